@@ -1,0 +1,74 @@
+"""Which column holds which field of a record."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+from gistmill.corpus.options import ReadOptions
+from gistmill.errors import GistmillError
+from gistmill.text.words import normalize
+
+# For each field, its own names, and then the names that other tools give it.
+_NAMES = {
+    "documents": (
+        {"documents", "text"},
+        {"document", "texts", "article", "articles", "body", "content"},
+    ),
+    "references": (
+        {"references", "summary"},
+        {"reference", "summaries", "highlights", "abstract"},
+    ),
+    "id": ({"id"}, set()),
+    "language": ({"language"}, {"lang"}),
+    "title": ({"title"}, {"headline"}),
+    "topic": ({"topic"}, {"category"}),
+    "query": ({"query"}, set()),
+    "extracts": ({"extracts"}, set()),
+}
+_OPTIONS = {"documents": "text_column", "references": "summary_column", "id": "id_column"}
+
+
+def plain(column: str) -> str:
+    """A column's name without its case, spaces and punctuation."""
+    return re.sub(r"[\W_]+", "", normalize(column))
+
+
+def text_names(options: ReadOptions) -> set[str]:
+    """The names, any of which marks a row as the header."""
+    return {plain(options.text_column)} if options.text_column else set.union(*_NAMES["documents"])
+
+
+@lru_cache(maxsize=256)
+def match_columns(
+    columns: tuple[str, ...], options: ReadOptions, fields: tuple[str, ...] = tuple(_NAMES)
+) -> dict[str, str]:
+    """The column for each field that has one."""
+    named = {field: plain(name) for field, o in _OPTIONS.items() if (name := getattr(options, o))}
+    free = [column for column in columns if plain(column) not in named.values()]
+    matched = {}
+    for field in fields:
+        if field in named:
+            found = [column for column in columns if plain(column) == named[field]]
+        else:
+            own, others = ([c for c in free if plain(c) in names] for names in _NAMES[field])
+            found = own or others
+        if len(found) > 1:
+            raise GistmillError(f"{_listed(found)} could each be the {_advice(field, columns)}")
+        if found:
+            matched[field] = found[0]
+    return matched
+
+
+def missing_column(field: str, columns: Iterable[str]) -> GistmillError:
+    return GistmillError(f"no column holds the {_advice(field, columns)}")
+
+
+def _advice(field: str, columns: Iterable[str]) -> str:
+    option = _OPTIONS.get(field)
+    noun = option.removesuffix("_column") if option else field
+    step = f"Name it with --{noun}-column" if option else "Keep one"
+    return f"{noun}. The columns are {_listed(columns)}. {step}."
+
+
+def _listed(columns: Iterable[str]) -> str:
+    return ", ".join(repr(column[:40]) for column in list(columns)[:30]) or "none"

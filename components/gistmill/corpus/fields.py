@@ -1,0 +1,85 @@
+"""Turns one row into a record."""
+
+import json
+import re
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from gistmill.corpus.columns import match_columns, missing_column, plain
+from gistmill.corpus.options import ReadOptions
+from gistmill.errors import GistmillError
+from gistmill.hashing import digest
+from gistmill.record import Record
+from gistmill.text.languages import language_code
+from gistmill.text.words import has_words
+
+# Only under these names may a cell hold a JSON list; any other cell is text as typed.
+_PLURAL = {"documents", "texts", "articles", "references", "summaries", "extracts"}
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_TO_SUMMARIZE = ("documents", "id", "language", "title", "topic", "query")
+
+
+def make_record(row: dict[str, Any], options: ReadOptions, references: bool = True) -> Record:
+    """Without `references`, columns that only training reads are left alone."""
+    columns = tuple(row)
+    matched = (
+        match_columns(columns, options)
+        if references
+        else match_columns(columns, options, _TO_SUMMARIZE)
+    )
+    if "documents" not in matched:
+        raise missing_column("documents", columns)
+    values = {field: _cell(row[column], column) for field, column in matched.items()}
+
+    def single(field: str) -> str | None:
+        return _string(values.get(field), field).strip() or None
+
+    language = options.language or single("language")
+    record = Record(
+        documents=_strings(values["documents"], "text"),
+        id=single("id") or "",
+        references=tuple(filter(has_words, _strings(values.get("references"), "summary"))),
+        language=language_code(language) if language else None,
+        title=single("title"),
+        topic=single("topic"),
+        query=single("query"),
+        extracts=tuple(_strings(picks, "extracts") for picks in _list(values.get("extracts"))),
+    )
+    return record if record.id else replace(record, id=content_id(record))
+
+
+def content_id(record: Record) -> str:
+    return digest(record.text_key, record.query)
+
+
+def row_id(row: dict[str, Any], options: ReadOptions) -> str | None:
+    """The id that a row states, if it can be told."""
+    with suppress(GistmillError, KeyError):
+        column = match_columns(tuple(row), options, ("id",))["id"]
+        return _string(row[column], "id").strip() or None
+    return None
+
+
+def _cell(value: Any, column: str) -> Any:
+    if isinstance(value, str) and value.startswith("[") and plain(column) in _PLURAL:
+        with suppress(ValueError, RecursionError):
+            return json.loads(value)
+    return value
+
+
+def _list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [] if value in (None, "") else [value]
+
+
+def _strings(value: Any, field: str) -> tuple[str, ...]:
+    return tuple(_string(item, field) for item in _list(value))
+
+
+def _string(value: Any, field: str) -> str:
+    if value is None:
+        return ""
+    if type(value) not in (str, int):
+        raise GistmillError(f"the {field} must be text, not {type(value).__name__}.")
+    # JSON can spell half a surrogate pair, which no file can hold.
+    return _SURROGATE.sub("\ufffd", str(value))

@@ -1,0 +1,17 @@
+"""The error that users see."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class GistmillError(Exception):
+    """A fault that the user can mend. The message names the cause and the next step."""
+
+
+def unknown(kind: str, name: str, known: Iterable[str]) -> GistmillError:
+    """The error for a name that doesn't exist, with the nearest one that does."""
+    names = sorted(known)
+    if nearest := get_close_matches(name.lower(), names, n=1):
+        return GistmillError(f"There is no {kind} {name!r}. Did you mean {nearest[0]!r}?")
+    choices = f"Choose from: {', '.join(names)}." if names else "There are none yet."
+    return GistmillError(f"There is no {kind} {name!r}. {choices}")

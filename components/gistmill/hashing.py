@@ -1,0 +1,11 @@
+"""Short, stable names for content."""
+
+import hashlib
+import json
+from typing import Any
+
+
+def digest(*parts: Any) -> str:
+    """Sixteen hex digits that stand for any JSON-like values."""
+    data = json.dumps(parts, sort_keys=True, ensure_ascii=False, default=str)
+    return hashlib.sha256(data.encode(errors="surrogatepass")).hexdigest()[:16]

@@ -1,0 +1,56 @@
+"""How long a summary is."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from gistmill.errors import GistmillError
+
+Unit = Literal["sentences", "words", "ratio", "about"]
+
+
+@dataclass(frozen=True)
+class Length:
+    """An exact count of sentences, a ceiling in words or as a share of them, or `about`.
+
+    `about` is for tuning: whole sentences, as near as they come to that many words.
+    """
+
+    unit: Unit
+    value: float
+
+    def __post_init__(self) -> None:
+        if self.unit == "ratio":
+            if not 0 < self.value <= 1:
+                raise GistmillError(f"The ratio must be above 0 and at most 1, not {self.value}.")
+        elif not (self.value >= 1 and self.value % 1 == 0):
+            raise GistmillError(f"{self.unit} must be a whole number from 1 up, not {self.value}.")
+
+    @staticmethod
+    def of(
+        sentences: int | None = None, words: int | None = None, ratio: float | None = None
+    ) -> "Length | None":
+        """The one length that a user gave, if any."""
+        options: dict[Unit, float | None] = {"sentences": sentences, "words": words, "ratio": ratio}
+        given = [Length(unit, value) for unit, value in options.items() if value is not None]
+        if len(given) > 1:
+            raise GistmillError("Give only one length: sentences, words or ratio.")
+        return given[0] if given else None
+
+    def in_words(self, total: int) -> float:
+        """The budget for a text of `total` words. A count of sentences sets none."""
+        if self.unit == "sentences":
+            return float("inf")
+        # Rounded, because 0.29 * 100 is a hair under 29.
+        return round(self.value * total, 6) if self.unit == "ratio" else self.value
+
+    def __str__(self) -> str:
+        count = f"{self.value:g}"
+        return {
+            "sentences": f"{count} sentence{'s' if self.value > 1 else ''}",
+            "words": f"at most {count} words",
+            "ratio": f"{self.value:.0%} of the words",
+            "about": f"about {count} words",
+        }[self.unit]
+
+
+DEFAULT_LENGTH = Length("sentences", 3)

@@ -1,0 +1,31 @@
+"""The table of methods. Other packages add theirs under the entry point `gistmill.methods`."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from gistmill.errors import unknown
+
+if TYPE_CHECKING:
+    from gistmill.methods.base import Method
+
+BUILT_IN = {
+    "fuzzy": "gistmill.methods.fuzzy:Fuzzy",
+    "lead": "gistmill.methods.lead:Lead",
+    "lexrank": "gistmill.methods.lexrank:LexRank",
+}
+DEFAULT_METHOD = "lexrank"
+
+
+def method_table() -> dict[str, str]:
+    """Each method's name and where it lives."""
+    from importlib.metadata import entry_points
+
+    return {entry.name: entry.value for entry in entry_points(group="gistmill.methods")} | BUILT_IN
+
+
+def get_method(name: str) -> "type[Method[Any]]":
+    table = BUILT_IN if name in BUILT_IN else method_table()
+    if name not in table:
+        raise unknown("method", name, table)
+    module, _, attribute = table[name].partition(":")
+    return getattr(import_module(module), attribute)

@@ -1,0 +1,103 @@
+"""Fuzzy sets of topic terms (Ha Nguyen Thi Thu and Nguyen Thien Luan, 2010)."""
+
+import json
+import math
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from gistmill.length import Length
+from gistmill.methods.base import Method, Training
+from gistmill.mmr import mmr_offer, mmr_parameters
+from gistmill.parameters import Float, Params
+from gistmill.selection import Offer
+from gistmill.source import Source
+
+_WEIGHTS = ("a1", "a2", "a3", "a4")
+_TERMS_A_TOPIC = 50_000
+_FILE = "topics.json"
+
+
+class Fuzzy(Method[np.ndarray]):
+    """F = a1 · Σμ_T / max Σμ_T + a2 · Σμ_C / max Σμ_C + a3 · length + a4 · position.
+
+    μ_T(t) is the share of the topic's documents that hold term t, and μ_C(t) is t's relative
+    frequency in the input; both are summed over the sentence's terms. Length is over the longest
+    sentence's. Position is 1 at the head or foot of a document.
+    """
+
+    parameters = {**dict.fromkeys(_WEIGHTS, Float(0.25, 0.0, 1.0)), **mmr_parameters()}
+    length = Length("ratio", 0.2)
+
+    def __init__(self, params: Params | None = None) -> None:
+        super().__init__(params)
+        self.topics: dict[str, dict[str, float]] = {}
+
+    def fit(self, training: Training) -> None:
+        holders: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        sizes: Counter[str] = Counter()
+        for source in training.train:
+            documents: defaultdict[int, dict[str, None]] = defaultdict(dict)
+            for sentence in source.sentences:
+                terms = source.language.terms(sentence.tokens)
+                documents[sentence.document].update(dict.fromkeys(terms))
+            for distinct in documents.values():
+                holders[_topic(source)].update(distinct.keys())
+            sizes[_topic(source)] += len(documents)
+        self.topics = {
+            topic: {term: n / sizes[topic] for term, n in counts.most_common(_TERMS_A_TOPIC)}
+            for topic, counts in holders.items()
+        }
+
+    def topic_of(self, source: Source) -> str | None:
+        """The record's own topic if it is known, or else the one whose term set fits best."""
+        if len(self.topics) <= 1:
+            return next(iter(self.topics), None)
+        if source.record.topic and _topic(source) in self.topics:
+            return _topic(source)
+
+        def cosine(topic: str) -> float:
+            members = self.topics[topic]
+            return sum(members.get(term, 0.0) for term in source.vocabulary) / self._norms[topic]
+
+        return max(self.topics, key=cosine)
+
+    @cached_property
+    def _norms(self) -> dict[str, float]:
+        return {topic: math.hypot(*terms.values()) or 1.0 for topic, terms in self.topics.items()}
+
+    def analyse(self, sources: Sequence[Source]) -> list[np.ndarray]:
+        return [self._features(source) for source in sources]
+
+    def _features(self, source: Source) -> np.ndarray:
+        members = self.topics.get(self.topic_of(source) or "", {})
+        in_topic = np.array([members.get(term, 0.0) for term in source.vocabulary])
+        head = np.array([sentence.position == 0 for sentence in source.sentences])
+        features = np.column_stack(
+            [
+                source.counts @ in_topic,
+                source.counts @ source.counts.sum(axis=0),
+                [len(sentence.tokens) for sentence in source.sentences],
+                head | np.roll(head, -1),
+            ]
+        )
+        return features / np.maximum(features.max(axis=0), 1e-12)
+
+    @classmethod
+    def offer(
+        cls, source: Source, analysis: np.ndarray, params: Params, length: Length | None
+    ) -> Offer:
+        return mmr_offer(source, analysis @ [params[name] for name in _WEIGHTS], params)
+
+    def save(self, folder: Path) -> None:
+        (folder / _FILE).write_text(json.dumps(self.topics, ensure_ascii=False), "utf-8")
+
+    def load(self, folder: Path) -> None:
+        self.topics = json.loads((folder / _FILE).read_bytes())
+
+
+def _topic(source: Source) -> str:
+    return (source.record.topic or "").casefold()

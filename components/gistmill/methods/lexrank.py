@@ -1,0 +1,42 @@
+"""Continuous LexRank (Erkan and Radev, 2004)."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from gistmill.length import Length
+from gistmill.methods.base import Method
+from gistmill.mmr import mmr_offer, mmr_parameters
+from gistmill.parameters import Choice, Params
+from gistmill.selection import Offer
+from gistmill.source import Source
+
+_TOLERANCE = 1e-5
+_MOST_STEPS = 100
+
+
+class LexRank(Method[np.ndarray]):
+    """p(u) = d/N + (1 − d) · Σ_v p(v) · cos(u, v) / Σ_z cos(z, v), over TF-IDF cosines."""
+
+    parameters = {"d": Choice(0.15, (0.05, 0.15, 0.5), stage="analyse"), **mmr_parameters()}
+
+    def analyse(self, sources: Sequence[Source]) -> list[np.ndarray]:
+        return [self._centrality(source) for source in sources]
+
+    def _centrality(self, source: Source) -> np.ndarray:
+        # The cosines are V·Vᵀ. Multiplying by each factor in turn keeps memory linear.
+        vectors, transposed = source.vectors, source.vectors.T
+        n, d = len(source), self.params["d"]
+        degree = np.maximum(vectors @ (transposed @ np.ones(n)), 1.0)
+        p = np.full(n, 1 / n)
+        for _ in range(_MOST_STEPS):
+            p, before = d / n + (1 - d) * (vectors @ (transposed @ (p / degree))), p
+            if np.abs(p - before).sum() < _TOLERANCE:
+                break
+        return p
+
+    @classmethod
+    def offer(
+        cls, source: Source, analysis: np.ndarray, params: Params, length: Length | None
+    ) -> Offer:
+        return mmr_offer(source, analysis, params)

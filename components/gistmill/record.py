@@ -1,0 +1,36 @@
+"""One thing to summarize."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+from gistmill.hashing import digest
+from gistmill.text.words import normalize
+
+
+@dataclass(frozen=True)
+class Record:
+    """One text, or several on one story, with any human summaries."""
+
+    documents: tuple[str, ...]
+    id: str = ""
+    references: tuple[str, ...] = ()
+    language: str | None = None
+    title: str | None = None
+    topic: str | None = None
+    query: str | None = None
+    extracts: tuple[tuple[str, ...], ...] = ()
+
+    @property
+    def text_key(self) -> str:
+        """Equal for copies of a text, whatever their case, spacing or order of documents."""
+        return digest(sorted("".join(normalize(text).split()) for text in self.documents))
+
+    def to_json(self) -> dict[str, Any]:
+        return {"id": self.id} | {name: value for name, value in vars(self).items() if value}
+
+    @classmethod
+    def from_json(cls, row: dict[str, Any]) -> Self:
+        """The inverse of `to_json`. Users' files go through `gistmill.corpus` instead."""
+        lists = {name: tuple(row.get(name, ())) for name in ("documents", "references")}
+        extracts = tuple(map(tuple, row.get("extracts", ())))
+        return cls(**{**row, **lists, "extracts": extracts})

@@ -1,0 +1,22 @@
+"""Uncertainty of a mean score, by a seeded bootstrap."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+RESAMPLES = 2000
+
+
+def resampled_means(values: np.ndarray, texts: Sequence[str], seed: int = 0) -> np.ndarray:
+    """Means of `values` over resamples. Records that share a text are drawn together."""
+    _, group = np.unique(texts, return_inverse=True)
+    totals, sizes = np.bincount(group, values), np.bincount(group)
+    random = np.random.default_rng(seed)
+    draws = (random.integers(len(sizes), size=len(sizes)) for _ in range(RESAMPLES))
+    return np.array([totals[draw].sum() / sizes[draw].sum() for draw in draws])
+
+
+def interval(values: np.ndarray, texts: Sequence[str], seed: int = 0) -> tuple[float, float]:
+    """The 95% confidence interval of the mean."""
+    low, high = np.quantile(resampled_means(values, texts, seed), [0.025, 0.975])
+    return float(low), float(high)

@@ -1,0 +1,60 @@
+"""A model on disk: a manifest and the method's own files. Loading runs no code from the folder."""
+
+import hashlib
+import json
+import os
+from dataclasses import asdict
+from pathlib import Path
+
+from gistmill.errors import GistmillError
+from gistmill.length import Length
+from gistmill.methods import get_method
+from gistmill.summarizer import Summarizer
+
+FORMAT = 1
+MANIFEST = "gistmill.json"
+
+
+def save(summarizer: Summarizer, folder: Path) -> None:
+    """Writes the model into a folder that is new or empty."""
+    folder.mkdir(parents=True, exist_ok=True)
+    summarizer.method.save(folder)
+    files = [path for path in sorted(folder.rglob("*")) if path.is_file()]
+    manifest = {
+        "format": FORMAT,
+        "method": summarizer.method_name,
+        "params": summarizer.method.params,
+        "length": asdict(summarizer.length) if summarizer.length else None,
+        "name": summarizer.name,
+        "version": summarizer.version,
+        "files": {path.relative_to(folder).as_posix(): _checksum(path) for path in files},
+    }
+    (folder / MANIFEST).write_text(json.dumps(manifest, indent=2), "utf-8")
+
+
+def load(folder: str | os.PathLike[str]) -> Summarizer:
+    """Loads a saved model, after checking that its files are whole."""
+    folder = Path(folder)
+    if not (folder / MANIFEST).is_file():
+        raise GistmillError(f"{folder} is no gistmill model: it has no {MANIFEST}.")
+    try:
+        manifest = json.loads((folder / MANIFEST).read_bytes())
+        if manifest["format"] > FORMAT:
+            raise GistmillError(
+                f"The model in {folder} has format {manifest['format']}, and this release reads "
+                f"up to {FORMAT}. Upgrade gistmill."
+            )
+        for name, checksum in manifest["files"].items():
+            if _checksum(folder / name) != checksum:
+                raise ValueError(f"{name} has changed since it was saved")
+        method = get_method(manifest["method"])(manifest["params"])
+        method.load(folder)
+        length = Length(**manifest["length"]) if manifest["length"] else None
+        return Summarizer(manifest["method"], method, length, manifest["name"], manifest["version"])
+    except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
+        raise GistmillError(f"The model in {folder} is damaged: {error}.") from error
+
+
+def _checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -1,0 +1,43 @@
+"""English."""
+
+import re
+import threading
+
+import Stemmer
+
+from gistmill.text.languages.base import Language, word_set
+
+_STOP_WORDS = """
+a about above after again against all also am an and any are aren as at be because been before
+being below between both but by can could couldn d did didn do does doesn doing don down during
+each few for from further had hadn has hasn have haven having he her here hers herself him himself
+his how i if in into is isn it its itself just ll m may me might more most must my myself no nor
+not now of off on once only or other our ours ourselves out over own re s said same say says shall
+she should shouldn so some such t than that the their theirs them themselves then there these they
+this those through to too under until up upon ve very was wasn we were weren what when where which
+while who whom whose why will with would wouldn you your yours yourself yourselves
+"""
+
+_TITLES = "Adm|Capt|Cmdr|Col|Cpl|Det|Dr|Gen|Gov|Lt|Maj|Mr|Mrs|Ms|Pfc|Prof|Rep|Rev|Sen|Sgt|Spc"
+_NOT_AN_END = (
+    rf"\b(?:{_TITLES})\.",
+    r"\b(?:FIGS?|Figs?|Nos?|Pat|Ser|Vol)\.(?= ?(?:\d|No))",
+    r"\)(?:[A-Z]\.){2,}",  # initials that touch a dateline
+)
+
+_local = threading.local()
+
+
+def _stem(words: list[str]) -> list[str]:
+    # A Snowball stemmer keeps state, so each thread has its own.
+    if not hasattr(_local, "stemmer"):
+        _local.stemmer = Stemmer.Stemmer("english")
+    return _local.stemmer.stemWords(words)
+
+
+ENGLISH = Language(
+    code="en",
+    stop_words=word_set(_STOP_WORDS),
+    not_an_end=re.compile("|".join(_NOT_AN_END)),
+    stem=_stem,
+)

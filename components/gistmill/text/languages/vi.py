@@ -1,0 +1,26 @@
+"""Vietnamese. Spaces separate syllables, and most words have one or two."""
+
+import re
+
+from gistmill.text.languages.base import Language, word_set
+
+_STOP_WORDS = """
+à ạ ấy bị bởi cả các cái chỉ cho chứ chưa có của cùng cũng cứ đã đang đây đấy để đến đều đó được
+gì hay hãy họ hoặc hơn khi không kia là lại lên lúc mà mình mỗi một mọi nào này nên nếu nhé như
+nhưng những nó nữa ở qua ra rằng rất rồi sau sẽ tại theo thì tôi tới trên trong từ từng và vẫn vào
+vậy về vì với vừa
+"""
+
+# Degrees and offices, then places. Each stands before a name.
+_BEFORE_A_NAME = "GS|PGS|TS|TSKH|ThS|Ths|Th\\.S|BS|Bs|CKI|CKII|DS|KS|KTS|LS|NCS|TP|Tp|TX|Tx|TT|Mr"
+# A ward or district is one letter, and so is a withheld name that may end a sentence.
+_WARD = r"(?:(?<=, )|(?<=\()|(?<=\bở )|(?<=\btại )|(?<=\bngụ )|(?<=\btrú ))[PQHX]\."
+# An initial, before another or in the middle of a clause.
+_INITIAL = r"\b[A-ZĐ]\.(?= ?[A-ZĐ]\b| ?[,(]| [a-zàáâăđêôơưấở])"
+
+VIETNAMESE = Language(
+    code="vi",
+    stop_words=word_set(_STOP_WORDS),
+    not_an_end=re.compile(rf"\b(?:{_BEFORE_A_NAME}) ?\.|{_WARD}|{_INITIAL}"),
+    pairs=True,
+)

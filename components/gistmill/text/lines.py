@@ -1,0 +1,57 @@
+"""Tells a line break that ends a heading or paragraph from one that only wraps prose."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from gistmill.text.languages.base import Language
+
+SENTENCE_END = re.compile(r"[.!?…。！？][\"'”’»」』)）\]]*$")
+
+_LINE = re.compile(r"\S(?:[^\n\r\f\v\x85\u2028\u2029]*\S)?")
+_ONE_BREAK = re.compile(r"[ \t]*(?:\r\n|\n|\r)[ \t]*")
+_LIST_ITEM = re.compile(r"[-*+–#>]+\s|[•·▪◦●]|\(?(?:\d{1,2}|[a-z])[.)]\s|\d{1,2}[.、．][^\d\s]")
+_END_INSIDE = re.compile(r"[.!?] |[。！？].")
+_WIDEST_WRAP = 130
+_NARROWEST_WRAP = 30
+_FULL = 0.9  # of the width; type set in a proportional font wraps unevenly
+
+
+def blocks(text: str, language: Language) -> Iterator[tuple[int, int]]:
+    """The spans that no sentence crosses: paragraphs, headings and list items."""
+    lines = list(_LINE.finditer(text))
+    if not lines:
+        return
+    start = lines[0].start()
+    for (line, following), wraps in zip(pairwise(lines), _wraps(lines, language), strict=True):
+        if not wraps:
+            yield start, line.end()
+            start = following.start()
+    yield start, lines[-1].end()
+
+
+def _wraps(lines: list[re.Match[str]], language: Language) -> list[bool]:
+    """For each line but the last, whether the next one continues it."""
+    width = sorted(len(line[0]) for line in lines)[len(lines) * 9 // 10]
+    narrowest = _NARROWEST_WRAP if language.spaced else _NARROWEST_WRAP // 2
+    may_wrap = narrowest <= width <= _WIDEST_WRAP
+    full, runs_on, unfinished = [], [], 0
+    for line, following in pairwise(lines):
+        joinable = _joinable(line, following)
+        next_word = len(following[0].split(maxsplit=1)[0]) if language.spaced else 1
+        is_full = joinable and may_wrap and len(line[0]) + 1 + next_word > _FULL * width
+        is_open = joinable and not SENTENCE_END.search(line[0][-8:])
+        is_long = is_full or len(line[0]) >= 2 * _NARROWEST_WRAP
+        full.append(is_full)
+        runs_on.append(is_open and is_long and following[0][0].islower())
+        unfinished += is_full and is_open
+    # Full lines alone prove nothing: a list of headlines has them too.
+    wrapped = any(a and b for a, b in zip(full, runs_on, strict=True)) or (
+        unfinished >= 2 and any(_END_INSIDE.search(line[0]) for line in lines)
+    )
+    return [(wrapped and a) or b for a, b in zip(full, runs_on, strict=True)]
+
+
+def _joinable(line: re.Match[str], following: re.Match[str]) -> bool:
+    adjacent = _ONE_BREAK.fullmatch(line.string, line.end(), following.start())
+    return bool(adjacent) and not _LIST_ITEM.match(following[0])

@@ -1,0 +1,1 @@
+"""Trains a method and searches its parameters and length with Optuna."""

@@ -1,0 +1,84 @@
+import gzip
+
+import pytest
+
+from gistmill import GistmillError
+from gistmill.corpus import ReadOptions, read_corpus, read_records
+from gistmill.record import Record
+
+EXPECTED = [Record(("Rain, then sun.",), "007", ("Rain.",)), Record(("NA",), "1e5", ("null",))]
+CSV = 'id,text,summary\n007,"Rain, then sun.",Rain.\n1e5,NA,null\n'
+ROWS = [
+    '{"id": "007", "documents": ["Rain, then sun."], "references": ["Rain."]}',
+    '{"ID": 1e5, "article": "NA", "highlights": "null"}',
+]
+
+
+def write(folder, name, content):
+    data = content.encode() if isinstance(content, str) else content
+    (folder / name).parent.mkdir(exist_ok=True)
+    (folder / name).write_bytes(gzip.compress(data) if name.endswith(".gz") else data)
+    return folder / name
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.jsonl", "\n\n".join(ROWS)),
+        ("a.JSONL.gz", "\ufeff" + "\r\n".join(ROWS)),
+        ("a.json", f"[{','.join(ROWS)}]"),
+        ("a.json", "\n".join(ROWS)),
+        ("a.csv", CSV),
+        ("a.csv.gz", "\ufeff" + CSV.replace("\n", "\r\n,,\r\n")),
+        ("a.csv", "Articles\n\nId; Text ;Abstract\n007;Rain, then sun.;Rain.\n1e5;NA;null\n"),
+        ("a.tsv", "id\tdocument\tsummary\n007\tRain, then sun.\tRain.\n1e5\tNA\tnull\n"),
+    ],
+)
+def test_every_form_gives_the_same_records(tmp_path, name, content):
+    assert read_records(write(tmp_path, name, content)) == EXPECTED
+
+
+def test_columns_and_encoding_can_be_named(tmp_path):
+    path = write(tmp_path, "a.csv", CSV.replace("id,text,summary", "mã,bài,ý").encode("utf-16"))
+    with pytest.raises(GistmillError, match=r"a\.csv.*--encoding"):
+        read_records(path)
+    with pytest.raises(GistmillError, match=r"'mã', 'bài', 'ý'.*--text-column"):
+        read_records(path, ReadOptions(encoding="utf-16"))
+    assert read_records(path, ReadOptions("bài", "ý", "mã", "utf-16")) == EXPECTED
+
+
+def test_ambiguous_columns_are_listed(tmp_path):
+    with pytest.raises(GistmillError, match="'article', 'body' could each be the text"):
+        read_records(write(tmp_path, "a.csv", "article,body\nOne.,Two.\n"))
+
+
+def test_a_bad_row_names_its_line_and_spares_the_rest(tmp_path):
+    lines = [ROWS[0], "{oops", '{"id": "x", "text": {"a": 1}}', "[" * 100_000, ROWS[1]]
+    entries = list(read_corpus(write(tmp_path, "a.jsonl", "\n".join(lines))))
+    assert [entry.record for entry in entries] == [EXPECTED[0], None, None, None, EXPECTED[1]]
+    assert entries[1].error.startswith("a.jsonl, line 2: broken JSON")
+    assert entries[2].id == "x"
+
+
+def test_unquoted_delimiters_and_stray_quotes_are_never_misread(tmp_path):
+    with pytest.raises(GistmillError, match="line 2: more cells"):
+        read_records(write(tmp_path, "a.csv", "text,summary\nRain, then sun.,Rain.\n"))
+    with pytest.raises(GistmillError, match="line 2"):
+        read_records(write(tmp_path, "b.csv", 'text,summary\n"Rain.,Rain.\nSun.,Sun.\n'))
+
+
+def test_a_folder_of_text_files_with_splits(tmp_path):
+    write(tmp_path, "README.txt", "About this corpus.")
+    write(tmp_path, "Test/b.txt", "Sun.\r\nMore sun.")
+    write(tmp_path, "train/a.txt", "Rain fell.")
+    write(tmp_path, "train/a.summary.txt", "Rain.")
+    assert [(entry.split, entry.record) for entry in read_corpus(tmp_path)] == [
+        ("train", Record(("Rain fell.",), "train/a", ("Rain.",))),
+        ("test", Record(("Sun.\r\nMore sun.",), "Test/b")),
+    ]
+
+
+def test_a_missing_id_is_made_from_the_content(tmp_path):
+    rows = "text,query\nRain fell.,\nRAIN  fell.,\nRain fell.,when\n"
+    first, copy, asked = read_records(write(tmp_path, "a.csv", rows))
+    assert first.id == copy.id != asked.id

@@ -1,0 +1,73 @@
+"""What is particular to `lead`, `lexrank` and `fuzzy`, and the table of methods."""
+
+import numpy as np
+import pytest
+
+from gistmill import GistmillError, Summarizer
+from gistmill.methods import get_method
+from gistmill.methods.base import Training
+from gistmill.methods.fuzzy import Fuzzy
+from gistmill.methods.lexrank import LexRank
+from gistmill.record import Record
+from gistmill.source import Source
+
+
+def source(text, topic=None):
+    return Source(Record((text,), language="en", topic=topic))
+
+
+def test_lead_interleaves_documents_or_reads_them_in_order():
+    documents = ["Ports closed. Rain fell.", "Flights stopped. Wind rose."]
+    in_order = Summarizer.untrained("lead", {"order": "in_order"})
+    assert in_order.summarize(documents, sentences=2) == documents[0]
+    interleaved = Summarizer.untrained("lead").summarize(documents, sentences=2)
+    assert interleaved == "Ports closed. Flights stopped."
+
+
+def test_lexrank_is_the_stationary_distribution():
+    text = source("Storms hit ports. Ports closed early. Storms closed ports. Bread sold early.")
+    cosines = (text.vectors @ text.vectors.T).toarray()
+    walk = 0.85 * cosines / cosines.sum(axis=0)
+    exact = np.linalg.solve(np.eye(4) - walk, np.full(4, 0.15 / 4))
+    assert LexRank().analyse([text])[0] == pytest.approx(exact, abs=1e-4)
+
+
+@pytest.fixture
+def fuzzy():
+    method = Fuzzy()
+    sport = [source("Goal after goal.", "Sport"), source("Late goal.", "Sport")]
+    method.fit(Training([*sport, source("Bank rates rose.", "money")]))
+    return method
+
+
+def test_fuzzy_follows_its_formula(fuzzy):
+    assert fuzzy.topics["sport"] == {"goal": 1.0, "late": 0.5}
+    [features] = fuzzy.analyse([source("Late goal. Crowds sang loud songs. Goal!", "sport")])
+    expected = [[1, 3 / 4, 2 / 4, 1], [0, 1, 1, 0], [1 / 1.5, 2 / 4, 1 / 4, 1]]
+    assert features == pytest.approx(np.array(expected))
+
+
+def test_fuzzy_takes_the_topic_that_fits_unless_one_is_given(fuzzy):
+    assert fuzzy.topic_of(source("The bank cut its rates.")) == "money"
+    assert fuzzy.topic_of(source("The bank cut its rates.", "unheard of")) == "money"
+    assert fuzzy.topic_of(source("The bank cut its rates.", "SPORT")) == "sport"
+
+
+def test_a_misspelt_name_gets_the_nearest():
+    with pytest.raises(GistmillError, match="'lexrank'"):
+        get_method("lexrnak")
+    with pytest.raises(GistmillError, match="'mmr_lambda'"):
+        Fuzzy({"mmr_lamda": 1})
+    with pytest.raises(GistmillError, match="a number from"):
+        Fuzzy({"a1": "high"})
+
+
+def test_another_package_adds_a_method(tmp_path, monkeypatch):
+    (tmp_path / "other.py").write_text(
+        "from gistmill.methods.lead import Lead\nclass Mine(Lead): ..."
+    )
+    (info := tmp_path / "other-1.dist-info").mkdir()
+    (info / "METADATA").write_text("Name: other\nVersion: 1\n")
+    (info / "entry_points.txt").write_text("[gistmill.methods]\nmine = other:Mine\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    assert Summarizer.untrained("mine").summarize("One. Two.", sentences=1) == "One."

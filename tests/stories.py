@@ -1,0 +1,41 @@
+"""Small invented corpora in which the key sentence has a known place."""
+
+import json
+import random
+
+from gistmill.record import Record
+from gistmill.source import Source
+
+_SYLLABLES = [c + v for c in "bdfgklmnprstvz" for v in "aeiou"]
+
+
+def story(number, key_at=0):
+    """Six sentences of made-up words. The reference repeats the one at `key_at`, the longest."""
+    rng = random.Random(number)
+
+    def words(count):
+        return " ".join("".join(rng.choices(_SYLLABLES, k=3)) for _ in range(count))
+
+    sentences = [f"{words(7).capitalize()}." for _ in range(5)]
+    key = f"Officials announced {words(9)}."
+    sentences.insert(key_at, key)
+    return Record((" ".join(sentences),), f"story-{number}", (key,), "en")
+
+
+def stories(count, key_at=0, start=0):
+    return [story(number, key_at) for number in range(start, start + count)]
+
+
+def sources(count, key_at=0, start=0):
+    return [Source(record) for record in stories(count, key_at, start)]
+
+
+def write_jsonl(path, records):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    rows = [r.to_json() if isinstance(r, Record) else r for r in records]
+    path.write_text("".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows), "utf-8")
+    return path
+
+
+def read_jsonl(path):
+    return [json.loads(line) for line in path.read_text("utf-8").split("\n") if line]
