@@ -1,0 +1,36 @@
+# Every setting of a gistmill workspace.
+gistmill_format: 1
+
+seed: 0
+
+# For a corpus with no files named validation or test: the share of texts that each gets.
+split:
+  validation: 0.15
+  test: 0.15
+
+checks:
+  max_set_aside: 0.1  # share of records that may be unreadable, empty, repeated or leaked
+  max_misfits: 0.3  # share that may fail a check of language or of a reference's fit
+  min_overlap: 0.2  # share of a reference's content words that its documents must hold
+
+tuning:
+  methods: [lexrank, fuzzy]  # lead is always tuned too
+  trials: 60  # for each method
+  max_records: 2000  # of validation, for a trial
+  storage: null  # an Optuna storage URL; by default SQLite, in the workspace
+
+# Parameters to fix instead of searching them, such as fuzzy: {a4: 0.5}.
+methods: {}
+
+rouge:
+  objective: [rouge1, rouge2, rougeL]  # their mean F1 is what tuning and the gate compare
+  tokenizer: unicode  # or stock: rouge-score's own, which keeps only a-z and 0-9
+  stem: false
+
+gate:
+  margin: 0.0  # points of the objective that a challenger must gain
+  confidence: 0.95
+  min_texts: 20
+
+# Each name's corpus, reading options and length. `gistmill retrain` fills this in.
+datasets: {}

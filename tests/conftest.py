@@ -1,7 +1,17 @@
+import os
+import tempfile
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+import gistmill_flows  # noqa: F401  (turns telemetry off before any test imports a library)
+
+# Tests never reach a developer's own servers or workspace.
+for name in ("GISTMILL_WORKSPACE", "MLFLOW_REGISTRY_URI", "MLFLOW_TRACKING_URI", "PREFECT_API_URL"):
+    os.environ.pop(name, None)
+_prefect_home = tempfile.TemporaryDirectory()
+os.environ["PREFECT_HOME"] = _prefect_home.name
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")

@@ -50,7 +50,8 @@ def load(folder: str | os.PathLike[str]) -> Summarizer:
         method = get_method(manifest["method"])(manifest["params"])
         method.load(folder)
         length = Length(**manifest["length"]) if manifest["length"] else None
-        return Summarizer(manifest["method"], method, length, manifest["name"], manifest["version"])
+        place = manifest["name"], manifest["version"]
+        return Summarizer(manifest["method"], method, length, *place, _checksum(folder / MANIFEST))
     except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
         raise GistmillError(f"The model in {folder} is damaged: {error}.") from error
 

@@ -23,6 +23,7 @@ class Summarizer:
     length: Length | None  # its own, used when the caller sets none
     name: str | None = None  # with `version`, its place in a registry
     version: int | None = None
+    checksum: str | None = None  # of the files that it was loaded from
 
     @classmethod
     def untrained(cls, method: str = DEFAULT_METHOD, params: Params | None = None) -> "Summarizer":

@@ -3,6 +3,7 @@
 import csv
 import gzip
 import json
+import sys
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,6 +19,7 @@ from gistmill.limits import MAX_CHARACTERS, MAX_LINE
 # Where in the file, and either the values or what is wrong with them.
 Row = tuple[str, dict[str, Any] | str]
 
+STANDARD_INPUT = Path("-")
 SUMMARY_SUFFIX = ".summary.txt"
 _DELIMITERS = ",;\t|"
 _HEADER_WITHIN = 30  # lines
@@ -48,9 +50,10 @@ def read_text(path: Path, encoding: str | None = None) -> str:
 @contextmanager
 def _open(path: Path, encoding: str | None) -> Iterator[TextIO]:
     opener: Any = gzip.open if path.suffix.lower() == ".gz" else open
+    source = sys.stdin.fileno() if path == STANDARD_INPUT else path
     utf8 = encoding is None or plain(encoding) == "utf8"
     try:
-        with opener(path, "rt", encoding="utf-8-sig" if utf8 else encoding, newline="") as file:
+        with opener(source, "rt", encoding="utf-8-sig" if utf8 else encoding, newline="") as file:
             yield file
     except UnicodeError as error:
         raise _wrong_encoding(path) from error
@@ -60,8 +63,9 @@ def _open(path: Path, encoding: str | None) -> Iterator[TextIO]:
 
 
 def _wrong_encoding(path: Path) -> GistmillError:
+    name = "The input" if path == STANDARD_INPUT else path
     return GistmillError(
-        f"{path} isn't text in the expected encoding. Save it as UTF-8, or name its encoding, "
+        f"{name} isn't text in the expected encoding. Save it as UTF-8, or name its encoding, "
         "such as --encoding cp1252, utf-16 or gb18030."
     )
 

@@ -81,6 +81,12 @@ def corpus_files(path: Path) -> list[Path]:
     return sorted(files, key=lambda file: order.index(_split_of(file.relative_to(path))))
 
 
+def named_splits(path: Path) -> set[str]:
+    """The splits that a folder has files for."""
+    files = corpus_files(path) if path.is_dir() else []
+    return {split for file in files if (split := _split_of(file.relative_to(path)))}
+
+
 def _is_data(name: Path) -> bool:
     return (
         extension(name) in READERS

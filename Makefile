@@ -1,0 +1,36 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+GISTMILL := $(BIN)/gistmill --workspace workspace
+
+.PHONY: run test lint
+
+run: .venv/.installed
+	$(GISTMILL) retrain --name sample
+	$(GISTMILL) score flows/gistmill_flows/sample/test.jsonl --model sample --out workspace/summaries.jsonl
+	@printf '\nThe first summary:\n'
+	@$(BIN)/python -c "import json; print(json.loads(open('workspace/summaries.jsonl', 'rb').readline())['summary'])"
+	@printf '\n%s\n' 'The sample is model-written, so its scores say nothing of quality. Next:'
+	@printf '  %s\n' 'source .venv/bin/activate && cd workspace' 'gistmill ui' \
+		'gistmill models sample' 'gistmill retrain YOUR_CORPUS.csv --name mine'
+
+test: .venv/.installed-dev
+	$(BIN)/pytest
+
+lint: .venv/.installed-dev
+	$(BIN)/ruff format --check
+	$(BIN)/ruff check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+$(BIN)/python:
+	@$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11) and 'gistmill needs Python 3.11: make PYTHON=python3.11')"
+	$(PYTHON) -m venv .venv
+
+.venv/.installed: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) -e .
+	@touch $@
+
+.venv/.installed-dev: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) -e '.[dev,neural]'
+	@touch $@ .venv/.installed

@@ -1,0 +1,3 @@
+from gistmill_flows.cli import main
+
+main()

@@ -1,0 +1,70 @@
+"""The command line. Each command imports what it needs when it runs, so that start-up is quick."""
+
+import logging
+import os
+import signal
+import sys
+from typing import Annotated
+
+import typer
+
+from gistmill import __version__
+from gistmill_flows.cli import batches, registry, servers, training
+from gistmill_flows.cli.errors import explain
+from gistmill_flows.cli.options import WorkspacePath
+from gistmill_flows.cli.output import Safe
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None)
+for _command in (
+    training.retrain,
+    batches.score,
+    batches.summarize,
+    batches.evaluate,
+    registry.models,
+    registry.history,
+    training.datasets,
+    registry.promote,
+    registry.rollback,
+    servers.ui,
+):
+    app.command()(_command)
+app.command(hidden=True)(training.stage)
+
+
+@app.callback(invoke_without_command=True)
+def _root(
+    workspace: WorkspacePath = None,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    """Train, tune, promote and run extractive summarizers."""
+    if version:
+        print(__version__)
+        raise typer.Exit
+    if workspace:
+        os.environ["GISTMILL_WORKSPACE"] = str(workspace)
+
+
+def main() -> None:
+    _set_up_logging()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        typer.main.get_command(app)(prog_name="gistmill")
+    except Exception as error:
+        if (message := explain(error)) is None or os.environ.get("GISTMILL_DEBUG"):
+            raise
+        logging.getLogger("gistmill").error("Error: %s", message)
+        sys.exit(1)
+
+
+def _set_up_logging() -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(Safe())
+    log = logging.getLogger("gistmill")
+    log.addHandler(handler)
+    log.setLevel(logging.INFO)
+    log.propagate = False
+    if not os.environ.get("GISTMILL_DEBUG"):
+        # The libraries' own logs, tracebacks included, still reach Prefect's UI.
+        os.environ.setdefault("PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL", "CRITICAL")
+        os.environ.setdefault("MLFLOW_LOGGING_LEVEL", "ERROR")
+        os.environ.setdefault("MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT", "true")

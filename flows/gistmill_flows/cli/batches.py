@@ -1,0 +1,109 @@
+"""`score`, `summarize` and `evaluate`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from gistmill.errors import GistmillError
+from gistmill_flows.cli import options as o
+from gistmill_flows.cli.output import print_json, print_table, say
+
+
+def score(
+    input: Annotated[Path, Argument(help="A file or folder of texts.")],
+    out: Annotated[Path, Option(help="The file to write: .jsonl, .csv or .parquet.")],
+    model: o.Model = None,
+    method: o.Method = None,
+    sentences: o.Sentences = None,
+    words: o.Words = None,
+    ratio: o.Ratio = None,
+    query: o.Query = None,
+    language: o.Language = None,
+    text_column: o.TextColumn = None,
+    id_column: o.IdColumn = None,
+    encoding: o.Encoding = None,
+    max_errors: Annotated[str, Option(help="The share of records that may fail.")] = "1%",
+    workspace: o.WorkspacePath = None,
+    as_json: o.Json = False,
+) -> None:
+    """Summarize every record of a file or folder."""
+    arguments = dict(locals())
+    del arguments["as_json"]
+    arguments["max_errors"] = _share(max_errors)
+    from gistmill_flows.cli.launch import run_flow
+    from gistmill_flows.scoring.batch import connect
+
+    result = run_flow("score", connect, arguments)
+    if as_json:
+        return print_json(result)
+    used = f"{result['model']}/{result['version']}" if result["version"] else result["model"]
+    failed = f"; {result['errors']:,} have an error" if result["errors"] else ""
+    return say(f"Wrote {result['records']:,} rows from {used} to {out}{failed}.")
+
+
+def _share(text: str) -> float:
+    try:
+        return float(text[:-1]) / 100 if text.endswith("%") else float(text)
+    except ValueError:
+        raise GistmillError(f"--max-errors is a share, such as 0.05 or 5%, not {text}.") from None
+
+
+def summarize(
+    files: Annotated[list[Path] | None, Argument(help="By default, standard input.")] = None,
+    model: o.Model = None,
+    method: o.Method = None,
+    sentences: o.Sentences = None,
+    words: o.Words = None,
+    ratio: o.Ratio = None,
+    query: o.Query = None,
+    language: o.Language = None,
+    text_column: o.TextColumn = None,
+    encoding: o.Encoding = None,
+    workspace: o.WorkspacePath = None,
+    as_json: o.Json = False,
+) -> None:
+    """Print one summary of the files together."""
+    from gistmill.corpus import ReadOptions
+    from gistmill.corpus.story import read_story
+    from gistmill.length import Length
+    from gistmill.source import Source
+    from gistmill_flows.model_choice import choose_model
+
+    length = Length.of(sentences, words, ratio)
+    if not files and sys.stdin.isatty():
+        raise GistmillError("Name a file, or pipe text in.")
+    summarizer = choose_model(model, method, workspace)
+    options = ReadOptions(text_column=text_column, encoding=encoding, language=language)
+    record = read_story(files or [Path("-")], options, query)
+    [summary] = summarizer.summarize_sources([Source(record)], length)
+    print_json(summarizer.row(record.id, summary)) if as_json else say(summary)
+
+
+def evaluate(
+    corpus: Annotated[Path, Argument(help="Texts with their human summaries.")],
+    summaries: Annotated[Path, Argument(help="Rows with an id and a summary, as from `score`.")],
+    stem: Annotated[bool, Option("--stem", help="Stem English, as papers do.")] = False,
+    stock_tokenizer: Annotated[
+        bool, Option("--stock-tokenizer", help="Use rouge-score's own, which keeps only a-z, 0-9.")
+    ] = False,
+    text_column: o.TextColumn = None,
+    summary_column: o.SummaryColumn = None,
+    id_column: o.IdColumn = None,
+    encoding: o.Encoding = None,
+    workspace: Annotated[Path | None, Option(hidden=True)] = None,
+    as_json: o.Json = False,
+) -> None:
+    """Print ROUGE with confidence intervals."""
+    from gistmill.corpus import ReadOptions
+    from gistmill.rouge.measure import Measure
+    from gistmill_flows import evaluation
+
+    options = ReadOptions(text_column, summary_column, id_column, encoding)
+    measure = Measure("stock" if stock_tokenizer else "unicode", stem)
+    result = evaluation.evaluate(corpus, summaries, options, measure)
+    if as_json:
+        return print_json(result)
+    rows = [[m, result[m], "{:.2f} to {:.2f}".format(*i)] for m, i in result["intervals"].items()]
+    return print_table([f"{result['records']:,} records", "F1", "95% interval"], rows)

@@ -1,0 +1,21 @@
+"""Runs a flow from the command line."""
+
+import os
+import sys
+from collections.abc import Callable
+from contextlib import AbstractContextManager, redirect_stdout
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import gistmill_flows
+
+
+def run_flow(
+    name: str, connect: Callable[..., AbstractContextManager[None]], arguments: dict[str, Any]
+) -> dict[str, Any]:
+    """Connects first, so that Prefect's server starts while the flow's libraries are imported."""
+    with TemporaryDirectory(prefix="gistmill-") as home, redirect_stdout(sys.stderr):
+        # Prefect makes its home when it is imported, and gistmill keeps nothing there.
+        os.environ.setdefault("PREFECT_HOME", home)
+        with connect(**arguments):
+            return getattr(gistmill_flows, name)(**arguments)

@@ -1,0 +1,1 @@
+"""The DVC stages, their checks, and the dataset versions that they make."""

@@ -1,0 +1,22 @@
+"""Prefect's own server, on a socket that the parent opened. `prefect_server` runs this."""
+
+import socket
+import sys
+from pathlib import Path
+
+import uvicorn
+from filelock import FileLock
+from prefect.server.api.server import create_app
+
+
+class _Server(uvicorn.Server):
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        # Two servers that migrate one database at once would race.
+        with FileLock(Path("startup.lock").absolute()):
+            await super().startup(sockets)
+
+
+if __name__ == "__main__":
+    app = create_app(ephemeral=sys.argv[2] == "temporary", final=True)
+    config = uvicorn.Config(app, log_level="error", lifespan="on", timeout_graceful_shutdown=3)
+    _Server(config).run([socket.socket(fileno=int(sys.argv[1]))])

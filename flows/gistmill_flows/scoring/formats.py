@@ -1,0 +1,89 @@
+"""Turns the finished JSON Lines draft into the kind of file that its name asks for."""
+
+import csv
+import gzip
+import json
+import shutil
+from collections.abc import Callable
+from itertools import islice
+from pathlib import Path
+
+from gistmill.errors import GistmillError
+from gistmill_flows.data.ingest import read_entries
+from gistmill_flows.files import move_into_place, replacing
+
+_COLUMNS = ("id", "summary", "model", "version", "language", "truncated", "sentences", "error")
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+def check_format(out: Path) -> None:
+    if _ending(out) is None:
+        raise GistmillError(f"--out {out.name} must end in one of: {', '.join(_WRITERS)}.")
+
+
+def publish(draft: Path, out: Path) -> None:
+    if writer := _WRITERS[_ending(out) or ""]:
+        with replacing(out) as converted:
+            writer(draft, converted)
+        draft.unlink()
+    else:
+        move_into_place(draft, out)
+
+
+def _ending(out: Path) -> str | None:
+    return next((ending for ending in _WRITERS if out.name.lower().endswith(ending)), None)
+
+
+def _gzip(draft: Path, out: Path) -> None:
+    with draft.open("rb") as source, gzip.open(out, "wb", compresslevel=6) as target:
+        shutil.copyfileobj(source, target)
+
+
+def _json(draft: Path, out: Path) -> None:
+    with draft.open("rb") as source, out.open("wb") as target:
+        target.write(b"[")
+        target.writelines((b"," if number else b"") + line for number, line in enumerate(source))
+        target.write(b"]\n")
+
+
+def _csv(draft: Path, out: Path) -> None:
+    # With a byte-order mark, spreadsheets read it as UTF-8.
+    with out.open("w", encoding="utf-8-sig", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(_COLUMNS)
+        writer.writerows([_cell(row.get(c)) for c in _COLUMNS] for row in read_entries(draft))
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, list):
+        return json.dumps(value, ensure_ascii=False)
+    # A leading apostrophe keeps a spreadsheet from running text as a formula.
+    return f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA_STARTS) else value
+
+
+def unescape_cell(value: str) -> str:
+    return value[1:] if value.startswith("'") and value[1:].startswith(_FORMULA_STARTS) else value
+
+
+def _parquet(draft: Path, out: Path) -> None:
+    import pyarrow as pa
+    from pyarrow import parquet
+
+    places = [(name, pa.int64()) for name in ("document", "start", "end")]
+    sentence = pa.struct([*places, ("score", pa.float64()), ("text", pa.string())])
+    kinds = {"version": pa.int64(), "truncated": pa.bool_(), "sentences": pa.list_(sentence)}
+    schema = pa.schema([(name, kinds.get(name, pa.string())) for name in _COLUMNS])
+    rows = read_entries(draft)
+    with parquet.ParquetWriter(out, schema) as writer:
+        while group := list(islice(rows, 5000)):
+            writer.write_table(pa.Table.from_pylist(group, schema))
+
+
+_WRITERS: dict[str, Callable[[Path, Path], None] | None] = {
+    ".jsonl": None,
+    ".ndjson": None,
+    ".jsonl.gz": _gzip,
+    ".json": _json,
+    ".csv": _csv,
+    ".parquet": _parquet,
+}

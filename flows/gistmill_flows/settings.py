@@ -1,0 +1,149 @@
+"""The schema of params.yaml."""
+
+import io
+import re
+from dataclasses import fields
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, Field, ValidationError, field_validator, model_validator
+from ruamel.yaml import YAML, YAMLError
+
+from gistmill.corpus import ReadOptions
+from gistmill.errors import GistmillError, unknown
+from gistmill.length import Length
+from gistmill.rouge.measure import METRICS, Measure, Metric
+from gistmill_flows.files import write_text
+
+FORMAT = 1
+NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}")
+
+Share = Annotated[float, Field(ge=0, le=1)]
+
+
+class Section(BaseModel):
+    @model_validator(mode="before")
+    @classmethod
+    def _known_keys(cls, values: Any) -> Any:
+        if not isinstance(values, dict):
+            return values
+        for key in values:
+            if key not in cls.model_fields:
+                raise ValueError(unknown("setting", str(key), cls.model_fields))
+        return {key: value for key, value in values.items() if value is not None}
+
+
+class Split(Section):
+    validation: Annotated[float, Field(gt=0, lt=0.5)] = 0.15
+    test: Annotated[float, Field(gt=0, lt=0.5)] = 0.15
+
+
+class Checks(Section):
+    max_set_aside: Share = 0.1
+    max_misfits: Share = 0.3
+    min_overlap: Share = 0.2
+
+
+class Tuning(Section):
+    methods: Annotated[list[str], Field(min_length=1)] = ["lexrank", "fuzzy"]
+    trials: Annotated[int, Field(ge=1)] = 60
+    max_records: Annotated[int, Field(ge=1)] = 2000
+    storage: str | None = None
+
+
+class Rouge(Section):
+    objective: Annotated[tuple[Metric, ...], Field(min_length=1)] = METRICS
+    tokenizer: Literal["unicode", "stock"] = "unicode"
+    stem: bool = False
+
+    @property
+    def measure(self) -> Measure:
+        return Measure(self.tokenizer, self.stem, self.objective)
+
+
+class Gate(Section):
+    margin: Annotated[float, Field(allow_inf_nan=False)] = 0.0
+    confidence: Annotated[float, Field(ge=0.5, lt=1)] = 0.95
+    min_texts: Annotated[int, Field(ge=1)] = 20
+
+
+class Dataset(Section):
+    corpus: str  # absolute, or relative to the workspace
+    text_column: str | None = None
+    summary_column: str | None = None
+    id_column: str | None = None
+    encoding: str | None = None
+    language: str | None = None
+    sentences: int | None = None
+    words: int | None = None
+    ratio: float | None = None
+
+    @property
+    def read_options(self) -> ReadOptions:
+        return ReadOptions(**{f.name: getattr(self, f.name) for f in fields(ReadOptions)})
+
+    @property
+    def length(self) -> Length | None:
+        return Length.of(self.sentences, self.words, self.ratio)
+
+
+class Settings(Section):
+    gistmill_format: int = FORMAT
+    seed: Annotated[int, Field(ge=0, lt=2**31)] = 0
+    split: Split = Split()
+    checks: Checks = Checks()
+    tuning: Tuning = Tuning()
+    methods: dict[str, dict[str, Any]] = {}
+    rouge: Rouge = Rouge()
+    gate: Gate = Gate()
+    datasets: dict[str, Dataset] = {}
+
+    @field_validator("datasets")
+    @classmethod
+    def _plain_names(cls, datasets: dict[str, Dataset]) -> dict[str, Dataset]:
+        if bad := [name for name in datasets if not NAME.fullmatch(name)]:
+            raise ValueError(f"{bad[0]!r} must be made of letters, digits, - and _.")
+        return datasets
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        values = _read(path, YAML(typ="safe")) or {}
+        found = values.get("gistmill_format") if isinstance(values, dict) else None
+        if isinstance(found, int) and found > FORMAT:
+            raise GistmillError(
+                f"The workspace {path.parent} has format {found}, and this release reads up to "
+                f"{FORMAT}. Upgrade gistmill."
+            )
+        try:
+            return cls.model_validate(values)
+        except ValidationError as error:
+            first = error.errors()[0]
+            where = f", {'.'.join(map(str, first['loc']))}" if first["loc"] else ""
+            cause = first["msg"].removeprefix("Value error, ")
+            raise GistmillError(f"{path}{where}: {cause}") from error
+
+
+def remember(path: Path, name: str, dataset: Dataset) -> None:
+    """Writes one dataset's entry, and keeps the file's comments and layout."""
+    yaml = YAML()
+    yaml.width = 10_000
+    document = _read(path, yaml)
+    entry = dataset.model_dump(exclude_none=True)
+    if not document.get("datasets"):
+        document["datasets"] = {}
+    if document["datasets"].get(name) != entry:
+        document["datasets"][name] = entry
+        yaml.dump(document, text := io.StringIO())
+        write_text(path, text.getvalue())
+
+
+def _read(path: Path, yaml: YAML) -> Any:
+    try:
+        return yaml.load(path.read_text("utf-8-sig"))
+    except UnicodeError as error:
+        raise GistmillError(f"{path} isn't UTF-8. Save it as UTF-8.") from error
+    except YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        where = f", line {mark.line + 1}" if mark else ""
+        cause = getattr(error, "problem", None) or error
+        raise GistmillError(f"{path}{where}: this isn't valid YAML ({cause}).") from error

@@ -1,0 +1,89 @@
+"""Registers a retrain's best model, and acts on the gate's verdict."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from gistmill.errors import GistmillError
+from gistmill_flows.champions import gate_rules
+from gistmill_flows.code_version import code_version
+from gistmill_flows.training.experiment import Experiment
+from gistmill_flows.training.job import FLOOR, Job
+from gistmill_registry.gate import Verdict
+from gistmill_registry.history import read_history
+from gistmill_registry.models import CHALLENGER, Models
+from gistmill_registry.promotion import FLOOR_RUN, Overtaken, contest, crown
+from gistmill_registry.store import Store
+from gistmill_registry.tracking import TrackedRun
+
+Line = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Decision:
+    version: int
+    promoted: bool
+    reason: str
+    verdict: Verdict
+    held: bool = False  # it could have been promoted, and a later retrain may do that
+
+
+def register_best(experiment: Experiment, leaderboard: list[Line]) -> int:
+    """Registers the best on validation of the methods asked for, as `challenger`."""
+    asked = [line for line in leaderboard if line["method"] in experiment.job.methods]
+    if "error" in asked[0]:
+        failures = " ".join(f"{line['method']}: {line['error']}" for line in asked)
+        raise GistmillError(f"No method finished. {failures}")
+    version = _register(experiment, asked[0], leaderboard)
+    Models(experiment.store).set_alias(experiment.job.name, CHALLENGER, version)
+    return version
+
+
+def _register(experiment: Experiment, line: Line, leaderboard: list[Line]) -> int:
+    tags = {
+        "method": line["method"],
+        "length": line["length"],
+        "dataset": experiment.dataset.version,
+        "code_version": code_version(),
+        FLOOR_RUN: _floor(leaderboard).get("run_id", ""),
+        **{f"validation_{metric}": f"{value:.2f}" for metric, value in line["validation"].items()},
+    }
+    run = TrackedRun.get(experiment.store, line["run_id"])
+    return Models(experiment.store).register(experiment.job.name, run, tags)
+
+
+def _floor(leaderboard: list[Line]) -> Line:
+    return next(line for line in leaderboard if line["method"] == FLOOR)
+
+
+def hold(store: Store, job: Job) -> str | None:
+    """Why nothing may be promoted automatically just now, if that is so."""
+    if not job.promote:
+        return "--no-promote was given"
+    if read_history(store, job.name).paused:
+        return "automatic promotion is paused after a rollback"
+    return None
+
+
+def decide(experiment: Experiment, version: int, leaderboard: list[Line]) -> Decision:
+    job, store, name = experiment.job, experiment.store, experiment.job.name
+    rules = replace(gate_rules(job.settings, name), length=job.dataset.length)
+    test = experiment.dataset.records("test")
+    judged = contest(store, name, version, test, rules)
+    verdict = judged.verdict
+    lead_wins = judged.champion is None and not verdict.passed and verdict.rival is not None
+    if not verdict.passed and not lead_wins:
+        return Decision(version, False, verdict.reason, verdict)
+    if why := hold(store, job):
+        step = f" To promote it: gistmill promote {name} {version}" if verdict.passed else ""
+        return Decision(version, False, f"{verdict.reason} Held: {why}.{step}", verdict, held=True)
+    if lead_wins:
+        version = _register(experiment, _floor(leaderboard), leaderboard)
+        reason = f"{verdict.reason} lead takes its place, as {name}/{version}."
+        judged = contest(store, name, version, test, rules)
+        judged = replace(judged, champion=None, verdict=replace(verdict, reason=reason))
+        store.client.set_model_version_tag(name, str(version), "verdict", reason)
+    try:
+        crown(store, judged, "retrain")
+    except Overtaken as error:
+        return Decision(version, False, str(error), verdict, held=True)
+    return Decision(version, True, judged.verdict.reason, verdict)

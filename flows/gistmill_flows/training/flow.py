@@ -1,0 +1,101 @@
+"""The main job: corpus, dataset version, tuned methods, challenger, verdict."""
+
+import logging
+from pathlib import Path
+from typing import Any
+
+from gistmill.corpus import SPLITS
+from gistmill.errors import GistmillError
+from gistmill_flows.data.dvc import dvc
+from gistmill_flows.data.versions import DatasetVersion, data_lock, keep_version
+from gistmill_flows.settings import remember
+from gistmill_flows.training.decision import Decision, Line, decide, register_best
+from gistmill_flows.training.experiment import Experiment, ranked
+from gistmill_flows.training.job import Job, connect
+from gistmill_flows.training.outcome import conclude, unchanged
+from gistmill_flows.workspace_flow import step, workspace_flow
+
+log = logging.getLogger("gistmill")
+
+
+@workspace_flow(connect)
+def retrain(
+    corpus: str | Path | None = None,
+    name: str | None = None,
+    *,
+    methods: list[str] | None = None,
+    trials: int | None = None,
+    promote: bool = True,
+    sentences: int | None = None,
+    words: int | None = None,
+    ratio: float | None = None,
+    text_column: str | None = None,
+    summary_column: str | None = None,
+    id_column: str | None = None,
+    encoding: str | None = None,
+    language: str | None = None,
+    workspace: str | Path | None = None,
+) -> dict[str, Any]:
+    """Versions and checks a corpus, tunes each method, and promotes the best if it wins."""
+    job = Job.resolve(**locals())
+    job.make_workspace()
+    with job.workspace.lock(f"retrain-{job.name}", f"another retrain of {job.name}"):
+        dataset, checks = version_data(job)
+        experiment = Experiment(job, dataset)
+        if answer := unchanged(experiment):
+            return answer
+        with experiment.run.running():
+            experiment.begin(checks)
+            leaderboard = ranked([try_method(experiment, method) for method in experiment.methods])
+            version = register(experiment, leaderboard)
+            decision = gate(experiment, version, leaderboard)
+            return conclude(experiment, decision, leaderboard)
+
+
+def version_data(job: Job) -> tuple[DatasetVersion, dict[str, Any]]:
+    log.info("Reading and checking %s", job.dataset.corpus)
+    with data_lock(job.workspace):
+        remember(job.workspace.params, job.name, job.dataset)
+        for name in ("ingest", "validate", "prepare"):
+            stage.with_options(name=name, task_run_name=name)(job, name)
+        dataset, checks = keep_version(job.workspace, job.name)
+    sizes = dataset.describe()["records"]
+    counts = ", ".join(f"{sizes[split]:,} {split}" for split in SPLITS)
+    log.info("Dataset %s/%s: %s", job.name, dataset.version, counts)
+    if checks["without_reference"]:
+        log.info("Left out %d with no reference", checks["without_reference"])
+    if checks["set_aside"]:
+        problems = ", ".join(f"{count} {problem}" for problem, count in checks["problems"].items())
+        log.info("Set aside %s, such as %s", problems, checks["set_aside"][0])
+    return dataset, checks
+
+
+def try_method(experiment: Experiment, method: str) -> Line:
+    """One method's failure is shown on the leaderboard, and the others go on."""
+    try:
+        return train(experiment, method)
+    except Exception as error:
+        cause = str(error) if isinstance(error, GistmillError) else repr(error)
+        log.warning("%s failed: %s", method, cause)
+        return {"method": method, "error": cause}
+
+
+@step("stage")
+def stage(job: Job, name: str) -> None:
+    dvc(job.workspace, "repro", "--single-item", f"{name}@{job.name}")
+
+
+@step("train {method}")
+def train(experiment: Experiment, method: str) -> Line:
+    return experiment.train(method)
+
+
+@step("register")
+def register(experiment: Experiment, leaderboard: list[Line]) -> int:
+    return register_best(experiment, leaderboard)
+
+
+@step("gate")
+def gate(experiment: Experiment, version: int, leaderboard: list[Line]) -> Decision:
+    log.info("Judging %s/%d on the test split", experiment.job.name, version)
+    return decide(experiment, version, leaderboard)

@@ -1,0 +1,142 @@
+"""Settles what a retrain will do, and refuses a bad request before anything is written."""
+
+import re
+import shutil
+import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from gistmill.corpus import SPLITS
+from gistmill.corpus.reader import corpus_files
+from gistmill.errors import GistmillError, unknown
+from gistmill.length import Length
+from gistmill.methods import get_method
+from gistmill.text.languages import language_code
+from gistmill_flows.prefect_server import prefect_api
+from gistmill_flows.settings import NAME, Dataset, Settings
+from gistmill_flows.workspace import PACKAGE, Workspace
+
+FLOOR = "lead"
+
+_SAMPLE = "sample"
+_SAMPLE_CORPUS = ".gistmill/sample"
+_LENGTHS = ("sentences", "words", "ratio")
+
+
+@dataclass(frozen=True)
+class Job:
+    workspace: Workspace
+    settings: Settings
+    name: str
+    dataset: Dataset
+    methods: tuple[str, ...]  # those asked for; the floor is tuned too
+    trials: int
+    promote: bool
+
+    @classmethod
+    def resolve(
+        cls,
+        corpus: str | Path | None = None,
+        name: str | None = None,
+        *,
+        methods: list[str] | None = None,
+        trials: int | None = None,
+        promote: bool = True,
+        workspace: str | Path | None = None,
+        **options: Any,
+    ) -> "Job":
+        place = Workspace.locate(workspace)
+        place.check_ours()
+        settings = place.settings()
+        if trials is not None and trials < 1:
+            raise GistmillError(f"--trials must be 1 or more, not {trials}.")
+        chosen = tuple(dict.fromkeys(m.strip().lower() for m in methods or settings.tuning.methods))
+        for method in chosen:
+            get_method(method)
+        for method, params in settings.methods.items():
+            try:
+                get_method(method).resolve(params)
+            except GistmillError as error:
+                raise GistmillError(f"{place.params}, methods.{method}: {error}") from error
+        name, location = _name_and_corpus(place, settings, name, corpus)
+        dataset = _dataset(settings.datasets.get(name), location, options)
+        return cls(
+            place, settings, name, dataset, chosen, trials or settings.tuning.trials, promote
+        )
+
+    def make_workspace(self) -> None:
+        self.workspace.create()
+        if self.dataset.corpus == _SAMPLE_CORPUS:
+            with self.workspace.lock("create", "another command that is making the workspace"):
+                for file in corpus_files(PACKAGE / _SAMPLE):
+                    copy = self.workspace.root / _SAMPLE_CORPUS / file.name
+                    if not copy.exists() or copy.read_bytes() != file.read_bytes():
+                        copy.parent.mkdir(exist_ok=True)
+                        shutil.copyfile(file, copy)
+
+
+@contextmanager
+def connect(*args: Any, **kwargs: Any) -> Iterator[None]:
+    job = Job.resolve(*args, **kwargs)
+    job.workspace.create()
+    with prefect_api(job.workspace.state / "prefect"):
+        yield
+
+
+def _name_and_corpus(
+    workspace: Workspace, settings: Settings, name: str | None, corpus: str | Path | None
+) -> tuple[str, str]:
+    known = settings.datasets
+    if name is not None and not NAME.fullmatch(name):
+        raise GistmillError(f"The name {name!r} must be at most 64 letters, digits, - and _.")
+    if corpus is not None:
+        path = Path(corpus).expanduser().resolve()
+        if workspace.root.is_relative_to(path):
+            raise GistmillError(
+                f"The workspace would lie inside the corpus {path}. Name the corpus's file or "
+                "subfolder, or another folder with --workspace."
+            )
+        corpus_files(path)
+        # A corpus inside the workspace moves with it.
+        inside = path.is_relative_to(workspace.root)
+        location = str(path.relative_to(workspace.root) if inside else path)
+        return name or _name_of(path), location
+    if name is None and len(known) > 1:
+        raise GistmillError(f"Say which to retrain, with --name: {', '.join(known)}.")
+    name = name or next(iter(known), _SAMPLE)
+    location = known[name].corpus if name in known else _SAMPLE_CORPUS
+    if name not in known and name != _SAMPLE:
+        raise GistmillError(f"{unknown('dataset', name, known)} A new one needs a CORPUS.")
+    if location != _SAMPLE_CORPUS:
+        corpus_files(workspace.root / location)
+    return name, location
+
+
+def _name_of(path: Path) -> str:
+    stem = path.name.split(".")[0]
+    stem = path.parent.name if stem.lower() in (*SPLITS, "all") else stem
+    plain = unicodedata.normalize("NFKD", stem.replace("đ", "d").replace("Đ", "D"))
+    name = "-".join(
+        re.findall(r"[\w-]+", "".join(c for c in plain if not unicodedata.combining(c)))
+    )
+    if not NAME.fullmatch(name):
+        raise GistmillError(f"{stem!r} makes no name of letters and digits. Give one with --name.")
+    return name
+
+
+def _dataset(remembered: Dataset | None, corpus: str, options: dict[str, Any]) -> Dataset:
+    """What was remembered for the name, overridden by what is given now."""
+    if unexpected := options.keys() - Dataset.model_fields.keys():
+        raise unknown("option", min(unexpected), Dataset.model_fields)
+    given = {key: value for key, value in options.items() if value is not None}
+    kept = remembered.model_dump() if remembered else {}
+    if Length.of(*map(given.get, _LENGTHS)):
+        kept |= dict.fromkeys(_LENGTHS)
+    if kept.get("corpus") != corpus:
+        kept["encoding"] = None  # the old file's encoding could misread a new one silently
+    if "language" in given:
+        given["language"] = language_code(given["language"])
+    return Dataset.model_validate(kept | given | {"corpus": corpus})

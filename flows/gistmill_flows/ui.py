@@ -1,0 +1,99 @@
+"""The MLflow and Prefect UIs on one workspace, on loopback."""
+
+import subprocess
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from http.client import HTTPConnection
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from gistmill.errors import GistmillError
+from gistmill_flows.prefect_server import configured_api, listen, serve
+from gistmill_flows.processes import tethered
+from gistmill_flows.workspace import Workspace
+
+_START_WITHIN = 180  # seconds
+
+Server = tuple["subprocess.Popen[Any]", str, Path]  # with its health check's URL and its log
+
+
+@contextmanager
+def user_interfaces(
+    workspace: Workspace, mlflow_port: int, prefect_port: int
+) -> Iterator[tuple[dict[str, str], list[Server]]]:
+    """Yields each UI's address once it answers. A team's own servers are linked, not started."""
+    servers: list[Server] = []
+    with ExitStack() as stack:
+        if api := configured_api():
+            prefect = without_credentials(api).removesuffix("/").removesuffix("/api")
+        else:
+            home = workspace.state / "prefect"
+            prefect, process = stack.enter_context(serve(home, prefect_port, full=True))
+            servers.append((process, f"{prefect}/api/health", home / "server.log"))
+        store = workspace.store()
+        if store.uri.startswith("http"):
+            mlflow = without_credentials(store.uri).removesuffix("/")
+        else:
+            mlflow, server = stack.enter_context(_mlflow(workspace, store.uri, mlflow_port))
+            servers.append(server)
+        for server in servers:
+            wait_until_up(server)
+        runs = f"{mlflow}/#/experiments"
+        if len(names := workspace.settings().datasets) == 1:
+            runs += f"/{store.experiment(next(iter(names)))}/runs"
+        view = "?workflowType=machine_learning"
+        links = {
+            "runs": runs + view,
+            "models": f"{mlflow}/#/models{view}",
+            "flows": f"{prefect}/runs",
+        }
+        yield links, servers
+
+
+def without_credentials(url: str) -> str:
+    parts = urlsplit(url)
+    return parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()
+
+
+@contextmanager
+def _mlflow(workspace: Workspace, uri: str, port: int) -> Iterator[tuple[str, Server]]:
+    with listen(port) as probe:
+        port = probe.getsockname()[1]
+    address, log = f"http://127.0.0.1:{port}", workspace.state / "mlflow-server.log"
+    arguments = ["server", "--host", "127.0.0.1", "--port", str(port), "--workers", "1"]
+    arguments += ["--allowed-hosts", f"127.0.0.1:{port},localhost:{port}", "--no-serve-artifacts"]
+    arguments += ["--default-artifact-root", (workspace.state / "artifacts").as_uri()]
+    env = {"MLFLOW_BACKEND_STORE_URI": uri, "MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false"}
+    with (
+        log.open("wb") as output,
+        tethered(
+            "mlflow", arguments, env, cwd=workspace.state, stdout=output, stderr=output
+        ) as run,
+    ):
+        yield address, (run, f"{address}/health", log)
+
+
+def wait_until_up(server: Server) -> None:
+    _, health, log = server
+    deadline, url = time.monotonic() + _START_WITHIN, urlsplit(health)
+    while time.monotonic() < deadline:
+        check_running([server])
+        connection = HTTPConnection(url.netloc, timeout=5)
+        try:
+            connection.request("GET", url.path)
+            if connection.getresponse().status == 200:
+                return
+        except OSError:
+            pass
+        finally:
+            connection.close()
+        time.sleep(0.2)
+    raise GistmillError(f"A server didn't start within {_START_WITHIN} seconds. See {log}.")
+
+
+def check_running(servers: list[Server]) -> None:
+    for process, _, log in servers:
+        if process.poll() is not None:
+            raise GistmillError(f"A server stopped. See {log}.")

@@ -1,0 +1,115 @@
+"""The folder that holds a user's settings and all state."""
+
+import os
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from gistmill.errors import GistmillError
+from gistmill_flows.code_version import code_version
+from gistmill_flows.files import write_text
+from gistmill_flows.settings import Settings
+from gistmill_registry.locks import file_lock
+
+if TYPE_CHECKING:
+    from gistmill_registry.store import Store
+
+PACKAGE = Path(__file__).parent
+# A wheel carries the two files that a checkout has at its root.
+TEMPLATE = PACKAGE / "template" if (PACKAGE / "template").is_dir() else PACKAGE.parents[1]
+
+_DVC_CONFIG = "[core]\n    no_scm = true\n    analytics = false\n    check_update = false\n"
+_DVC_IGNORE = """\
+# DVC searches every other folder for pipelines.
+/.gistmill/artifacts/
+/.gistmill/checkpoints/
+/.gistmill/dvc/
+/.gistmill/prefect/
+.venv/
+venv/
+node_modules/
+"""
+
+
+@dataclass(frozen=True)
+class Workspace:
+    root: Path
+
+    @classmethod
+    def locate(cls, path: str | os.PathLike[str] | None = None) -> Self:
+        """The named folder, or `GISTMILL_WORKSPACE`, or the current one. It may not exist yet."""
+        return cls(Path(path or os.environ.get("GISTMILL_WORKSPACE") or ".").expanduser().resolve())
+
+    @classmethod
+    def open(cls, path: str | os.PathLike[str] | None = None) -> Self:
+        workspace = cls.locate(path)
+        if not workspace.exists:
+            raise GistmillError(
+                f"{workspace.root} is no gistmill workspace. Name one with --workspace, or make "
+                "one with: gistmill retrain CORPUS"
+            )
+        workspace.settings()
+        return workspace
+
+    @property
+    def params(self) -> Path:
+        return self.root / "params.yaml"
+
+    @property
+    def state(self) -> Path:
+        return self.root / ".gistmill"
+
+    @property
+    def exists(self) -> bool:
+        return _holds(self.root / "dvc.yaml", b"gistmill stage") and self.params.is_file()
+
+    def settings(self) -> Settings:
+        """The settings as they are now, or the defaults before the workspace is made."""
+        return Settings.load(self.params if self.params.exists() else TEMPLATE / "params.yaml")
+
+    def check_ours(self) -> None:
+        """Refuses a folder where another project has files of the same names."""
+        if _holds(self.root / "dvc.yaml", b"gistmill stage"):
+            return
+        taken = [name for name in ("dvc.yaml", ".dvc") if (self.root / name).exists()]
+        if self.params.exists() and not _holds(self.params, b"gistmill_format"):
+            taken.append(self.params.name)
+        if taken:
+            raise GistmillError(
+                f"{self.root} has another project's {' and '.join(taken)}. Give gistmill a folder "
+                "of its own with --workspace."
+            )
+
+    def create(self) -> None:
+        """Adds whatever is missing. dvc.yaml goes first, since it marks the folder as ours."""
+        self.check_ours()
+        for path, text in {
+            self.root / "dvc.yaml": (TEMPLATE / "dvc.yaml").read_text("utf-8"),
+            self.params: (TEMPLATE / "params.yaml").read_text("utf-8"),
+            self.root / ".dvc" / "config": _DVC_CONFIG,
+            self.root / ".dvc" / ".gitignore": "/cache\n/config.local\n/tmp\n",
+            self.root / ".dvcignore": _DVC_IGNORE,
+            self.state / ".gitignore": "*\n",
+        }.items():
+            if not path.exists():
+                with self.lock("create", "another command that is making the workspace"):
+                    if not path.exists():
+                        write_text(path, text)
+        write_text(self.state / "code-version", code_version())
+
+    def lock(self, name: str, holder: str) -> AbstractContextManager[None]:
+        return file_lock(self.state / "locks" / f"{name}.lock", holder)
+
+    def store(self) -> "Store":
+        from gistmill_registry.store import Store
+
+        def lock(name: str) -> AbstractContextManager[None]:
+            return self.lock(f"champion-{name}", f"another change to the champion of {name}")
+
+        # mlflow.db is where MLflow itself looks, so its Python calls work here with no setting.
+        return Store.open(self.root / "mlflow.db", self.state / "artifacts", lock)
+
+
+def _holds(path: Path, mark: bytes) -> bool:
+    return path.is_file() and mark in path.read_bytes()

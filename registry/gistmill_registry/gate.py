@@ -1,0 +1,128 @@
+"""Decides between two models by scoring both, now, on the same unseen records."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from gistmill.length import Length
+from gistmill.record import Record
+from gistmill.rouge.bootstrap import resampled_means
+from gistmill.rouge.measure import Measure
+from gistmill.summary import Summary
+from gistmill_registry.packaging import Package
+
+_BATCH = 256
+
+
+@dataclass(frozen=True)
+class Rules:
+    margin: float = 0.0
+    confidence: float = 0.95
+    min_texts: int = 20
+    seed: int = 0
+    measure: Measure = field(default_factory=Measure)
+    length: Length | None = None  # for both models; by default each uses its own
+
+
+@dataclass(frozen=True)
+class Showing:
+    """How one model did."""
+
+    label: str
+    summaries: list[Summary | Exception]
+    scores: np.ndarray  # records × metrics
+    milliseconds: float  # for a record, on average
+
+
+@dataclass(frozen=True)
+class Verdict:
+    passed: bool
+    reason: str
+    records: Sequence[Record] = ()
+    challenger: Showing | None = None
+    rival: Showing | None = None
+
+
+def show(package: Package, records: Sequence[Record], rules: Rules) -> Showing:
+    """Scores a model. A record that it fails on scores 0."""
+    summarize = package.summarizer.summarize_records
+    summarize(records[:1], rules.length)  # loads what is lazy, so that it isn't timed
+    summaries: list[Summary | Exception] = []
+    start = time.perf_counter()
+    for first in range(0, len(records), _BATCH):
+        summaries += summarize(records[first : first + _BATCH], rules.length)
+    milliseconds = 1000 * (time.perf_counter() - start) / max(len(records), 1)
+    texts = ["" if isinstance(summary, Exception) else summary for summary in summaries]
+    return Showing(package.label, summaries, rules.measure.score(records, texts), milliseconds)
+
+
+def judge(
+    challenger: Package,
+    rival: Package,
+    test: Sequence[Record],
+    rules: Rules,
+    *,
+    floor: bool = False,
+) -> Verdict:
+    """The challenger must clearly beat a champion, but need only not clearly lose to a `floor`."""
+    seen = challenger.seen | rival.seen
+    unseen = [(record, key) for record in test if (key := record.text_key) not in seen]
+    records, keys = [record for record, _ in unseen], np.array([key for _, key in unseen])
+    texts = len(set(keys))
+    if not records:
+        return Verdict(floor, "No test text is new to both models. Add test data.")
+    ours, theirs = show(challenger, records, rules), show(rival, records, rules)
+    values = rules.measure.value(ours.scores), rules.measure.value(theirs.scores)
+    gains = values[0] - values[1]
+    low, high = _bounds(gains, keys, rules)
+    sure = f"with {rules.confidence:.0%} confidence"
+
+    if floor and high < 0:
+        passed, finding = False, f"which is clearly worse (at most {high:+.2f} {sure})"
+    elif floor:
+        passed, finding = True, "which is " + ("clearly better" if low > 0 else "not clearly worse")
+    elif texts < rules.min_texts:
+        passed, finding = (
+            False,
+            f"but a verdict needs {rules.min_texts} texts that neither has seen",
+        )
+    elif low <= rules.margin + 1e-9:
+        passed = False
+        finding = (
+            f"which is no clear win (at least {low:+.2f} {sure}; it needs over {rules.margin:g})"
+        )
+    elif worse := _worse_language(gains, keys, records, rules):
+        passed, finding = False, f"but it is clearly worse in {worse}"
+    else:
+        passed, finding = True, f"a clear win (at least {low:+.2f} {sure})"
+    reason = (
+        f"{_named(challenger)} scored {values[0].mean():.2f} against {values[1].mean():.2f} for "
+        f"{_named(rival)} on {texts} test texts: {gains.mean():+.2f}, {finding}."
+    )
+    return Verdict(passed, reason, records, ours, theirs)
+
+
+def _named(package: Package) -> str:
+    method = package.summarizer.method_name
+    return package.label if package.label == method else f"{package.label} ({method})"
+
+
+def _bounds(gains: np.ndarray, keys: np.ndarray, rules: Rules) -> tuple[float, float]:
+    """The mean gain is at least the first, and at most the second, each with the confidence."""
+    means = resampled_means(gains, keys.tolist(), rules.seed)
+    low, high = np.quantile(means, [1 - rules.confidence, rules.confidence])
+    return float(low), float(high)
+
+
+def _worse_language(
+    gains: np.ndarray, keys: np.ndarray, records: Sequence[Record], rules: Rules
+) -> str | None:
+    languages = np.array([record.language or "" for record in records])
+    for language in np.unique(languages):
+        within = languages == language
+        enough = len(set(keys[within])) >= rules.min_texts
+        if enough and _bounds(gains[within], keys[within], rules)[1] < 0:
+            return f"{language} ({gains[within].mean():+.2f})"
+    return None

@@ -1,0 +1,130 @@
+"""Every move of `champion`, as runs in MLflow's store. Its aliases keep no history themselves.
+
+A move's run is made before the alias moves and finished after, so one that was cut short shows.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Literal, cast
+
+from mlflow.entities import Run
+
+from gistmill_registry.models import CHAMPION, Models, timestamp
+from gistmill_registry.store import Store
+from gistmill_registry.tracking import current_user
+
+# `retrain` is an automatic promotion, `promote` a person's, and `manual` a move outside gistmill.
+Action = Literal["retrain", "promote", "rollback", "manual"]
+
+
+@dataclass(frozen=True)
+class Move:
+    action: Action
+    before: int | None
+    after: int | None
+    reason: str
+    who: str
+    when: str
+    done: bool  # False if it was cut short before the alias moved
+
+    def to_json(self) -> dict[str, object]:
+        versions = {"from": self.before, "to": self.after}
+        rest = {"reason": self.reason, "who": self.who, "when": self.when, "done": self.done}
+        return {"action": self.action, **versions, **rest}
+
+
+class History:
+    """One model's moves, in step with its alias. Get one from `locked_history`."""
+
+    def __init__(self, store: Store, name: str) -> None:
+        self._client, self._models, self._name = store.client, Models(store), name
+        model = self._models.get(name)
+        # A model that is deleted and made again counts its versions from 1, and has no past.
+        self._tags = {"gistmill.model_created": str(model.creation_timestamp)}
+        self._experiment = store.experiment(f"{name}.promotions")
+        self.champion = self._models.aliases(name).get(CHAMPION)
+        runs = store.runs(self._experiment, self._tags, deleted=True)
+        runs.sort(key=lambda run: int(run.data.tags["number"]))
+        self.moves = [_move(self._settled(run)) for run in runs]
+        recorded = next((move.after for move in reversed(self.moves) if move.done), None)
+        if recorded != self.champion:
+            reason = "The alias was changed outside gistmill; this is when that was noticed."
+            self._finish(self._intend("manual", recorded, self.champion, reason, "unknown"))
+
+    def move(self, action: Action, to: int, reason: str) -> Move:
+        intent = self._intend(action, self.champion, to, reason, current_user())
+        self._models.set_alias(self._name, CHAMPION, to)
+        self.champion = to
+        return self._finish(intent)
+
+    @property
+    def paused(self) -> bool:
+        """Whether a rollback has stopped automatic promotion, and no person has promoted since."""
+        actions = [m.action for m in self.moves if m.done and m.action in ("promote", "rollback")]
+        return actions[-1:] == ["rollback"]
+
+    @property
+    def earlier(self) -> list[int]:
+        """The champions that rollbacks would return to, the next one last."""
+        line: list[int] = []
+        for move in self.moves:
+            if not move.done or move.after is None:
+                continue
+            if move.action == "rollback":
+                del line[-1:]
+                while move.after in line and line[-1] != move.after:
+                    line.pop()
+            if line[-1:] != [move.after]:
+                line.append(move.after)
+        return line[:-1] if self.champion is not None else line
+
+    def _intend(
+        self, action: Action, before: int | None, after: int | None, reason: str, who: str
+    ) -> str:
+        tags = self._tags | {
+            "number": str(len(self.moves) + 1),
+            "action": action,
+            "from": str(before or ""),
+            "to": str(after or ""),
+            "reason": reason[:5000],
+            "mlflow.user": who,
+        }
+        name = f"{action}: {before or 'none'} → {after or 'none'}"
+        return self._client.create_run(self._experiment, tags=tags, run_name=name).info.run_id
+
+    def _finish(self, run_id: str) -> Move:
+        self._client.set_terminated(run_id)
+        self.moves.append(_move(self._client.get_run(run_id)))
+        return self.moves[-1]
+
+    def _settled(self, run: Run) -> Run:
+        """Closes a move that was cut short, as done if the alias got there."""
+        if run.info.status != "RUNNING":
+            return run
+        arrived = _move(run).after == self.champion
+        if run.info.lifecycle_stage == "deleted":
+            self._client.restore_run(run.info.run_id)
+        self._client.set_terminated(run.info.run_id, "FINISHED" if arrived else "KILLED")
+        return self._client.get_run(run.info.run_id)
+
+
+@contextmanager
+def locked_history(store: Store, name: str) -> Iterator[History]:
+    Models(store).get(name)
+    with store.lock(name):
+        yield History(store, name)
+
+
+def read_history(store: Store, name: str) -> History:
+    """The history as it stands. Only `locked_history` gives one that may be moved."""
+    with locked_history(store, name) as history:
+        return history
+
+
+def _move(run: Run) -> Move:
+    tags = run.data.tags
+    before, after = (int(tags[end]) if tags.get(end) else None for end in ("from", "to"))
+    action = cast(Action, tags["action"])
+    when, done = timestamp(run.info.start_time), run.info.status == "FINISHED"
+    return Move(action, before, after, tags["reason"], tags["mlflow.user"], when, done)

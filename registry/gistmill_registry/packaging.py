@@ -1,0 +1,89 @@
+"""A summarizer as an MLflow model: data and the name of a loader, with no pickle and no code."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from importlib import metadata
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from mlflow.artifacts import download_artifacts
+from mlflow.exceptions import MlflowException
+from mlflow.models import Model
+from mlflow.utils.file_utils import local_file_uri_to_path
+from yaml import YAMLError
+
+import gistmill
+from gistmill import GistmillError, Summarizer
+from gistmill.hashing import digest
+from gistmill.saving import save
+from gistmill_registry.store import Store
+from gistmill_registry.tracking import TrackedRun
+
+ARTIFACT = "model"
+
+_LOADER = "gistmill_registry.pyfunc"
+_SEEN = "seen.txt"
+
+
+@dataclass(frozen=True)
+class Package:
+    label: str  # how messages name it
+    summarizer: Summarizer
+    seen: frozenset[str]  # keys of the texts that it was trained or tuned on
+
+
+def log_model(run: TrackedRun, summarizer: Summarizer, seen: Iterable[str]) -> None:
+    import mlflow.pyfunc
+    import pandas as pd
+
+    from gistmill_registry import pyfunc
+
+    keys = sorted(set(seen))
+    with TemporaryDirectory(prefix="gistmill-") as scratch:
+        data, folder = Path(scratch, "summarizer"), Path(scratch, ARTIFACT)
+        save(summarizer, data)
+        mlflow.pyfunc.save_model(
+            folder,
+            loader_module=_LOADER,
+            data_path=str(data),
+            signature=pyfunc.signature(),
+            input_example=pd.DataFrame([pyfunc.EXAMPLE]),
+            pip_requirements=_requirements(),
+            metadata={"seen": digest(keys)},
+        )
+        (folder / _SEEN).write_text("\n".join(keys))
+        run.client.log_artifacts(run.id, str(folder), ARTIFACT)
+
+
+def load_package(store: Store, uri: str, label: str) -> Package:
+    with TemporaryDirectory(prefix="gistmill-") as scratch:
+        try:
+            if uri.startswith("file:"):
+                folder = Path(local_file_uri_to_path(uri))
+            else:
+                folder = Path(download_artifacts(uri, dst_path=scratch, tracking_uri=store.uri))
+            model = Model.load(folder / "MLmodel")
+            flavor = model.flavors["python_function"]
+            keys = (folder / _SEEN).read_text().split()
+            if flavor["loader_module"] != _LOADER or model.metadata != {"seen": digest(keys)}:
+                raise ValueError("its files have changed since they were saved")
+            return Package(label, gistmill.load(folder / flavor["data"]), frozenset(keys))
+        except (
+            GistmillError,
+            MlflowException,
+            OSError,
+            LookupError,
+            TypeError,
+            ValueError,
+            AttributeError,
+            YAMLError,
+        ) as error:
+            raise GistmillError(f"{label} doesn't load: {str(error).rstrip('.')}.") from error
+
+
+def _requirements() -> list[str]:
+    """The libraries in use. gistmill is left out: no index has it, so its name is anyone's."""
+    needed = [line for line in metadata.requires("gistmill") or () if "extra ==" not in line]
+    names = [re.split(r"[^\w.-]", line)[0] for line in needed]
+    return [f"{name}=={metadata.version(name)}" for name in names]

@@ -1,0 +1,119 @@
+"""Moves `champion`: after a retrain, at a person's word, or back."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from gistmill.errors import GistmillError
+from gistmill.record import Record
+from gistmill_registry.gate import Rules, Verdict, judge
+from gistmill_registry.history import Action, Move, locked_history, read_history
+from gistmill_registry.models import Models
+from gistmill_registry.packaging import ARTIFACT, Package, load_package
+from gistmill_registry.store import Store
+from gistmill_registry.tracking import TrackedRun
+
+FLOOR_RUN = "floor_run"  # the version's tag for the run of `lead` that was tuned beside it
+
+
+@dataclass(frozen=True)
+class Contest:
+    """A verdict, and the champion that it holds for."""
+
+    name: str
+    version: int
+    champion: int | None
+    verdict: Verdict
+
+
+def contest(store: Store, name: str, version: int, test: Sequence[Record], rules: Rules) -> Contest:
+    """Runs the gate on a version, and records the result on it. No lock is held meanwhile."""
+    models = Models(store)
+    challenger = models.load(name, version)
+    champion = read_history(store, name).champion
+    if champion == version:
+        return Contest(
+            name, version, champion, Verdict(False, f"{name}/{version} is the champion.")
+        )
+    try:
+        rival = models.load(name, champion) if champion else _floor(store, name, version)
+    except GistmillError as error:
+        step = f"To go on without it: gistmill promote {name} {version} --force --reason TEXT"
+        return Contest(name, version, champion, Verdict(False, f"{error} {step}"))
+    verdict = judge(challenger, rival, test, rules, floor=champion is None)
+    if champion and not verdict.passed and rules.length not in (None, rival.summarizer.length):
+        note = f"The champion keeps its own length, which is not {rules.length}."
+        verdict = replace(verdict, reason=f"{verdict.reason} {note}")
+    scores = rules.measure.means(verdict.challenger.scores) if verdict.challenger else {}
+    tags = {f"test_{metric}": f"{value:.2f}" for metric, value in scores.items()}
+    for key, value in (tags | {"verdict": verdict.reason}).items():
+        store.client.set_model_version_tag(name, str(version), key, value)
+    return Contest(name, version, champion, verdict)
+
+
+def _floor(store: Store, name: str, version: int) -> Package:
+    if not (run_id := Models(store).version(name, version).tags.get(FLOOR_RUN)):
+        raise GistmillError(f"No `lead` was tuned beside {name}/{version}.")
+    return load_package(store, f"{TrackedRun.get(store, run_id).artifact_uri}/{ARTIFACT}", "lead")
+
+
+class Overtaken(GistmillError):
+    """The champion changed, or promotion was paused, while the gate ran."""
+
+
+def crown(store: Store, judged: Contest, action: Action) -> Move:
+    """Makes the judged version champion, if its rival still is."""
+    with locked_history(store, judged.name) as history:
+        if history.champion != judged.champion or (action == "retrain" and history.paused):
+            raise Overtaken(
+                f"The champion of {judged.name} changed while the gate ran. To judge against the "
+                f"new one: gistmill promote {judged.name} {judged.version}"
+            )
+        return history.move(action, judged.version, judged.verdict.reason)
+
+
+def promote(
+    store: Store,
+    name: str,
+    version: int,
+    test: Callable[[], Sequence[Record]],
+    rules: Rules,
+    *,
+    force: bool = False,
+    reason: str | None = None,
+) -> Move:
+    """A person's promotion. It ends a pause, even when the version is the champion already."""
+    reason = (reason or "").strip()
+    if force and not reason:
+        raise GistmillError('--force needs a reason for the history. Add --reason "…".')
+    Models(store).load(name, version).summarizer.summarize("It loads. It runs.")
+    with locked_history(store, name) as history:
+        if history.champion == version:
+            return history.move("promote", version, f"Confirmed as champion. {reason}".strip())
+        if force:
+            return history.move("promote", version, f"Forced: {reason}")
+    judged = contest(store, name, version, test(), rules)
+    if not judged.verdict.passed:
+        step = "" if "--force" in judged.verdict.reason else " To overrule: --force --reason TEXT"
+        raise GistmillError(f"Not promoted. {judged.verdict.reason}{step}")
+    verdict = replace(judged.verdict, reason=f"{judged.verdict.reason} {reason}".strip())
+    return crown(store, replace(judged, verdict=verdict), "promote")
+
+
+def rollback(store: Store, name: str, to: int | None = None, reason: str | None = None) -> Move:
+    """Returns to the champion before this one, or to an earlier one, and pauses promotion."""
+    with locked_history(store, name) as history:
+        if to is None:
+            if not history.earlier:
+                raise GistmillError(f"{name} has no earlier champion to roll back to.")
+            to = history.earlier[-1]
+        elif to == history.champion:
+            raise GistmillError(f"{name}/{to} is the champion already.")
+        elif to not in {move.after for move in history.moves if move.done}:
+            raise GistmillError(
+                f"{name}/{to} was never champion. Use: gistmill promote {name} {to}"
+            )
+        try:
+            Models(store).load(name, to).summarizer.summarize("It loads. It runs.")
+        except GistmillError as error:
+            raise GistmillError(f"{error} Name another champion with --to.") from error
+        return history.move("rollback", to, reason or "Rolled back.")

@@ -1,0 +1,76 @@
+"""What `mlflow.pyfunc.load_model` and `mlflow models serve` run."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from mlflow.models import ModelSignature
+from mlflow.types import ColSpec, ParamSchema, ParamSpec, Schema
+from mlflow.types.schema import Array, Object, Property
+
+import gistmill
+from gistmill import GistmillError, Summarizer
+from gistmill.corpus import ReadOptions
+from gistmill.corpus.fields import make_record, row_id
+from gistmill.length import Length
+
+EXAMPLE = {"text": "A storm closed the harbour on Friday. Ferries resume on Monday."}
+
+_INPUTS = ("text", "id", "language", "title", "topic", "query")
+_OUTPUTS = ("id", "summary", "sentences", "language", "truncated", "error")
+
+
+def signature() -> ModelSignature:
+    numbers = [Property(name, "long") for name in ("document", "start", "end")]
+    sentence = Object([*numbers, Property("score", "double"), Property("text", "string")])
+    kinds: dict[str, Any] = {
+        "documents": Array("string"),
+        "sentences": Array(sentence),
+        "truncated": "boolean",
+    }
+
+    def schema(*names: str) -> Schema:
+        return Schema([ColSpec(kinds.get(name, "string"), name, required=False) for name in names])
+
+    # A length of 0 is one that is not set.
+    lengths = [ParamSpec(name, "long", 0) for name in ("sentences", "words")]
+    params = ParamSchema([*lengths, ParamSpec("ratio", "double", 0.0)])
+    return ModelSignature(schema(*_INPUTS, "documents"), schema(*_OUTPUTS), params)
+
+
+@dataclass(frozen=True)
+class ServedSummarizer:
+    summarizer: Summarizer
+
+    def predict(self, data: pd.DataFrame, params: dict[str, Any] | None = None) -> pd.DataFrame:
+        """One row for each row of `data`. One that can't be summarized has an `error`."""
+        if not {"text", "documents"} & set(data.columns):
+            raise GistmillError('The input needs a "text" or "documents" column: [{"text": "…"}].')
+        length = Length.of(**{name: value or None for name, value in (params or {}).items()})
+        records, rows = {}, {}
+        for index, cells in enumerate(data.to_dict("records")):
+            row = {"text": ""} | _filled(cells)
+            if "documents" in row and not row["text"]:
+                del row["text"]
+            try:
+                records[index] = make_record(row, ReadOptions())
+            except GistmillError as error:
+                rows[index] = self.summarizer.row(row_id(row, ReadOptions()) or str(index), error)
+        results = self.summarizer.summarize_records([*records.values()], length)
+        for (index, record), result in zip(records.items(), results, strict=True):
+            rows[index] = self.summarizer.row(record.id, result)
+        table = [[rows[index].get(name) for name in _OUTPUTS] for index in range(len(data))]
+        return pd.DataFrame(table, index=data.index, columns=_OUTPUTS, dtype=object)
+
+    def get_raw_model(self) -> Summarizer:
+        return self.summarizer
+
+
+def _filled(cells: dict[Any, Any]) -> dict[str, Any]:
+    lists = {name: list(v) for name, v in cells.items() if isinstance(v, list | np.ndarray)}
+    return {name: v for name, v in cells.items() if isinstance(v, str)} | lists
+
+
+def _load_pyfunc(path: str) -> ServedSummarizer:
+    return ServedSummarizer(gistmill.load(path))

@@ -1,0 +1,64 @@
+"""The connection to MLflow, and what its searches leave to the caller."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+from mlflow import MlflowClient
+from mlflow.entities import Run, ViewType
+
+from gistmill_registry.local import relocate, sqlite_uri
+from gistmill_registry.locks import file_lock
+
+Lock = Callable[[str], AbstractContextManager[Any]]
+
+
+@dataclass(frozen=True)
+class Store:
+    client: MlflowClient
+    uri: str
+    artifacts: Path | None  # None where a server decides
+    lock: Lock  # by model name; held while its champion or history changes
+
+    @classmethod
+    def open(cls, database: Path, artifacts: Path, lock: Lock) -> Self:
+        """The store that `MLFLOW_TRACKING_URI` names, or else the given SQLite file."""
+        local = sqlite_uri(database)
+        uri = os.environ.get("MLFLOW_TRACKING_URI") or local
+        named_file = Path(uri.removeprefix("sqlite:///"))
+        if uri != local and named_file.resolve() != database.resolve():
+            return cls(MlflowClient(uri), uri, None, lock)
+        # Two processes that open a new store at once race on its schema.
+        with file_lock(artifacts.with_suffix(".lock"), "another command that is opening MLflow"):
+            client = MlflowClient(local, local)
+            client.search_experiments(max_results=1)
+            relocate(database, artifacts)
+        return cls(client, local, artifacts, lock)
+
+    def experiment(self, name: str) -> str:
+        """The experiment's id. It is made, or brought back from the bin, if need be."""
+        if experiment := self.client.get_experiment_by_name(name):
+            if experiment.lifecycle_stage == "deleted":
+                self.client.restore_experiment(experiment.experiment_id)
+            return experiment.experiment_id
+        location = (self.artifacts / name).as_uri() if self.artifacts else None
+        # Without this tag the UI opens in a view that hides runs.
+        tags = {"mlflow.experimentKind": "custom_model_development"}
+        return self.client.create_experiment(name, location, tags)
+
+    def runs(self, experiment: str, tags: dict[str, str], deleted: bool = False) -> list[Run]:
+        """The runs that have these tags, newest first."""
+        query = " and ".join(f"tags.`{key}` = '{value}'" for key, value in tags.items())
+        view = ViewType.ALL if deleted else ViewType.ACTIVE_ONLY
+        return list(all_pages(self.client.search_runs, [experiment], query, view))
+
+
+def all_pages(search: Callable[..., Any], *arguments: Any) -> Iterator[Any]:
+    page = search(*arguments)
+    yield from page
+    while page.token:
+        page = search(*arguments, page_token=page.token)
+        yield from page

@@ -1,0 +1,22 @@
+import pytest
+
+import gistmill_flows
+from gistmill_flows.prefect_server import prefect_api
+
+
+@pytest.fixture(scope="session")
+def prefect(tmp_path_factory):
+    """One real Prefect server for the flows that tests call, in process or by command."""
+    with prefect_api(tmp_path_factory.mktemp("prefect")), pytest.MonkeyPatch.context() as patch:
+        from prefect.settings import get_current_settings
+
+        patch.setenv("PREFECT_API_URL", get_current_settings().api.url)
+        yield
+
+
+@pytest.fixture(scope="session")
+def sample(tmp_path_factory, prefect):
+    """A workspace after one retrain on the bundled sample. Tests that change it take a copy."""
+    folder = tmp_path_factory.mktemp("sample")
+    gistmill_flows.retrain(methods=["fuzzy"], trials=3, workspace=folder)
+    return folder

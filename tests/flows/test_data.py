@@ -1,0 +1,98 @@
+"""The stages and their checks, without DVC around them."""
+
+import json
+from dataclasses import replace
+
+import pytest
+
+from gistmill import GistmillError
+from gistmill.corpus import SPLITS, read_records
+from gistmill_flows.data.stages import run_stage, stage_folder
+from gistmill_flows.settings import Dataset, remember
+from gistmill_flows.workspace import Workspace
+from stories import stories, story, write_jsonl
+
+
+@pytest.fixture
+def prepare(tmp_path):
+    def prepare(corpus):
+        workspace = Workspace(tmp_path / "workspace")
+        workspace.create()
+        remember(workspace.params, "news", Dataset(corpus=str(corpus)))
+        for stage in ("ingest", "validate", "prepare"):
+            run_stage(workspace, stage, "news")
+        folder = stage_folder(workspace, "news")
+        splits = {s: read_records(folder / "prepared" / f"{s}.jsonl") for s in SPLITS}
+        return splits, json.loads((folder / "validation.json").read_text())
+
+    return prepare
+
+
+def test_a_few_bad_records_are_set_aside_and_listed(prepare, tmp_path):
+    reused = replace(story(50), id="story-1")
+    train = [
+        *stories(50),
+        reused,
+        replace(story(2), id="copy", documents=(story(2).documents[0].upper(),)),
+        replace(story(51), documents=(" ... ",)),
+        replace(story(52), references=()),
+        story(200),
+        replace(story(3), id="asked", query="when"),
+    ]
+    write_jsonl(tmp_path / "c" / "train.jsonl", train)
+    write_jsonl(tmp_path / "c" / "dev.jsonl", [*stories(5, start=100), replace(story(201), id="v")])
+    write_jsonl(tmp_path / "c" / "test.jsonl", stories(5, start=200))
+    splits, report = prepare(tmp_path / "c")
+    assert [len(splits[split]) for split in SPLITS] == [51, 5, 5]
+    assert reused in splits["train"]
+    assert report["without_reference"] == 1
+    assert report["set_aside"] == [
+        "train.jsonl, line 2 (id story-1): id reused later",
+        "train.jsonl, line 52 (id copy): repeated",
+        "train.jsonl, line 53 (id story-51): empty",
+        "train.jsonl, line 55 (id story-200): leaks into a later split",
+        "dev.jsonl, line 6 (id v): leaks into a later split",
+    ]
+
+
+def test_a_record_keeps_its_side_as_the_corpus_grows(prepare, tmp_path):
+    small, _ = prepare(write_jsonl(tmp_path / "c.jsonl", stories(60)))
+    large, _ = prepare(write_jsonl(tmp_path / "c.jsonl", stories(200)[::-1]))
+    assert all(set(small[split]) < set(large[split]) for split in SPLITS)
+
+
+def test_a_missing_split_is_carved_out_of_train(prepare, tmp_path):
+    write_jsonl(tmp_path / "c" / "train.jsonl", stories(60))
+    write_jsonl(tmp_path / "c" / "test.jsonl", stories(5, start=200))
+    splits, _ = prepare(tmp_path / "c")
+    assert splits["validation"]
+    assert set(splits["test"]) == set(stories(5, start=200))
+
+
+VIETNAMESE = "Cơn bão đã phá hỏng cầu tàu của thành phố và người dân phải chờ rất lâu. "
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda r: None, "no rows"),
+        (lambda r: replace(r, references=()), "No record has a reference"),
+        (lambda r: replace(r, references=r.documents), "copies"),
+        (lambda r: replace(r, references=story(999).references[:1]), "share few words"),
+        (lambda r: replace(r, documents=story(0).documents), "repeated"),
+        (lambda r: replace(r, documents=(VIETNAMESE * 30 + r.documents[0],)), "language"),
+        (lambda r: {"bài": r.documents[0]}, r"line 1: no column.*'bài'.*--text-column"),
+        (lambda r: r if r.id == "story-0" else None, "too few records"),
+    ],
+)
+def test_a_failed_check_names_its_cause(prepare, tmp_path, spoil, cause):
+    corpus = write_jsonl(tmp_path / "c.jsonl", filter(None, map(spoil, stories(60))))
+    with pytest.raises(GistmillError, match=cause):
+        prepare(corpus)
+
+
+@pytest.mark.parametrize("name", ["bbc", "qmsum", "zh-news", "zh-patents"])
+def test_real_corpora_pass_as_they_came(prepare, corpora, name):
+    splits, report = prepare(corpora / name)
+    assert report["passed"]
+    assert all(splits.values())

@@ -1,0 +1,75 @@
+from dataclasses import replace
+
+from gistmill import Summarizer
+from gistmill.length import Length
+from gistmill.methods.lead import Lead
+from gistmill_registry.gate import Rules, judge
+from gistmill_registry.packaging import Package
+from stories import stories
+
+TEST = stories(30)
+
+
+def lead(count, seen=(), method=Lead):
+    summarizer = Summarizer("lead", method(), Length("sentences", count))
+    return Package(f"first {count}", summarizer, frozenset(r.text_key for r in seen))
+
+
+def test_better_wins_and_worse_and_equal_lose():
+    assert [judge(lead(n), lead(2), TEST, Rules()).passed for n in (1, 2, 3)] == [
+        True,
+        False,
+        False,
+    ]
+
+
+def test_the_verdict_has_its_figures():
+    reason = judge(lead(1), lead(1), TEST, Rules()).reason
+    assert "scored 100.00 against 100.00" in reason
+    assert "on 30 test texts: +0.00" in reason
+
+
+def test_a_gain_must_be_clear_and_above_the_margin():
+    mixed = [*stories(25, key_at=0), *stories(9, key_at=1, start=100)]
+    verdict = judge(lead(1), lead(2), mixed, Rules())
+    assert verdict.challenger.scores.mean() > verdict.rival.scores.mean()
+    assert not verdict.passed
+    assert not judge(lead(1), lead(2), TEST, Rules(margin=50)).passed
+
+
+def test_texts_that_either_model_saw_are_left_out():
+    verdict = judge(lead(1, TEST[:6]), lead(2, TEST[6:12]), TEST, Rules())
+    assert verdict.records == TEST[12:]
+    assert not verdict.passed
+    assert "needs 20 texts" in verdict.reason
+
+
+def test_queries_on_one_text_count_as_one_text():
+    asked = [replace(r, query=f"question {n}") for r in TEST[:5] for n in range(10)]
+    assert "on 5 test texts" in judge(lead(1), lead(2), asked, Rules()).reason
+
+
+def test_no_language_may_get_clearly_worse():
+    harmed = [replace(record, language="vi") for record in stories(20, key_at=1, start=500)]
+    verdict = judge(lead(1), lead(2), [*stories(200), *harmed], Rules())
+    assert (verdict.passed, "clearly worse in vi" in verdict.reason) == (False, True)
+    assert judge(lead(1), lead(2), [*stories(200), *harmed[1:]], Rules()).passed
+
+
+def test_a_record_that_a_model_fails_on_scores_zero():
+    class Fragile(Lead):
+        def analyse(self, sources):
+            assert all(source.record != TEST[3] for source in sources)
+            return super().analyse(sources)
+
+    scores = judge(lead(1, method=Fragile), lead(1), TEST, Rules()).challenger.scores
+    assert scores[:, 0].tolist() == [100] * 3 + [0] + [100] * 26
+
+
+def test_a_set_length_governs_both():
+    assert not judge(lead(1), lead(2), TEST, Rules(length=Length("sentences", 1))).passed
+
+
+def test_the_floor_wins_only_if_the_challenger_is_clearly_worse():
+    passed = [judge(lead(n), lead(2), TEST, Rules(), floor=True).passed for n in (1, 2, 3)]
+    assert passed == [True, True, False]

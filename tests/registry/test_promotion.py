@@ -1,0 +1,149 @@
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from itertools import pairwise
+from pathlib import Path
+
+import pytest
+from mlflow.utils.file_utils import local_file_uri_to_path
+
+from gistmill import GistmillError
+from gistmill_registry import promotion
+from gistmill_registry.gate import Rules
+from gistmill_registry.history import History, read_history
+from gistmill_registry.models import Models
+from gistmill_registry.promotion import contest, crown, rollback
+from stories import stories
+
+TEST = stories(25)
+
+
+def promote(store, *versions, **options):
+    for version in versions:
+        promotion.promote(store, "news", version, lambda: TEST, Rules(), **options)
+
+
+def champion(store):
+    return Models(store).aliases("news").get("champion")
+
+
+def moves(store):
+    return [(m.action, m.before, m.after) for m in read_history(store, "news").moves if m.done]
+
+
+def damage(store, version):
+    folder = Path(local_file_uri_to_path(Models(store).version("news", version).source))
+    next(folder.rglob("gistmill.json")).write_text("{")
+
+
+def test_only_a_better_version_is_promoted(store):
+    promote(store, 1, 3)
+    for worse_or_equal in (2, 4):
+        with pytest.raises(GistmillError, match=r"Not promoted.*no clear win"):
+            promote(store, worse_or_equal)
+    assert moves(store) == [("promote", None, 1), ("promote", 1, 3)]
+
+
+def test_force_needs_a_reason_and_records_it(store):
+    promote(store, 3)
+    with pytest.raises(GistmillError, match="needs a reason"):
+        promote(store, 1, force=True, reason=" ")
+    promote(store, 1, force=True, reason="editors like it")
+    assert read_history(store, "news").moves[-1].reason == "Forced: editors like it"
+
+
+def test_two_rollbacks_go_two_champions_back(store):
+    promote(store, 1, 2, 3)
+    assert [rollback(store, "news").after for _ in range(2)] == [2, 1]
+    with pytest.raises(GistmillError, match="no earlier champion"):
+        rollback(store, "news")
+    assert champion(store) == 1
+
+
+def test_a_rollback_never_returns_to_a_version_that_was_rolled_back(store):
+    promote(store, 1, 2)
+    rollback(store, "news")
+    promote(store, 3)
+    assert read_history(store, "news").earlier == [1]
+
+
+def test_rollback_to_takes_only_former_champions(store):
+    promote(store, 1, 2, 3)
+    with pytest.raises(GistmillError, match="never champion"):
+        rollback(store, "news", 4)
+    rollback(store, "news", 1)
+    assert read_history(store, "news").earlier == []
+    rollback(store, "news", 3)
+    assert read_history(store, "news").earlier == [1]
+
+
+def test_a_rollback_pauses_automatic_promotion_until_a_person_promotes(store):
+    promote(store, 1, 2)
+    rollback(store, "news")
+    with pytest.raises(promotion.Overtaken):
+        crown(store, contest(store, "news", 3, TEST, Rules()), "retrain")
+    promote(store, 1)
+    crown(store, contest(store, "news", 3, TEST, Rules()), "retrain")
+    assert champion(store) == 3
+
+
+def test_a_verdict_holds_only_against_the_champion_that_was_judged(store):
+    promote(store, 1)
+    judged = contest(store, "news", 2, TEST, Rules())
+    promote(store, 3)
+    with pytest.raises(promotion.Overtaken):
+        crown(store, judged, "promote")
+    assert champion(store) == 3
+
+
+def test_a_damaged_model_is_replaced_only_by_force_and_never_returned_to(store):
+    promote(store, 1)
+    damage(store, 1)
+    with pytest.raises(GistmillError, match=r"news/1 doesn't load.*--force"):
+        promote(store, 2)
+    promote(store, 2, force=True, reason="the old one is damaged")
+    with pytest.raises(GistmillError, match="news/1 doesn't load"):
+        rollback(store, "news")
+    with pytest.raises(GistmillError, match="news/1 doesn't load"):
+        promote(store, 1, force=True, reason="try")
+    assert champion(store) == 2
+
+
+def test_a_move_by_hand_is_noticed_and_can_be_rolled_back(store):
+    promote(store, 1)
+    Models(store).set_alias("news", "champion", 4)
+    assert moves(store)[-1] == ("manual", 1, 4)
+    assert rollback(store, "news").after == 1
+    store.client.delete_registered_model_alias("news", "champion")
+    assert rollback(store, "news").after == 1
+
+
+@pytest.mark.parametrize(
+    ("owner", "step", "arrived"), [(Models, "set_alias", False), (History, "_finish", True)]
+)
+def test_a_move_cut_short_is_recorded(store, monkeypatch, owner, step, arrived):
+    def die(*_):
+        raise KeyboardInterrupt
+
+    promote(store, 1)
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(owner, step, die)
+        promote(store, 2)
+    last = read_history(store, "news").moves[-1]
+    assert (last.action, last.after, last.done) == ("promote", 2, arrived)
+    assert champion(store) == (2 if arrived else 1)
+
+
+def test_moves_at_once_leave_one_unbroken_history(store):
+    def act(number):
+        with suppress(GistmillError):
+            if number % 3:
+                promote(store, 1 + number % 4, force=True, reason="race")
+            else:
+                rollback(store, "news")
+
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(act, range(8)))
+    chain = moves(store)
+    assert len(chain) >= 5
+    assert all(a[2] == b[1] and b[0] != "manual" for a, b in pairwise(chain))
+    assert chain[-1][2] == champion(store)
