@@ -71,9 +71,8 @@ class History:
         for move in self.moves:
             if not move.done or move.after is None:
                 continue
-            if move.action == "rollback":
-                del line[-1:]
-                while move.after in line and line[-1] != move.after:
+            if move.action == "rollback" and move.after in line:
+                while line[-1] != move.after:
                     line.pop()
             if line[-1:] != [move.after]:
                 line.append(move.after)

@@ -9,9 +9,8 @@ from tempfile import TemporaryDirectory
 
 from mlflow.artifacts import download_artifacts
 from mlflow.exceptions import MlflowException
-from mlflow.models import Model
 from mlflow.utils.file_utils import local_file_uri_to_path
-from yaml import YAMLError
+from ruamel.yaml import YAML, YAMLError
 
 import gistmill
 from gistmill import GistmillError, Summarizer
@@ -63,10 +62,11 @@ def load_package(store: Store, uri: str, label: str) -> Package:
                 folder = Path(local_file_uri_to_path(uri))
             else:
                 folder = Path(download_artifacts(uri, dst_path=scratch, tracking_uri=store.uri))
-            model = Model.load(folder / "MLmodel")
-            flavor = model.flavors["python_function"]
+            # Not by `Model.load`, which percent-decodes the path again.
+            model = YAML(typ="safe").load(folder / "MLmodel")
+            flavor = model["flavors"]["python_function"]
             keys = (folder / _SEEN).read_text().split()
-            if flavor["loader_module"] != _LOADER or model.metadata != {"seen": digest(keys)}:
+            if flavor["loader_module"] != _LOADER or model["metadata"]["seen"] != digest(keys):
                 raise ValueError("its files have changed since they were saved")
             return Package(label, gistmill.load(folder / flavor["data"]), frozenset(keys))
         except (
@@ -76,7 +76,6 @@ def load_package(store: Store, uri: str, label: str) -> Package:
             LookupError,
             TypeError,
             ValueError,
-            AttributeError,
             YAMLError,
         ) as error:
             raise GistmillError(f"{label} doesn't load: {str(error).rstrip('.')}.") from error

@@ -27,7 +27,7 @@ def write_corpus(folder, key_at=3, train=20):
 
 
 def test_the_life_of_a_model(prefect, tmp_path):
-    corpus, workspace = write_corpus(tmp_path / "news"), tmp_path / "workspace"
+    corpus, workspace = write_corpus(tmp_path / "news", key_at=1), tmp_path / "workspace"
 
     def again(method, trials):
         result = retrain(methods=[method], trials=trials, workspace=workspace)

@@ -30,7 +30,7 @@ def test_the_verdict_has_its_figures():
 
 
 def test_a_gain_must_be_clear_and_above_the_margin():
-    mixed = [*stories(25, key_at=0), *stories(9, key_at=1, start=100)]
+    mixed = [*stories(25, key_at=0), *stories(7, key_at=1, start=100)]
     verdict = judge(lead(1), lead(2), mixed, Rules())
     assert verdict.challenger.scores.mean() > verdict.rival.scores.mean()
     assert not verdict.passed
