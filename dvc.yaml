@@ -12,7 +12,8 @@ stages:
         - datasets.${key}
         - split
       outs:
-        - .gistmill/data/${key}/entries.jsonl
+        - .gistmill/data/${key}/entries.jsonl:
+            cache: false
   validate:
     foreach: ${datasets}
     do:
@@ -23,7 +24,8 @@ stages:
       params:
         - checks
       outs:
-        - .gistmill/data/${key}/validation.json
+        - .gistmill/data/${key}/validation.json:
+            cache: false
   prepare:
     foreach: ${datasets}
     do:

@@ -31,6 +31,17 @@ gate:
   margin: 0.0  # points of the objective that a challenger must gain
   confidence: 0.95
   min_texts: 20
+  max_milliseconds: null  # the most that a challenger may take for a record, on average
+  approval: false  # whether a winner waits for a person to run `gistmill promote`
+
+# How far a batch may move from its model's training data before `score` says so.
+drift:
+  languages: 0.25  # share of records that changed language
+  length: 2.0  # factor by which the median length grew or shrank
+  unseen: 0.05  # rise in the share of words that training didn't see
+  retrain: false  # whether drift starts a retrain
+
+webhook: null  # a URL that hears of promotions, refusals, rollbacks and failures
 
 # Each name's corpus, reading options and length. `gistmill retrain` fills this in.
 datasets: {}

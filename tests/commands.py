@@ -4,6 +4,8 @@ import json
 import os
 import subprocess
 import sys
+import time
+from contextlib import contextmanager
 
 COMMAND = [sys.executable, "-m", "gistmill_flows"]
 
@@ -31,3 +33,23 @@ def refusal(*arguments, **options):
     assert (done.returncode, done.stdout) == (1, "")
     assert "Traceback" not in done.stderr
     return done.stderr
+
+
+@contextmanager
+def started(*arguments, cwd=None, env=None, command=COMMAND, **options):
+    """A process that runs in the background, and is stopped at the end."""
+    argv = [*command, *map(str, arguments)]
+    with subprocess.Popen(argv, cwd=cwd, env=os.environ | (env or {}), **options) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
+
+
+def eventually(check, within=240):
+    """The first true value of `check`. The limit only keeps a broken test from hanging."""
+    deadline = time.monotonic() + within
+    while not (value := check()):
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.1)
+    return value

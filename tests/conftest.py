@@ -8,7 +8,15 @@ from hypothesis import settings
 import gistmill_flows  # noqa: F401  (turns telemetry off before any test imports a library)
 
 # Tests never reach a developer's own servers or workspace.
-for name in ("GISTMILL_WORKSPACE", "MLFLOW_REGISTRY_URI", "MLFLOW_TRACKING_URI", "PREFECT_API_URL"):
+for name in (
+    "GISTMILL_OPTUNA_STORAGE",
+    "GISTMILL_WEBHOOK",
+    "GISTMILL_WORKSPACE",
+    "MLFLOW_REGISTRY_URI",
+    "MLFLOW_TRACKING_URI",
+    "PREFECT_API_URL",
+    "RAY_ADDRESS",
+):
     os.environ.pop(name, None)
 _prefect_home = tempfile.TemporaryDirectory()
 os.environ["PREFECT_HOME"] = _prefect_home.name

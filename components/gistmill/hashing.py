@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from pathlib import Path
 from typing import Any
 
 
@@ -9,3 +10,8 @@ def digest(*parts: Any) -> str:
     """Sixteen hex digits that stand for any JSON-like values."""
     data = json.dumps(parts, sort_keys=True, ensure_ascii=False, default=str)
     return hashlib.sha256(data.encode(errors="surrogatepass")).hexdigest()[:16]
+
+
+def checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -19,11 +19,12 @@ class Length:
     value: float
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "value", float(self.value))  # so that 3 and 3.0 hash alike
         if self.unit == "ratio":
             if not 0 < self.value <= 1:
                 raise GistmillError(f"The ratio must be above 0 and at most 1, not {self.value}.")
         elif not (self.value >= 1 and self.value % 1 == 0):
-            raise GistmillError(f"{self.unit} must be a whole number from 1 up, not {self.value}.")
+            raise GistmillError(f"{self.unit} must be a whole number from 1, not {self.value:g}.")
 
     @staticmethod
     def of(

@@ -1,12 +1,12 @@
 """A model on disk: a manifest and the method's own files. Loading runs no code from the folder."""
 
-import hashlib
 import json
 import os
 from dataclasses import asdict
 from pathlib import Path
 
 from gistmill.errors import GistmillError
+from gistmill.hashing import checksum
 from gistmill.length import Length
 from gistmill.methods import get_method
 from gistmill.summarizer import Summarizer
@@ -27,7 +27,7 @@ def save(summarizer: Summarizer, folder: Path) -> None:
         "length": asdict(summarizer.length) if summarizer.length else None,
         "name": summarizer.name,
         "version": summarizer.version,
-        "files": {path.relative_to(folder).as_posix(): _checksum(path) for path in files},
+        "files": {path.relative_to(folder).as_posix(): checksum(path) for path in files},
     }
     (folder / MANIFEST).write_text(json.dumps(manifest, indent=2), "utf-8")
 
@@ -44,18 +44,13 @@ def load(folder: str | os.PathLike[str]) -> Summarizer:
                 f"The model in {folder} has format {manifest['format']}, and this release reads "
                 f"up to {FORMAT}. Upgrade gistmill."
             )
-        for name, checksum in manifest["files"].items():
-            if _checksum(folder / name) != checksum:
+        for name, expected in manifest["files"].items():
+            if checksum(folder / name) != expected:
                 raise ValueError(f"{name} has changed since it was saved")
         method = get_method(manifest["method"])(manifest["params"])
         method.load(folder)
         length = Length(**manifest["length"]) if manifest["length"] else None
         place = manifest["name"], manifest["version"]
-        return Summarizer(manifest["method"], method, length, *place, _checksum(folder / MANIFEST))
+        return Summarizer(manifest["method"], method, length, *place, checksum(folder / MANIFEST))
     except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
         raise GistmillError(f"The model in {folder} is damaged: {error}.") from error
-
-
-def _checksum(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

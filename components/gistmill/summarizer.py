@@ -30,6 +30,10 @@ class Summarizer:
         kind = get_method(method)
         return cls(method, kind(params), kind.length)
 
+    @property
+    def label(self) -> str:
+        return f"{self.name}/{self.version}" if self.version else self.name or self.method_name
+
     def summarize(
         self,
         text: str | Sequence[str],

@@ -1,14 +1,22 @@
-"""Promotion and rollback in a workspace."""
+"""Promotion, rollback and comparison in a workspace."""
 
+import json
+from functools import partial
 from pathlib import Path
+from typing import Any
 
+from gistmill.errors import GistmillError
 from gistmill.record import Record
-from gistmill_flows.data.versions import current
+from gistmill_flows.data.versions import POINTER, adopt
+from gistmill_flows.files import check_page_name, write_text
 from gistmill_flows.settings import Settings
+from gistmill_flows.webhook import notify
 from gistmill_flows.workspace import Workspace
 from gistmill_registry import promotion
-from gistmill_registry.gate import Rules
+from gistmill_registry.gate import Rules, judge
 from gistmill_registry.history import Move
+from gistmill_registry.models import Models
+from gistmill_registry.store import Store
 
 
 def promote(
@@ -21,16 +29,15 @@ def promote(
 ) -> Move:
     """Runs the gate on the name's current test split. A refusal raises GistmillError."""
     place = Workspace.open(workspace)
-    rules = gate_rules(place.settings(), name)
-    return promotion.promote(
-        place.store(),
-        name,
-        version,
-        lambda: test_records(place, name),
-        rules,
-        force=force,
-        reason=reason,
-    )
+    store, rules = place.store(), gate_rules(place.settings(), name)
+    test = partial(_test_records, place, store, name)
+    try:
+        move = promotion.promote(store, name, version, test, rules, force=force, reason=reason)
+    except promotion.Refused as refusal:
+        notify(place, "refused", name, version, str(refusal))
+        raise
+    notify(place, "promoted", name, version, move.reason)
+    return move
 
 
 def rollback(
@@ -40,11 +47,44 @@ def rollback(
     reason: str | None = None,
     workspace: str | Path | None = None,
 ) -> Move:
-    return promotion.rollback(Workspace.open(workspace).store(), name, to, reason)
+    place = Workspace.open(workspace)
+    move = promotion.rollback(place.store(), name, to, reason)
+    notify(place, "rolled_back", name, move.after, move.reason)
+    return move
 
 
-def test_records(workspace: Workspace, name: str) -> list[Record]:
-    dataset = current(workspace, name)
+def compare(
+    name: str,
+    a: int | str,
+    b: int | str,
+    *,
+    out: Path | None = None,
+    workspace: str | Path | None = None,
+) -> dict[str, Any]:
+    """Judges `b` against `a` as the gate would, and writes a page. Each is a number or an alias."""
+    from gistmill_flows.reports.pages import comparison_page, score_table
+
+    check_page_name(out)
+    place = Workspace.open(workspace)
+    models, rules = Models(place.store()), gate_rules(place.settings(), name)
+    references = [f"{name}{'/' if str(each).isdigit() else '@'}{each}" for each in (a, b)]
+    first, second = (models.load(*models.resolve(reference)) for reference in references)
+    verdict = judge(second, first, _test_records(place, models.store, name), rules)
+    if not verdict.records:
+        raise GistmillError(verdict.reason)
+    numbers = f"{first.summarizer.version}-and-{second.summarizer.version}"
+    page = out or place.state / "reports" / f"{name}-{numbers}.html"
+    write_text(page, comparison_page(verdict, rules.measure))
+    scores = score_table(verdict, rules.measure)[::-1]
+    return {"name": name, "scores": scores, "reason": verdict.reason, "report": str(page)}
+
+
+def _test_records(workspace: Workspace, store: Store, name: str) -> list[Record]:
+    """The test split of the name's latest retrain, wherever that ran."""
+    tags = store.client.get_experiment(store.experiment(name)).tags
+    if POINTER not in tags:
+        raise GistmillError(f"{name} has no data. Run: gistmill retrain CORPUS --name {name}")
+    dataset = adopt(workspace, name, json.loads(tags[POINTER]))
     dataset.check_out()
     return dataset.records("test")
 
@@ -55,6 +95,7 @@ def gate_rules(settings: Settings, name: str) -> Rules:
         gate.margin,
         gate.confidence,
         gate.min_texts,
+        gate.max_milliseconds,
         settings.seed,
         settings.rouge.measure,
         dataset.length if dataset else None,

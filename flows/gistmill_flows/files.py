@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from uuid import uuid4
 
+from gistmill.errors import GistmillError
+
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
@@ -32,3 +34,9 @@ def move_into_place(draft: Path, path: Path) -> None:
 def write_text(path: Path, text: str) -> None:
     with replacing(path) as draft:
         draft.write_text(text, "utf-8")
+
+
+def check_page_name(path: Path | None) -> None:
+    """Keeps a slip of the hand from writing a page over a text."""
+    if path and path.suffix.lower() not in (".html", ".htm"):
+        raise GistmillError(f"{path} can't be the page: its name must end in .html.")

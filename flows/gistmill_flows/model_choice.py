@@ -14,16 +14,23 @@ def choose_model(model: str | None, method: str | None, workspace: str | Path | 
         raise GistmillError("Give --model or --method, not both.")
     if not model:
         return Summarizer.untrained((method or DEFAULT_METHOD).lower())
+    if not in_registry(model, workspace):
+        return gistmill.load(Path(model).expanduser())
+    from gistmill_flows.workspace import Workspace
+
+    store = Workspace.open(workspace).store()
+    from gistmill_registry.models import Models
+
+    return Models(store).load(*Models(store).resolve(model)).summarizer
+
+
+def in_registry(model: str, workspace: str | Path | None) -> bool:
+    """A name in the registry wins over a folder that happens to share it; ./NAME is the folder."""
     from gistmill_flows.settings import NAME
     from gistmill_flows.workspace import Workspace
 
-    folder, place = Path(model).expanduser(), Workspace.locate(workspace)
-    name = model.replace("@", "/").partition("/")[0]
-    # A name in the registry wins over a folder that happens to share it; ./NAME is the folder.
-    registered = place.exists and name in place.settings().datasets
-    if not NAME.fullmatch(name) or ((folder / MANIFEST).is_file() and not registered):
-        return gistmill.load(folder)
-    from gistmill_registry.models import Models
-
-    models = Models(Workspace.open(workspace).store())
-    return models.load(*models.resolve(model)).summarizer
+    name, place = model.replace("@", "/").partition("/")[0], Workspace.locate(workspace)
+    if not NAME.fullmatch(name):
+        return False
+    is_folder = (Path(model) / MANIFEST).is_file()
+    return not is_folder or (place.exists and name in place.settings().datasets)

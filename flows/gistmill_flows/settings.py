@@ -65,6 +65,15 @@ class Gate(Section):
     margin: Annotated[float, Field(allow_inf_nan=False)] = 0.0
     confidence: Annotated[float, Field(ge=0.5, lt=1)] = 0.95
     min_texts: Annotated[int, Field(ge=1)] = 20
+    max_milliseconds: Annotated[float, Field(gt=0)] | None = None
+    approval: bool = False
+
+
+class Drift(Section):
+    languages: Share = 0.25
+    length: Annotated[float, Field(ge=1)] = 2.0
+    unseen: Share = 0.05
+    retrain: bool = False
 
 
 class Dataset(Section):
@@ -96,6 +105,8 @@ class Settings(Section):
     methods: dict[str, dict[str, Any]] = {}
     rouge: Rouge = Rouge()
     gate: Gate = Gate()
+    drift: Drift = Drift()
+    webhook: str | None = None
     datasets: dict[str, Dataset] = {}
 
     @field_validator("datasets")

@@ -3,20 +3,46 @@
 import subprocess
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from http.client import HTTPConnection
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import urlsplit
+
+from filelock import FileLock, Timeout
 
 from gistmill.errors import GistmillError
 from gistmill_flows.prefect_server import configured_api, listen, serve
 from gistmill_flows.processes import tethered
 from gistmill_flows.workspace import Workspace
+from gistmill_registry.credentials import redacted
 
 _START_WITHIN = 180  # seconds
 
-Server = tuple["subprocess.Popen[Any]", str, Path]  # with its health check's URL and its log
+
+class Server(NamedTuple):
+    process: "subprocess.Popen[Any]"
+    health: str  # a URL that answers once it is up
+    log: Path | str
+
+
+@contextmanager
+def full_prefect(workspace: Workspace, port: int) -> Iterator[tuple[str, list[Server]]]:
+    """The workspace's Prefect server, with its UI and schedules.
+
+    `ui` and `worker` each run their own on the one database, so either can stop alone. The second
+    to start finds the port taken by the first, and takes any free one.
+    """
+    home = workspace.state / "prefect"
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(
+                FileLock(workspace.state / "locks" / f"port-{port}.lock", timeout=0)
+            )
+        except Timeout:
+            port = 0
+        address, process = stack.enter_context(serve(home, port, full=True))
+        yield address, [Server(process, f"{address}/api/health", home / "server.log")]
 
 
 @contextmanager
@@ -27,14 +53,12 @@ def user_interfaces(
     servers: list[Server] = []
     with ExitStack() as stack:
         if api := configured_api():
-            prefect = without_credentials(api).removesuffix("/").removesuffix("/api")
+            prefect = redacted(api).removesuffix("/").removesuffix("/api")
         else:
-            home = workspace.state / "prefect"
-            prefect, process = stack.enter_context(serve(home, prefect_port, full=True))
-            servers.append((process, f"{prefect}/api/health", home / "server.log"))
+            prefect, servers = stack.enter_context(full_prefect(workspace, prefect_port))
         store = workspace.store()
         if store.uri.startswith("http"):
-            mlflow = without_credentials(store.uri).removesuffix("/")
+            mlflow = redacted(store.uri).removesuffix("/")
         else:
             mlflow, server = stack.enter_context(_mlflow(workspace, store.uri, mlflow_port))
             servers.append(server)
@@ -52,11 +76,6 @@ def user_interfaces(
         yield links, servers
 
 
-def without_credentials(url: str) -> str:
-    parts = urlsplit(url)
-    return parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()
-
-
 @contextmanager
 def _mlflow(workspace: Workspace, uri: str, port: int) -> Iterator[tuple[str, Server]]:
     with listen(port) as probe:
@@ -72,14 +91,14 @@ def _mlflow(workspace: Workspace, uri: str, port: int) -> Iterator[tuple[str, Se
             "mlflow", arguments, env, cwd=workspace.state, stdout=output, stderr=output
         ) as run,
     ):
-        yield address, (run, f"{address}/health", log)
+        yield address, Server(run, f"{address}/health", log)
 
 
 def wait_until_up(server: Server) -> None:
     _, health, log = server
     deadline, url = time.monotonic() + _START_WITHIN, urlsplit(health)
     while time.monotonic() < deadline:
-        check_running([server])
+        _check_running([server])
         connection = HTTPConnection(url.netloc, timeout=5)
         try:
             connection.request("GET", url.path)
@@ -93,7 +112,15 @@ def wait_until_up(server: Server) -> None:
     raise GistmillError(f"A server didn't start within {_START_WITHIN} seconds. See {log}.")
 
 
-def check_running(servers: list[Server]) -> None:
+def until_stopped(servers: list[Server]) -> None:
+    """Waits for Ctrl-C, or for one of them to end."""
+    with suppress(KeyboardInterrupt):
+        while servers:
+            _check_running(servers)
+            time.sleep(0.5)
+
+
+def _check_running(servers: list[Server]) -> None:
     for process, _, log in servers:
         if process.poll() is not None:
             raise GistmillError(f"A server stopped. See {log}.")

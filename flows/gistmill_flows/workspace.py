@@ -1,15 +1,18 @@
 """The folder that holds a user's settings and all state."""
 
 import os
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
+from urllib.parse import unquote
 
 from gistmill.errors import GistmillError
 from gistmill_flows.code_version import code_version
 from gistmill_flows.files import write_text
 from gistmill_flows.settings import Settings
+from gistmill_flows.team.locks import shared_lock
 from gistmill_registry.locks import file_lock
 
 if TYPE_CHECKING:
@@ -101,14 +104,34 @@ class Workspace:
     def lock(self, name: str, holder: str) -> AbstractContextManager[None]:
         return file_lock(self.state / "locks" / f"{name}.lock", holder)
 
-    def store(self) -> "Store":
+    def retrain_lock(self, name: str) -> AbstractContextManager[None]:
+        return self._team_lock(f"retrain-{name}", f"another retrain of {name}")
+
+    @contextmanager
+    def _team_lock(self, name: str, holder: str) -> Iterator[None]:
+        shared = self._mlflow_server() and os.environ.get("PREFECT_API_URL")
+        with self.lock(name, holder), shared_lock(name) if shared else nullcontext():
+            yield
+
+    def store(self, local: bool = False) -> "Store":
+        """MLflow: the server that `MLFLOW_TRACKING_URI` names, or else the workspace's own."""
         from gistmill_registry.store import Store
 
         def lock(name: str) -> AbstractContextManager[None]:
-            return self.lock(f"champion-{name}", f"another change to the champion of {name}")
+            return self._team_lock(f"champion-{name}", f"another change to the champion of {name}")
 
-        # mlflow.db is where MLflow itself looks, so its Python calls work here with no setting.
-        return Store.open(self.root / "mlflow.db", self.state / "artifacts", lock)
+        server = None if local else self._mlflow_server()
+        return Store.open(self._database, self.state / "artifacts", lock, server)
+
+    @property
+    def _database(self) -> Path:
+        # Where MLflow itself looks, so its Python calls work here with no setting.
+        return self.root / "mlflow.db"
+
+    def _mlflow_server(self) -> str | None:
+        uri = os.environ.get("MLFLOW_TRACKING_URI", "")
+        named_file = Path(unquote(uri.removeprefix("sqlite:///")))
+        return uri if uri and named_file.resolve() != self._database else None
 
 
 def _holds(path: Path, mark: bytes) -> bool:

@@ -1,11 +1,17 @@
 """How gistmill declares Prefect flows and tasks."""
 
+import logging
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from typing import Any, ParamSpec, TypeVar
 
 from prefect import Flow, Task, task
 from prefect.cache_policies import NO_CACHE
+from prefect.client.schemas.objects import State, TaskRun
+from prefect.context import FlowRunContext
+from prefect.logging.handlers import APILogHandler
+
+from gistmill_flows.faults import may_pass
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -35,6 +41,30 @@ def workspace_flow(connect: Connect) -> Callable[[Callable[..., dict[str, Any]]]
     return decorate
 
 
-def step(run_name: str) -> Callable[[Callable[P, R]], Task[P, R]]:
-    """A task. DVC and MLflow know what is already done, so Prefect caches nothing."""
-    return task(task_run_name=run_name, cache_policy=NO_CACHE, persist_result=False)
+def step(run_name: str, retries: int = 2) -> Callable[[Callable[P, R]], Task[P, R]]:
+    """A task, retried after a fault that may pass. DVC and MLflow know what is already done."""
+    return task(
+        task_run_name=run_name,
+        cache_policy=NO_CACHE,
+        persist_result=False,
+        retries=retries,
+        retry_delay_seconds=[2, 10],
+        retry_condition_fn=_worth_retrying,
+    )
+
+
+def _worth_retrying(task: Task[..., Any], task_run: TaskRun, state: State[Any]) -> bool:
+    return isinstance(state.data, Exception) and may_pass(state.data)
+
+
+class _ToPrefect(APILogHandler):
+    """Shows gistmill's progress lines on the flow's page in Prefect's UI."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if FlowRunContext.get():
+            super().emit(record)
+
+
+_log = logging.getLogger("gistmill")
+_log.addHandler(_ToPrefect())
+_log.setLevel(_log.level or logging.INFO)

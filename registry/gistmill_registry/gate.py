@@ -21,6 +21,7 @@ class Rules:
     margin: float = 0.0
     confidence: float = 0.95
     min_texts: int = 20
+    max_milliseconds: float | None = None
     seed: int = 0
     measure: Measure = field(default_factory=Measure)
     length: Length | None = None  # for both models; by default each uses its own
@@ -79,7 +80,10 @@ def judge(
     low, high = _bounds(gains, keys, rules)
     sure = f"with {rules.confidence:.0%} confidence"
 
-    if floor and high < 0:
+    if rules.max_milliseconds and ours.milliseconds > rules.max_milliseconds:
+        cap = f"the cap is {rules.max_milliseconds:g}"
+        passed, finding = False, f"but it takes {ours.milliseconds:.3g} ms a record, and {cap}"
+    elif floor and high < 0:
         passed, finding = False, f"which is clearly worse (at most {high:+.2f} {sure})"
     elif floor:
         passed, finding = True, "which is " + ("clearly better" if low > 0 else "not clearly worse")

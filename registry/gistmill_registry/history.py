@@ -14,6 +14,8 @@ from gistmill_registry.models import CHAMPION, Models, timestamp
 from gistmill_registry.store import Store
 from gistmill_registry.tracking import current_user
 
+MODEL_CREATED = "gistmill.model_created"
+
 # `retrain` is an automatic promotion, `promote` a person's, and `manual` a move outside gistmill.
 Action = Literal["retrain", "promote", "rollback", "manual"]
 
@@ -41,7 +43,7 @@ class History:
         self._client, self._models, self._name = store.client, Models(store), name
         model = self._models.get(name)
         # A model that is deleted and made again counts its versions from 1, and has no past.
-        self._tags = {"gistmill.model_created": str(model.creation_timestamp)}
+        self._tags = {MODEL_CREATED: str(model.creation_timestamp)}
         self._experiment = store.experiment(f"{name}.promotions")
         self.champion = self._models.aliases(name).get(CHAMPION)
         runs = store.runs(self._experiment, self._tags, deleted=True)

@@ -1,11 +1,13 @@
 """A summarizer as an MLflow model: data and the name of a loader, with no pickle and no code."""
 
+import json
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from mlflow.artifacts import download_artifacts
 from mlflow.exceptions import MlflowException
@@ -16,6 +18,7 @@ import gistmill
 from gistmill import GistmillError, Summarizer
 from gistmill.hashing import digest
 from gistmill.saving import save
+from gistmill_registry.credentials import redacted
 from gistmill_registry.store import Store
 from gistmill_registry.tracking import TrackedRun
 
@@ -58,10 +61,7 @@ def log_model(run: TrackedRun, summarizer: Summarizer, seen: Iterable[str]) -> N
 def load_package(store: Store, uri: str, label: str) -> Package:
     with TemporaryDirectory(prefix="gistmill-") as scratch:
         try:
-            if uri.startswith("file:"):
-                folder = Path(local_file_uri_to_path(uri))
-            else:
-                folder = Path(download_artifacts(uri, dst_path=scratch, tracking_uri=store.uri))
+            folder = _fetch(store, uri, scratch)
             # Not by `Model.load`, which percent-decodes the path again.
             model = YAML(typ="safe").load(folder / "MLmodel")
             flavor = model["flavors"]["python_function"]
@@ -78,7 +78,20 @@ def load_package(store: Store, uri: str, label: str) -> Package:
             ValueError,
             YAMLError,
         ) as error:
-            raise GistmillError(f"{label} doesn't load: {str(error).rstrip('.')}.") from error
+            raise GistmillError(
+                f"{label} doesn't load: {redacted(str(error)).rstrip('.')}."
+            ) from error
+
+
+def read_json(run: TrackedRun, name: str) -> Any:
+    with TemporaryDirectory(prefix="gistmill-") as scratch:
+        return json.loads(_fetch(run.store, f"{run.artifact_uri}/{name}", scratch).read_bytes())
+
+
+def _fetch(store: Store, uri: str, scratch: str) -> Path:
+    if uri.startswith("file:"):
+        return Path(local_file_uri_to_path(uri))
+    return Path(download_artifacts(uri, dst_path=scratch, tracking_uri=store.uri))
 
 
 def _requirements() -> list[str]:

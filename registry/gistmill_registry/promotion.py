@@ -56,6 +56,10 @@ def _floor(store: Store, name: str, version: int) -> Package:
     return load_package(store, f"{TrackedRun.get(store, run_id).artifact_uri}/{ARTIFACT}", "lead")
 
 
+class Refused(GistmillError):
+    """The gate said no."""
+
+
 class Overtaken(GistmillError):
     """The champion changed, or promotion was paused, while the gate ran."""
 
@@ -94,7 +98,7 @@ def promote(
     judged = contest(store, name, version, test(), rules)
     if not judged.verdict.passed:
         step = "" if "--force" in judged.verdict.reason else " To overrule: --force --reason TEXT"
-        raise GistmillError(f"Not promoted. {judged.verdict.reason}{step}")
+        raise Refused(f"Not promoted. {judged.verdict.reason}{step}")
     verdict = replace(judged.verdict, reason=f"{judged.verdict.reason} {reason}".strip())
     return crown(store, replace(judged, verdict=verdict), "promote")
 

@@ -1,6 +1,5 @@
 """The connection to MLflow, and what its searches leave to the caller."""
 
-import os
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
@@ -24,13 +23,11 @@ class Store:
     lock: Lock  # by model name; held while its champion or history changes
 
     @classmethod
-    def open(cls, database: Path, artifacts: Path, lock: Lock) -> Self:
-        """The store that `MLFLOW_TRACKING_URI` names, or else the given SQLite file."""
+    def open(cls, database: Path, artifacts: Path, lock: Lock, server: str | None = None) -> Self:
+        """The store at `server`, or else in the given SQLite file."""
         local = sqlite_uri(database)
-        uri = os.environ.get("MLFLOW_TRACKING_URI") or local
-        named_file = Path(uri.removeprefix("sqlite:///"))
-        if uri != local and named_file.resolve() != database.resolve():
-            return cls(MlflowClient(uri), uri, None, lock)
+        if server:
+            return cls(MlflowClient(server), server, None, lock)
         # Two processes that open a new store at once race on its schema.
         with file_lock(artifacts.with_suffix(".lock"), "another command that is opening MLflow"):
             client = MlflowClient(local, local)

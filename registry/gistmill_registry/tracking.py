@@ -10,6 +10,7 @@ from typing import Any
 
 from mlflow.entities import Dataset, DatasetInput, InputTag, Metric, Param, Run, RunTag
 
+from gistmill_registry.credentials import describe
 from gistmill_registry.store import Store
 
 KEY = "gistmill.key"
@@ -26,32 +27,40 @@ class TrackedRun:
         self.id: str = run.info.run_id
         self.experiment: str = run.info.experiment_id
         self.artifact_uri: str = run.info.artifact_uri
+        self.finished: bool = run.info.status == "FINISHED"
+        self._active = run.info.lifecycle_stage == "active"
         # What `finish` recorded, if the run got that far.
-        finished = run.info.status == "FINISHED" and _RESULT in run.data.tags
+        finished = self.finished and _RESULT in run.data.tags
         self.result: dict[str, Any] | None = (
             json.loads(run.data.tags[_RESULT]) if finished else None
         )
 
     @classmethod
-    def open(
-        cls, store: Store, experiment: str, name: str, tags: dict[str, str], **extra: str
-    ) -> "TrackedRun":
+    def open(cls, store: Store, experiment: str, name: str, tags: dict[str, str]) -> "TrackedRun":
         """The run with these tags, made if there is none."""
-        if found := store.runs(experiment, tags):
-            return cls(store, found[0])
-        tags = tags | extra | {"mlflow.user": current_user(), "mlflow.source.name": "gistmill"}
+        found = store.runs(experiment, tags)
+        return cls(store, found[0]) if found else cls.create(store, experiment, name, tags)
+
+    @classmethod
+    def create(cls, store: Store, experiment: str, name: str, tags: dict[str, str]) -> "TrackedRun":
+        tags = tags | {"mlflow.user": current_user(), "mlflow.source.name": "gistmill"}
         return cls(store, store.client.create_run(experiment, tags=tags, run_name=name))
 
     @classmethod
     def get(cls, store: Store, run_id: str) -> "TrackedRun":
         return cls(store, store.client.get_run(run_id))
 
+    def add_child(self, name: str, kind: str, key: str) -> "TrackedRun":
+        tags = {PARENT: self.id, KIND: kind, KEY: key}
+        return self.create(self.store, self.experiment, name, tags)
+
     def child(self, name: str, kind: str, key: str) -> "TrackedRun":
         return self.open(self.store, self.experiment, name, {PARENT: self.id, KIND: kind, KEY: key})
 
-    def finished_children(self) -> set[str]:
-        children = self.store.runs(self.experiment, {PARENT: self.id})
-        return {run.data.tags.get(KEY, "") for run in children if run.info.status == "FINISHED"}
+    def children(self) -> dict[str, "TrackedRun"]:
+        """By key."""
+        found = self.store.runs(self.experiment, {PARENT: self.id})
+        return {run.data.tags.get(KEY, ""): TrackedRun(self.store, run) for run in found}
 
     def log(
         self,
@@ -81,7 +90,7 @@ class TrackedRun:
         try:
             yield
         except Exception as error:
-            self.log(tags={"error": f"{type(error).__name__}: {error}"})
+            self.log(tags={"error": describe(error)})
             self.client.set_terminated(self.id, "FAILED")
             raise
         except BaseException:
@@ -95,6 +104,11 @@ class TrackedRun:
             self.client.set_tag(self.id, _RESULT, json.dumps(result))
         self.client.set_terminated(self.id)
         self.result = result
+
+    def forget(self) -> None:
+        """Drops the result, so that the work is done again if it is ever asked for."""
+        if self.result is not None and self._active:
+            self.client.delete_tag(self.id, _RESULT)
 
 
 def current_user() -> str:

@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 import gistmill_flows
@@ -20,3 +22,8 @@ def sample(tmp_path_factory, prefect):
     folder = tmp_path_factory.mktemp("sample")
     gistmill_flows.retrain(methods=["fuzzy"], trials=3, workspace=folder)
     return folder
+
+
+@pytest.fixture
+def workspace(sample, tmp_path):
+    return shutil.copytree(sample, tmp_path / "workspace")

@@ -75,13 +75,13 @@ def test_an_interrupted_batch_resumes_if_nothing_changed(
         Draft.add,
     )
 
-    def fill_the_disk(draft, lines, errors):
+    def die_in_a_row(draft, lines, errors):
         add(draft, [lines[0][:50]] if draft.rows else lines, errors)
         if draft.rows > len(lines):
-            raise OSError("No space left on device")
+            raise MemoryError
 
-    with monkeypatch.context() as patch, pytest.raises(OSError, match="No space"):
-        patch.setattr(Draft, "add", fill_the_disk)
+    with monkeypatch.context() as patch, pytest.raises(MemoryError):
+        patch.setattr(Draft, "add", die_in_a_row)
         score(corpus, out, method="lead", sentences=1)
     assert not out.exists()
     with caplog.at_level("INFO", "gistmill"):

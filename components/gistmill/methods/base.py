@@ -44,6 +44,8 @@ class Method(ABC, Generic[Analysis]):
     length: ClassVar[Length | None] = DEFAULT_LENGTH
     # Whether `fit` and `analyse` are cheap enough to repeat on folds of a small corpus.
     cross_validate: ClassVar[bool] = True
+    # Whether it is worth sending to a GPU worker.
+    neural: ClassVar[bool] = False
 
     def __init__(self, params: Params | None = None) -> None:
         self.params = self.resolve(params or {})

@@ -16,9 +16,8 @@ from gistmill.progress import progress
 from gistmill.rouge.measure import Measure
 from gistmill.summarizer import Summarizer
 from gistmill.tuning.objective import Objective
+from gistmill.tuning.slots import Fixed, Storage, claim, filled, has_room, open_study
 from gistmill.tuning.space import Space
-
-_DONE = (TrialState.COMPLETE, TrialState.PRUNED)
 
 
 @dataclass(frozen=True)
@@ -45,82 +44,78 @@ class Tuned:
     summarizer: Summarizer
     trials: list[TrialResult]
     chosen: int  # the number of the trial that made the summarizer
+    study: optuna.Study
 
 
 def tune(
     plan: Plan,
     training: Training,
-    storage: str | optuna.storages.BaseStorage | None = None,
+    storage: Storage = None,
     name: str | None = None,
     on_trial: Callable[[TrialResult], None] = lambda trial: None,
+    shared: bool = False,
 ) -> Tuned:
     """Trains and tunes a method. With a storage and a name, it goes on where that study stopped.
 
-    `on_trial` hears of each trial, those of an earlier call too.
+    `on_trial` hears of each trial once, also of those that an earlier call or another process ran.
     """
-    method = get_method(plan.method)
-    objective = Objective(method, training, plan.measure)
-    space = Space(method, plan.fixed, plan.length, objective.sources)
-    study = _open_study(storage, name)
-    wanted = 1 if space.is_empty else plan.trials
-    starts = space.starts()
-    done = study.get_trials(deepcopy=False, states=_DONE)[:wanted]
-    for number, trial in enumerate(done):
-        on_trial(_result(number, trial))
-    with progress(f"Tuning {plan.method}", wanted, len(done)) as advance:
-        for number in range(len(done), wanted):
-            # A seed for each trial makes a resumed study the same as an unbroken one.
-            seed = (training.seed * 100_003 + number) % 2**32
-            study.sampler = optuna.samplers.TPESampler(seed=seed, n_startup_trials=len(starts) + 8)
-            if number < len(starts) and not study.get_trials(states=[TrialState.WAITING]):
-                study.enqueue_trial(starts[number])
-            done.append(_run_trial(study, space, objective, plan.measure, training))
-            on_trial(_result(number, done[-1]))
-            advance(1)
-    results = [_result(number, trial) for number, trial in enumerate(done)]
-    chosen = results[_choose(done, len(starts))]
-    fitted = objective.fitted(chosen.params, training.report)
-    return Tuned(Summarizer(plan.method, fitted, chosen.length), results, chosen.number)
+    search = Search(plan, training, open_study(storage, name, shared))
+    done = search.run(on_trial)
+    results = [_result(slot, trial) for slot, trial in enumerate(done)]
+    chosen = results[_choose(done, len(search.starts))]
+    fitted = search.objective.fitted(chosen.params, training.report)
+    summarizer = Summarizer(plan.method, fitted, chosen.length)
+    return Tuned(summarizer, results, chosen.number, search.study)
 
 
-def _open_study(
-    storage: str | optuna.storages.BaseStorage | None, name: str | None
-) -> optuna.Study:
-    optuna.logging.set_verbosity(optuna.logging.ERROR)
-    study = optuna.create_study(
-        storage=storage,
-        study_name=name,
-        direction="maximize",
-        pruner=optuna.pruners.MedianPruner(n_startup_trials=1, n_warmup_steps=1),
-        load_if_exists=True,
-    )
-    for trial in study.get_trials(deepcopy=False, states=[TrialState.RUNNING]):
-        study.tell(trial.number, state=TrialState.FAIL)  # its process was killed
-    return study
+class Search:
+    def __init__(self, plan: Plan, training: Training, study: optuna.Study) -> None:
+        method = get_method(plan.method)
+        self.plan, self.training, self.study = plan, training, study
+        self.objective = Objective(method, training, plan.measure)
+        self.space = Space(method, plan.fixed, plan.length, self.objective.sources)
+        self.starts = self.space.starts()
 
+    def run(self, on_trial: Callable[[TrialResult], None]) -> list[FrozenTrial]:
+        """Runs trials until the study has all that are wanted, and returns them."""
+        wanted = 1 if self.space.is_empty else self.plan.trials
+        heard: set[int] = set()
+        with progress(f"Tuning {self.plan.method}", wanted) as advance:
+            while True:
+                done = filled(self.study, wanted)
+                for slot in sorted(done.keys() - heard):
+                    on_trial(_result(slot, done[slot]))
+                    heard.add(slot)
+                    advance(1)
+                if len(done) == wanted:
+                    return list(done.values())
+                if has_room(self.study, wanted):
+                    self.study.optimize(self._trial, n_trials=1)
 
-def _run_trial(
-    study: optuna.Study, space: Space, objective: Objective, measure: Measure, training: Training
-) -> FrozenTrial:
-    trial = study.ask()
-    params, length = space.suggest(trial)
-    setup = {"params": params, "length": asdict(length) if length else None}
+    def _trial(self, trial: optuna.Trial) -> float:
+        slot = claim(trial)
+        # A seed for each slot makes a resumed study the same as an unbroken one.
+        seed = (self.training.seed * 100_003 + slot) % 2**32
+        self.study.sampler = (
+            Fixed(self.starts[slot])
+            if slot < len(self.starts)
+            else optuna.samplers.TPESampler(seed=seed, n_startup_trials=len(self.starts) + 8)
+        )
+        params, length = self.space.suggest(trial)
+        setup = {"params": params, "length": asdict(length) if length else None}
 
-    def report(step: int, metrics: Mapping[str, float]) -> None:
-        training.report(step, metrics)
-        if "validation_loss" in metrics:
-            trial.report(-metrics["validation_loss"], step)
-            if trial.should_prune():
-                raise optuna.TrialPruned
+        def report(step: int, metrics: Mapping[str, float]) -> None:
+            self.training.report(step, metrics)
+            if "validation_loss" in metrics:
+                trial.report(-metrics["validation_loss"], step)
+                if trial.should_prune():
+                    trial.set_user_attr("result", setup | {"scores": {}})
+                    raise optuna.TrialPruned
 
-    try:
-        scores = objective.scores(params, length, report)
-    except optuna.TrialPruned:
-        trial.set_user_attr("result", setup | {"scores": {}})
-        return study.tell(trial, state=TrialState.PRUNED)
-    means, values = measure.means(scores), measure.value(scores).round(2).tolist()
-    trial.set_user_attr("result", setup | {"scores": means, "values": values})
-    return study.tell(trial, means["objective"])
+        scores, measure = self.objective.scores(params, length, report), self.plan.measure
+        means, values = measure.means(scores), measure.value(scores).round(2).tolist()
+        trial.set_user_attr("result", setup | {"scores": means, "values": values})
+        return means["objective"]
 
 
 def _result(number: int, trial: FrozenTrial) -> TrialResult:

@@ -9,10 +9,10 @@ from typing import Annotated
 import typer
 
 from gistmill import __version__
-from gistmill_flows.cli import batches, registry, servers, training
-from gistmill_flows.cli.errors import explain
+from gistmill_flows.cli import batches, registry, servers, training, versions
 from gistmill_flows.cli.options import WorkspacePath
 from gistmill_flows.cli.output import Safe
+from gistmill_flows.faults import explain
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None)
 for _command in (
@@ -25,7 +25,13 @@ for _command in (
     training.datasets,
     registry.promote,
     registry.rollback,
+    versions.compare,
+    versions.export,
+    versions.prune,
     servers.ui,
+    servers.schedule,
+    servers.worker,
+    servers.migrate,
 ):
     app.command()(_command)
 app.command(hidden=True)(training.stage)
@@ -46,6 +52,8 @@ def _root(
 
 def main() -> None:
     _set_up_logging()
+    # By default MLflow waits some four minutes for a server that is down.
+    os.environ.setdefault("MLFLOW_HTTP_REQUEST_MAX_RETRIES", "2")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         typer.main.get_command(app)(prog_name="gistmill")

@@ -25,6 +25,7 @@ def score(
     id_column: o.IdColumn = None,
     encoding: o.Encoding = None,
     max_errors: Annotated[str, Option(help="The share of records that may fail.")] = "1%",
+    engine: Annotated[str, Option(help="local, or ray for a cluster.")] = "local",
     workspace: o.WorkspacePath = None,
     as_json: o.Json = False,
 ) -> None:
@@ -61,6 +62,7 @@ def summarize(
     language: o.Language = None,
     text_column: o.TextColumn = None,
     encoding: o.Encoding = None,
+    html: Annotated[bool, Option("--html", help="Print a page with the picks marked.")] = False,
     workspace: o.WorkspacePath = None,
     as_json: o.Json = False,
 ) -> None:
@@ -78,7 +80,14 @@ def summarize(
     options = ReadOptions(text_column=text_column, encoding=encoding, language=language)
     record = read_story(files or [Path("-")], options, query)
     [summary] = summarizer.summarize_sources([Source(record)], length)
-    print_json(summarizer.row(record.id, summary)) if as_json else say(summary)
+    if as_json:
+        print_json(summarizer.row(record.id, summary))
+    elif html:
+        from gistmill_flows.reports.pages import summary_page
+
+        say(summary_page(record, summary, summarizer.label).replace("\r", ""))
+    else:
+        say(summary)
 
 
 def evaluate(

@@ -2,8 +2,8 @@
 
 import os
 import sys
-from collections.abc import Callable
-from contextlib import AbstractContextManager, redirect_stdout
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, redirect_stdout
 from tempfile import TemporaryDirectory
 from typing import Any
 
@@ -14,8 +14,13 @@ def run_flow(
     name: str, connect: Callable[..., AbstractContextManager[None]], arguments: dict[str, Any]
 ) -> dict[str, Any]:
     """Connects first, so that Prefect's server starts while the flow's libraries are imported."""
-    with TemporaryDirectory(prefix="gistmill-") as home, redirect_stdout(sys.stderr):
-        # Prefect makes its home when it is imported, and gistmill keeps nothing there.
+    with scratch_prefect_home(), redirect_stdout(sys.stderr), connect(**arguments):
+        return getattr(gistmill_flows, name)(**arguments)
+
+
+@contextmanager
+def scratch_prefect_home() -> Iterator[None]:
+    """Prefect makes its home when it is imported, and gistmill keeps nothing there."""
+    with TemporaryDirectory(prefix="gistmill-") as home:
         os.environ.setdefault("PREFECT_HOME", home)
-        with connect(**arguments):
-            return getattr(gistmill_flows, name)(**arguments)
+        yield

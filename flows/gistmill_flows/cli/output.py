@@ -7,13 +7,14 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from gistmill_registry.credentials import redacted
+
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-_PASSWORD = re.compile(r"(?<=://)[^/@\s]+@")
 
 
 class Safe(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
-        return _PASSWORD.sub("***@", printable(super().format(record)))
+        return redacted(printable(super().format(record)))
 
 
 def printable(text: str) -> str:
@@ -36,6 +37,20 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
             cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)
         ]
         say("  ".join(padded).rstrip())
+
+
+def print_scores(
+    subject: str, rows: Iterable[tuple[str, dict[str, float], list[float], str]]
+) -> None:
+    """Each row is a name, its scores, the objective's interval, and a remark."""
+    metrics = ("rouge1", "rouge2", "rougeL")
+    print_table(
+        [subject, "objective", "95% interval", "ROUGE-1", "ROUGE-2", "ROUGE-L", ""],
+        [
+            [name, s["objective"], "{:.2f} to {:.2f}".format(*ends), *map(s.get, metrics), remark]
+            for name, s, ends, remark in rows
+        ],
+    )
 
 
 def _cell(value: Any) -> str:

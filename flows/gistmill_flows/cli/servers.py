@@ -1,23 +1,24 @@
-"""`ui`."""
+"""`ui`, `schedule`, `worker` and `migrate`."""
 
-import time
-from contextlib import suppress
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
+from gistmill.errors import GistmillError, unknown
 from gistmill_flows.cli import options as o
 from gistmill_flows.cli.output import print_json, say
 
+Port = Annotated[int, Option(help="0 takes any free port.")]
+
 
 def ui(
-    mlflow_port: Annotated[int, Option(help="0 takes any free port.")] = 5000,
-    prefect_port: Annotated[int, Option(help="0 takes any free port.")] = 4200,
+    mlflow_port: Port = 5000,
+    prefect_port: Port = 4200,
     workspace: o.WorkspacePath = None,
     as_json: o.Json = False,
 ) -> None:
     """Serve the MLflow and Prefect UIs on this workspace."""
-    from gistmill_flows.ui import check_running, user_interfaces
+    from gistmill_flows.ui import until_stopped, user_interfaces
     from gistmill_flows.workspace import Workspace
 
     with user_interfaces(Workspace.open(workspace), mlflow_port, prefect_port) as (links, servers):
@@ -25,7 +26,68 @@ def ui(
             print_json(links)
         else:
             say("\n".join(f"{name.capitalize() + ':':8}{link}" for name, link in links.items()))
-        with suppress(KeyboardInterrupt):
-            while servers:
-                check_running(servers)
-                time.sleep(0.5)
+        until_stopped(servers)
+
+
+def schedule(
+    name: Annotated[str | None, Argument(help="The model. By default the only one.")] = None,
+    cron: Annotated[str | None, Option(help="When to retrain, such as '0 3 * * *'.")] = None,
+    timezone: Annotated[str, Option(help="The cron's, such as Asia/Ho_Chi_Minh.")] = "UTC",
+    on_change: Annotated[bool, Option("--on-change", help="Retrain on new data.")] = False,
+    every: Annotated[int, Option(min=5, help="Seconds between looks at the corpus.")] = 300,
+    remove: Annotated[bool, Option("--remove", help="Delete the name's deployments.")] = False,
+    workspace: o.WorkspacePath = None,
+    as_json: o.Json = False,
+) -> None:
+    """Make Prefect deployments that retrain on a schedule, on new data, or from its UI."""
+    from gistmill_flows.cli.launch import scratch_prefect_home
+    from gistmill_flows.prefect_server import prefect_api
+    from gistmill_flows.workspace import Workspace
+
+    place = Workspace.open(workspace)
+    names = list(place.settings().datasets)
+    if name is None and len(names) != 1:
+        raise GistmillError(f"Say which to schedule: {', '.join(names) or 'retrain one first'}.")
+    if (name := name or names[0]) not in names and not remove:
+        raise unknown("dataset", name, names)
+    with scratch_prefect_home(), prefect_api(place.state / "prefect"):
+        from gistmill_flows.team import deployments
+
+        if remove:
+            changed = deployments.unschedule(name)
+        else:
+            changed = deployments.schedule(name, cron, timezone, every if on_change else None)
+    if as_json:
+        print_json({"name": name, "removed" if remove else "deployments": changed})
+    elif remove:
+        say(f"Removed: {', '.join(changed) or 'nothing'}.")
+    else:
+        say(f"Made {' and '.join(changed)}. Runs start while this is running: gistmill worker")
+
+
+def worker(
+    gpu: Annotated[bool, Option("--gpu", help="Tune neural methods for other machines.")] = False,
+    limit: Annotated[int, Option(min=1, help="Runs at a time.")] = 1,
+    prefect_port: Port = 4200,
+    workspace: o.WorkspacePath = None,
+) -> None:
+    """Serve Prefect's `cpu` work pool, which runs schedules, or its `gpu` pool."""
+    from gistmill_flows.team.worker import serve_pool
+    from gistmill_flows.ui import until_stopped
+    from gistmill_flows.workspace import Workspace
+
+    place = Workspace.locate(workspace) if gpu else Workspace.open(workspace)
+    with serve_pool(place, gpu, limit, prefect_port) as servers:
+        until_stopped(servers)
+
+
+def migrate(workspace: o.WorkspacePath = None, as_json: o.Json = False) -> None:
+    """Copy this workspace's models, history and data to a team's servers."""
+    from gistmill_flows.team import migration
+    from gistmill_flows.workspace import Workspace
+
+    copied = migration.migrate(Workspace.open(workspace))
+    if as_json:
+        return print_json(copied)
+    models = ", ".join(copied["models"]) or "no model"
+    return say(f"The servers have {models}, and {len(copied['datasets'])} dataset versions.")

@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 from gistmill.errors import GistmillError, unknown
 from gistmill_flows.cli import options as o
-from gistmill_flows.cli.output import print_json, print_table, say
+from gistmill_flows.cli.output import print_json, print_scores, print_table, say
 
 
 def retrain(
@@ -44,19 +44,9 @@ def retrain(
 def _print_retrain(result: dict[str, Any]) -> None:
     name, lines = result["name"], result["leaderboard"]
     say(f"\nLeaderboard of {name}, on validation")
-    print_table(
-        ["method", "objective", "95% interval", "ROUGE-1", "ROUGE-2", "ROUGE-L", "length"],
-        [
-            [
-                line["method"],
-                line["validation"]["objective"],
-                "{:.2f} to {:.2f}".format(*line["interval"]),
-                *(line["validation"][metric] for metric in ("rouge1", "rouge2", "rougeL")),
-                line["length"],
-            ]
-            for line in lines
-            if "error" not in line
-        ],
+    done = [line for line in lines if "error" not in line]
+    print_scores(
+        "method", [(n["method"], n["validation"], n["interval"], n["length"]) for n in done]
     )
     for line in lines:
         if "error" in line:
@@ -67,6 +57,7 @@ def _print_retrain(result: dict[str, Any]) -> None:
         say(f"The champion is {tense} {name}/{result['champion']}.")
     if result["paused"]:
         say(pause_notice(name))
+    say(f"Report: {result['report']}")
 
 
 def pause_notice(name: str) -> str:

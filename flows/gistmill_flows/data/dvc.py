@@ -3,14 +3,18 @@
 import subprocess
 
 from gistmill.errors import GistmillError
+from gistmill_flows.faults import Outage
 from gistmill_flows.processes import tethered
 from gistmill_flows.workspace import Workspace
+from gistmill_registry.credentials import redacted
 
 ERROR_PREFIX = "Error: "  # how the command line, and so a stage, begins a user's error
 
 
-class DvcFailed(Exception):
-    """DVC itself failed, which may pass. A stage's own complaint is a GistmillError."""
+def has_remote(workspace: Workspace) -> bool:
+    from dvc.config import Config
+
+    return "remote" in Config(str(workspace.root / ".dvc"))["core"]
 
 
 def dvc(workspace: Workspace, *arguments: str) -> None:
@@ -28,4 +32,4 @@ def dvc(workspace: Workspace, *arguments: str) -> None:
     _, found, message = f"\n{errors}".partition(f"\n{ERROR_PREFIX}")
     if found:
         raise GistmillError(message.partition("\nERROR: failed to reproduce")[0].strip())
-    raise DvcFailed(f"dvc {arguments[0]} failed: {errors.strip()[-2000:]}")
+    raise Outage(redacted(f"dvc {arguments[0]} failed: {errors.strip()[-2000:]}"))

@@ -1,6 +1,9 @@
 """Dataset versions. Each has a DVC pointer file of its own, so `dvc gc` keeps them all."""
 
 import json
+import re
+import shutil
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -10,11 +13,14 @@ from ruamel.yaml import YAML
 
 from gistmill.errors import GistmillError, unknown
 from gistmill.record import Record
-from gistmill_flows.data.dvc import dvc
+from gistmill_flows.data.dvc import dvc, has_remote
 from gistmill_flows.data.ingest import read_entries
 from gistmill_flows.data.stages import COUNTS, PREPARED, REPORT, stage_folder
 from gistmill_flows.files import write_text
+from gistmill_flows.settings import NAME
 from gistmill_flows.workspace import Workspace
+
+POINTER = "gistmill.dataset"  # the MLflow experiment's tag for its latest version
 
 _CURRENT = "current"
 
@@ -34,49 +40,88 @@ class DatasetVersion:
     def pointer(self) -> Path:
         return self.folder.with_suffix(".dvc")
 
+    def read_pointer(self) -> dict[str, Any]:
+        return YAML(typ="safe").load(self.pointer)
+
     def describe(self) -> dict[str, Any]:
-        meta = YAML(typ="safe").load(self.pointer)["meta"]
-        is_current = current(self.workspace, self.name) == self
-        return {"name": self.name, "version": self.version, "current": is_current, **meta}
+        is_current = current(self.workspace, self.name) == self.version
+        identity = {"name": self.name, "version": self.version, "current": is_current}
+        return identity | self.read_pointer()["meta"]
 
     def check_out(self) -> None:
-        """Has DVC make the folder whole, from its cache."""
+        """Has DVC make the folder whole, from its cache, or else from its remote."""
+        self.workspace.create()
+        command = "pull" if has_remote(self.workspace) else "checkout"
         with data_lock(self.workspace):
-            dvc(self.workspace, "checkout", "--force", str(self.pointer))
+            dvc(self.workspace, command, "--force", str(self.pointer))
+
+    def push(self) -> None:
+        with data_lock(self.workspace):
+            dvc(self.workspace, "push", str(self.pointer))
 
     def records(self, split: str) -> list[Record]:
         return [Record.from_json(row) for row in read_entries(self.folder / f"{split}.jsonl")]
 
 
-def data_lock(workspace: Workspace) -> Any:
+def data_lock(workspace: Workspace) -> AbstractContextManager[None]:
     return workspace.lock("data", "another command that is preparing data")
 
 
 def keep_version(workspace: Workspace, name: str) -> tuple[DatasetVersion, dict[str, Any]]:
     """Keeps what `prepare` just made as the name's current version. Also returns its checks."""
     [out] = YAML(typ="safe").load(workspace.root / "dvc.lock")["stages"][f"prepare@{name}"]["outs"]
-    dataset = DatasetVersion(workspace, name, out["md5"][:12])
     staged = stage_folder(workspace, name)
     report = json.loads((staged / REPORT).read_bytes())
-    if not dataset.pointer.exists():
-        meta = {
-            "created": datetime.now(UTC).isoformat(timespec="seconds"),
-            "corpus": workspace.settings().datasets[name].corpus,
-            **json.loads((staged / PREPARED / COUNTS).read_bytes()),
-            "set_aside": len(report["set_aside"]),
-            "without_reference": report["without_reference"],
-        }
-        pointer = {"outs": [out | {"path": dataset.version}], "meta": meta}
-        write_text(dataset.pointer, json.dumps(pointer, indent=1, ensure_ascii=False))
+    meta = {
+        "created": datetime.now(UTC).isoformat(timespec="seconds"),
+        "corpus": workspace.settings().datasets[name].corpus,
+        **json.loads((staged / PREPARED / COUNTS).read_bytes()),
+        "set_aside": len(report["set_aside"]),
+        "without_reference": report["without_reference"],
+    }
+    dataset = adopt(workspace, name, {"outs": [out], "meta": meta})
     write_text(dataset.folder.with_name(_CURRENT), dataset.version)
     return dataset, report
 
 
-def current(workspace: Workspace, name: str) -> DatasetVersion:
-    """The version that the name's last retrain used."""
-    if not (path := _home(workspace) / name / _CURRENT).is_file():
-        raise GistmillError(f"This workspace has no data for {name}. Run: gistmill retrain CORPUS")
-    return DatasetVersion(workspace, name, path.read_text())
+def adopt(workspace: Workspace, name: str, pointer: dict[str, Any]) -> DatasetVersion:
+    """The version that a pointer names, which may have been made in another workspace."""
+    [out] = pointer["outs"]
+    if not NAME.fullmatch(name) or not re.fullmatch(r"[0-9a-f]{32}\.dir", out["md5"]):
+        raise GistmillError(f"That is no dataset version of {name!r}.")
+    dataset = DatasetVersion(workspace, name, out["md5"][:12])
+    if not dataset.pointer.exists():
+        pointer = {"outs": [out | {"path": dataset.version}], "meta": pointer["meta"]}
+        write_text(dataset.pointer, json.dumps(pointer, indent=1, ensure_ascii=False))
+    return dataset
+
+
+def current(workspace: Workspace, name: str) -> str | None:
+    """The version that the name's last retrain in this workspace used."""
+    path = _home(workspace) / name / _CURRENT
+    return path.read_text() if path.is_file() else None
+
+
+def delete_versions(workspace: Workspace, doomed: list[DatasetVersion]) -> None:
+    """Not by `dvc gc`, which would also take old data that the user tracks here."""
+    with data_lock(workspace):
+        staying = [dataset for dataset in versions(workspace) if dataset not in doomed]
+        needed = {file for dataset in staying for file in _cache_files(dataset)}
+        for dataset in doomed:
+            files = _cache_files(dataset) - needed
+            shutil.rmtree(dataset.folder, ignore_errors=True)
+            dataset.pointer.unlink()
+            for file in files:
+                file.unlink(missing_ok=True)
+
+
+def _cache_files(dataset: DatasetVersion) -> set[Path]:
+    def cached(md5: str) -> Path:
+        return dataset.workspace.root / ".dvc" / "cache" / "files" / "md5" / md5[:2] / md5[2:]
+
+    listing = cached(dataset.read_pointer()["outs"][0]["md5"])
+    files = json.loads(listing.read_bytes()) if listing.exists() else []
+    return {listing, *(cached(file["md5"]) for file in files)}
 
 
 def versions(workspace: Workspace, name: str | None = None) -> list[DatasetVersion]:

@@ -1,23 +1,23 @@
 """Settles what a batch will do, and refuses a bad request before anything is written."""
 
-import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from gistmill.corpus import ReadOptions
 from gistmill.corpus.reader import corpus_files
-from gistmill.errors import GistmillError
+from gistmill.errors import GistmillError, unknown
 from gistmill.length import Length
 from gistmill.text.languages import language_code
 from gistmill_flows.prefect_server import prefect_api
 from gistmill_flows.scoring.formats import check_format
 from gistmill_flows.workspace import Workspace
 
-log = logging.getLogger("gistmill")
+_ENGINES = ("local", "ray")
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,7 @@ class Batch:
     query: str | None
     options: ReadOptions
     max_errors: float
+    engine: str
     workspace: Workspace
 
     @classmethod
@@ -46,6 +47,7 @@ class Batch:
         query: str | None = None,
         language: str | None = None,
         max_errors: float = 0.01,
+        engine: str = "local",
         workspace: str | Path | None = None,
         **reading: str | None,
     ) -> "Batch":
@@ -58,6 +60,10 @@ class Batch:
         check_format(target)
         if not 0 <= max_errors <= 1:
             raise GistmillError("--max-errors is a share, such as 0.05 or 5%.")
+        if engine not in _ENGINES:
+            raise unknown("engine", engine, _ENGINES)
+        if engine == "ray" and not find_spec("ray"):
+            raise GistmillError("--engine ray needs Ray. Install gistmill with its `ray` extra.")
         place = Workspace.locate(workspace)
         if not model and not method and place.exists:
             names = list(place.settings().datasets)
@@ -66,7 +72,7 @@ class Batch:
             model = next(iter(names), None)
         options = ReadOptions(language=language_code(language) if language else None, **reading)
         length = Length.of(sentences, words, ratio)
-        return cls(source, target, model, method, length, query, options, max_errors, place)
+        return cls(source, target, model, method, length, query, options, max_errors, engine, place)
 
 
 @contextmanager

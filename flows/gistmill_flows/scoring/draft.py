@@ -24,13 +24,14 @@ class Draft:
         if self._terms.exists() and self.path.exists():
             before = json.loads(self._terms.read_bytes())
             if not (changed := [name for name in terms if terms[name] != before.get(name)]):
-                self._resume()
                 return
             log.info("Starting again: the %s changed since the interrupted run", changed[0])
         self.path.write_bytes(b"")
         write_text(self._terms, json.dumps(terms))
 
-    def _resume(self) -> None:
+    def resume(self) -> None:
+        """Counts the whole rows that are there, and drops any half row after them."""
+        self.rows, self.errors, self.first_error = 0, 0, None
         with self.path.open("rb+") as file:
             whole = 0
             for line in file:
@@ -41,7 +42,8 @@ class Draft:
                 whole += len(line)
                 self._count(1, [row["error"]] if "error" in row else [])
             file.truncate(whole)
-        log.info("Resuming after %d rows", self.rows)
+        if self.rows:
+            log.info("Resuming after %d rows", self.rows)
 
     def add(self, lines: list[bytes], errors: list[str]) -> None:
         with self.path.open("ab") as file:

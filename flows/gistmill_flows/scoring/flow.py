@@ -3,7 +3,7 @@
 import logging
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from gistmill import GistmillError, Summarizer
 from gistmill.corpus import read_corpus
@@ -11,12 +11,16 @@ from gistmill.corpus.reader import corpus_files
 from gistmill.hashing import digest
 from gistmill.progress import progress
 from gistmill_flows.code_version import code_version
-from gistmill_flows.model_choice import choose_model
+from gistmill_flows.model_choice import choose_model, in_registry
 from gistmill_flows.scoring.batch import Batch, connect
 from gistmill_flows.scoring.draft import Draft, open_draft
+from gistmill_flows.scoring.drift import BatchSample
 from gistmill_flows.scoring.engine import Work, chunks, run_locally
 from gistmill_flows.scoring.formats import publish
+from gistmill_flows.scoring.ray_engine import run_on_ray
+from gistmill_flows.webhook import reporting_failure
 from gistmill_flows.workspace_flow import step, workspace_flow
+from gistmill_registry.credentials import describe
 
 log = logging.getLogger("gistmill")
 
@@ -37,21 +41,39 @@ def score(
     id_column: str | None = None,
     encoding: str | None = None,
     max_errors: float = 0.01,
+    engine: Literal["local", "ray"] = "local",
     workspace: str | Path | None = None,
 ) -> dict[str, Any]:
     """Summarizes every record of a file or folder."""
-    batch = Batch.resolve(**locals())
-    summarizer = load_model(batch)
-    with open_draft(batch.out, _terms(batch, summarizer)) as draft:
-        summarize_all(batch, summarizer, draft)
-        write_output(batch, draft)
-    return {
+    batch, sample = Batch.resolve(**locals()), BatchSample()
+    with reporting_failure(batch.workspace, batch.model or batch.method or "score"):
+        summarizer = load_model(batch)
+        with open_draft(batch.out, _terms(batch, summarizer)) as draft:
+            summarize_all(batch, summarizer, draft, sample)
+            write_output(batch, draft)
+    result = {
         "out": str(batch.out),
         "records": draft.rows,
         "errors": draft.errors,
         "model": summarizer.name or summarizer.method_name,
         "version": summarizer.version,
     }
+    return result | follow_up(batch, result, sample)
+
+
+def follow_up(batch: Batch, result: dict[str, Any], sample: BatchSample) -> dict[str, Any]:
+    """The output is written by now, so trouble here is reported and fails nothing."""
+    found: dict[str, Any] = {"drift": None, "retrain": None}
+    if batch.model and in_registry(batch.model, batch.workspace.root):
+        from gistmill_flows.scoring.monitor import record_batch, trigger_retrain
+
+        try:
+            drift = found["drift"] = step("drift")(record_batch)(batch.workspace, result, sample)
+            if drift and drift["fired"] and batch.workspace.settings().drift.retrain:
+                found["retrain"] = trigger_retrain(batch.workspace, result["model"])
+        except Exception as error:
+            log.warning("The batch is written, but what follows it failed: %s", describe(error))
+    return found
 
 
 @step("load model")
@@ -60,17 +82,18 @@ def load_model(batch: Batch) -> Summarizer:
 
 
 @step("summarize")
-def summarize_all(batch: Batch, summarizer: Summarizer, draft: Draft) -> None:
-    entries = islice(read_corpus(batch.input, batch.options, references=False), draft.rows, None)
+def summarize_all(batch: Batch, summarizer: Summarizer, draft: Draft, sample: BatchSample) -> None:
+    draft.resume()
+    entries = sample.watch(read_corpus(batch.input, batch.options, references=False))
+    run = run_on_ray if batch.engine == "ray" else run_locally
+    work = Work(summarizer, batch.length, batch.query)
     with progress("Summarizing", None, draft.rows) as advance:
-        for lines, errors in run_locally(
-            Work(summarizer, batch.length, batch.query), chunks(entries)
-        ):
+        for lines, errors in run(work, chunks(islice(entries, draft.rows, None))):
             draft.add(lines, errors)
             advance(len(lines))
 
 
-@step("write output")
+@step("write output", retries=0)
 def write_output(batch: Batch, draft: Draft) -> None:
     if not draft.rows:
         raise GistmillError(f"{batch.input} has no records, so nothing was written.")

@@ -44,14 +44,14 @@ def _register(experiment: Experiment, line: Line, leaderboard: list[Line]) -> in
         "length": line["length"],
         "dataset": experiment.dataset.version,
         "code_version": code_version(),
-        FLOOR_RUN: _floor(leaderboard).get("run_id", ""),
+        FLOOR_RUN: floor_line(leaderboard).get("run_id", ""),
         **{f"validation_{metric}": f"{value:.2f}" for metric, value in line["validation"].items()},
     }
     run = TrackedRun.get(experiment.store, line["run_id"])
     return Models(experiment.store).register(experiment.job.name, run, tags)
 
 
-def _floor(leaderboard: list[Line]) -> Line:
+def floor_line(leaderboard: list[Line]) -> Line:
     return next(line for line in leaderboard if line["method"] == FLOOR)
 
 
@@ -59,6 +59,8 @@ def hold(store: Store, job: Job) -> str | None:
     """Why nothing may be promoted automatically just now, if that is so."""
     if not job.promote:
         return "--no-promote was given"
+    if job.settings.gate.approval:
+        return "gate.approval asks for a person"
     if read_history(store, job.name).paused:
         return "automatic promotion is paused after a rollback"
     return None
@@ -77,7 +79,7 @@ def decide(experiment: Experiment, version: int, leaderboard: list[Line]) -> Dec
         step = f" To promote it: gistmill promote {name} {version}" if verdict.passed else ""
         return Decision(version, False, f"{verdict.reason} Held: {why}.{step}", verdict, held=True)
     if lead_wins:
-        version = _register(experiment, _floor(leaderboard), leaderboard)
+        version = _register(experiment, floor_line(leaderboard), leaderboard)
         reason = f"{verdict.reason} lead takes its place, as {name}/{version}."
         judged = contest(store, name, version, test, rules)
         judged = replace(judged, champion=None, verdict=replace(verdict, reason=reason))

@@ -1,16 +1,19 @@
 """The MLflow run of one retrain, found again by what decides its result."""
 
+import json
 import logging
 from dataclasses import asdict
 from typing import Any
 
 from gistmill import GistmillError, __version__
 from gistmill.hashing import digest
+from gistmill.methods import get_method
 from gistmill.tuning.study import Plan
 from gistmill_flows.code_version import code_version
-from gistmill_flows.data.versions import DatasetVersion
+from gistmill_flows.data.versions import POINTER, DatasetVersion
 from gistmill_flows.training.job import FLOOR, Job
-from gistmill_flows.training.train import Material, Recipe, train_method
+from gistmill_flows.training.material import Material
+from gistmill_flows.training.train import Recipe, train_method
 from gistmill_registry.tracking import KEY, KIND, TrackedRun
 
 log = logging.getLogger("gistmill")
@@ -22,10 +25,16 @@ class Experiment:
         self.material = Material(dataset)
         self.methods = tuple(dict.fromkeys((FLOOR, *job.methods)))
         self._keys = {method: self._key(method) for method in self.methods}
-        key = digest(self._keys, sorted(job.methods), job.settings.gate.model_dump())
+        gate = job.settings.gate.model_dump(exclude={"approval"})
+        key = digest(self._keys, sorted(job.methods), gate)
+        experiment = self.store.experiment(job.name)
+        # From here, anyone on the team can fetch the test split for `promote`.
+        self.store.client.set_experiment_tag(
+            experiment, POINTER, json.dumps(dataset.read_pointer())
+        )
         self.run = TrackedRun.open(
             self.store,
-            self.store.experiment(job.name),
+            experiment,
             f"retrain on {dataset.version}",
             {KIND: "retrain", KEY: key},
         )
@@ -38,7 +47,7 @@ class Experiment:
 
     def _key(self, method: str) -> str:
         try:
-            return digest(self.recipe(method).study_key(self.dataset), self.job.trials)
+            return digest(self.recipe(method).study_name(self.dataset), self.job.trials)
         except GistmillError:  # such as a missing encoder, which training will report
             return digest(asdict(self.recipe(method)))
 
@@ -62,9 +71,9 @@ class Experiment:
         self.dataset.check_out()
         self.describe(self.run)
         self.run.log(params={"methods": ",".join(sorted(self.job.methods))})
-        # The storage URL may hold a password.
+        # The URLs may hold secrets.
         settings = self.job.settings.model_dump(
-            mode="json", exclude={"datasets": True, "tuning": {"storage"}}
+            mode="json", exclude={"datasets": True, "webhook": True, "tuning": {"storage"}}
         )
         settings["datasets"] = {self.job.name: self.job.dataset.model_dump(exclude_none=True)}
         self.store.client.log_dict(self.run.id, settings, "params.yaml")
@@ -74,12 +83,22 @@ class Experiment:
         """The method's line of the leaderboard. A method that finished before is not run again."""
         run = self.run.child(method, "method", self._keys[method])
         if run.result is None:
-            log.info("Tuning %s", method)
             with run.running():
                 self.describe(run)
-                run.finish(train_method(run, self.recipe(method), self.material))
+                run.finish(self._train_somewhere(run, self.recipe(method)))
         assert run.result is not None
         return run.result
+
+    def _train_somewhere(self, run: TrackedRun, recipe: Recipe) -> dict[str, Any]:
+        method, where = recipe.plan.method, ""
+        if get_method(method).neural:
+            from gistmill_flows.team.remote import train_on_workers
+
+            if line := train_on_workers(run, recipe, self.material):
+                return line
+            where = " here: the gpu pool has no live worker"
+        log.info("Tuning %s%s", method, where)
+        return train_method(run, recipe, self.material)
 
     def leaderboard(self) -> list[dict[str, Any]]:
         """The lines of a retrain that finished."""

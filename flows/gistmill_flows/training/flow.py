@@ -5,15 +5,16 @@ from pathlib import Path
 from typing import Any
 
 from gistmill.corpus import SPLITS
-from gistmill.errors import GistmillError
-from gistmill_flows.data.dvc import dvc
+from gistmill_flows.data.dvc import dvc, has_remote
 from gistmill_flows.data.versions import DatasetVersion, data_lock, keep_version
 from gistmill_flows.settings import remember
 from gistmill_flows.training.decision import Decision, Line, decide, register_best
 from gistmill_flows.training.experiment import Experiment, ranked
 from gistmill_flows.training.job import Job, connect
 from gistmill_flows.training.outcome import conclude, unchanged
+from gistmill_flows.webhook import notify, reporting_failure
 from gistmill_flows.workspace_flow import step, workspace_flow
+from gistmill_registry.credentials import describe
 
 log = logging.getLogger("gistmill")
 
@@ -39,7 +40,7 @@ def retrain(
     """Versions and checks a corpus, tunes each method, and promotes the best if it wins."""
     job = Job.resolve(**locals())
     job.make_workspace()
-    with job.workspace.lock(f"retrain-{job.name}", f"another retrain of {job.name}"):
+    with reporting_failure(job.workspace, job.name), job.workspace.retrain_lock(job.name):
         dataset, checks = version_data(job)
         experiment = Experiment(job, dataset)
         if answer := unchanged(experiment):
@@ -49,7 +50,7 @@ def retrain(
             leaderboard = ranked([try_method(experiment, method) for method in experiment.methods])
             version = register(experiment, leaderboard)
             decision = gate(experiment, version, leaderboard)
-            return conclude(experiment, decision, leaderboard)
+            return report(experiment, decision, leaderboard, checks)
 
 
 def version_data(job: Job) -> tuple[DatasetVersion, dict[str, Any]]:
@@ -59,14 +60,16 @@ def version_data(job: Job) -> tuple[DatasetVersion, dict[str, Any]]:
         for name in ("ingest", "validate", "prepare"):
             stage.with_options(name=name, task_run_name=name)(job, name)
         dataset, checks = keep_version(job.workspace, job.name)
+    if has_remote(job.workspace):
+        push(dataset)
     sizes = dataset.describe()["records"]
     counts = ", ".join(f"{sizes[split]:,} {split}" for split in SPLITS)
     log.info("Dataset %s/%s: %s", job.name, dataset.version, counts)
     if checks["without_reference"]:
         log.info("Left out %d with no reference", checks["without_reference"])
     if checks["set_aside"]:
-        problems = ", ".join(f"{count} {problem}" for problem, count in checks["problems"].items())
-        log.info("Set aside %s, such as %s", problems, checks["set_aside"][0])
+        problems = ", ".join(f"{problem}: {count}" for problem, count in checks["problems"].items())
+        log.info("Set aside %d (%s). The report lists them.", len(checks["set_aside"]), problems)
     return dataset, checks
 
 
@@ -75,14 +78,20 @@ def try_method(experiment: Experiment, method: str) -> Line:
     try:
         return train(experiment, method)
     except Exception as error:
-        cause = str(error) if isinstance(error, GistmillError) else repr(error)
+        cause = describe(error)
+        notify(experiment.job.workspace, "failed", experiment.job.name, None, f"{method}: {cause}")
         log.warning("%s failed: %s", method, cause)
         return {"method": method, "error": cause}
 
 
 @step("stage")
 def stage(job: Job, name: str) -> None:
-    dvc(job.workspace, "repro", "--single-item", f"{name}@{job.name}")
+    dvc(job.workspace, "repro", "--single-item", "--no-run-cache", f"{name}@{job.name}")
+
+
+@step("push")
+def push(dataset: DatasetVersion) -> None:
+    dataset.push()
 
 
 @step("train {method}")
@@ -99,3 +108,10 @@ def register(experiment: Experiment, leaderboard: list[Line]) -> int:
 def gate(experiment: Experiment, version: int, leaderboard: list[Line]) -> Decision:
     log.info("Judging %s/%d on the test split", experiment.job.name, version)
     return decide(experiment, version, leaderboard)
+
+
+@step("report")
+def report(
+    experiment: Experiment, decision: Decision, leaderboard: list[Line], checks: dict[str, Any]
+) -> dict[str, Any]:
+    return conclude(experiment, decision, leaderboard, checks)

@@ -1,9 +1,14 @@
 """What a retrain records when it ends, and what it returns."""
 
+from pathlib import Path
 from typing import Any
 
-from gistmill_flows.training.decision import Decision, Line, hold
+from gistmill_flows.files import write_text
+from gistmill_flows.reports.card import model_card
+from gistmill_flows.reports.pages import retrain_page, score_table
+from gistmill_flows.training.decision import Decision, Line, floor_line, hold
 from gistmill_flows.training.experiment import Experiment
+from gistmill_flows.webhook import Event, notify
 from gistmill_registry.history import read_history
 from gistmill_registry.models import Models
 
@@ -22,22 +27,46 @@ def unchanged(experiment: Experiment) -> dict[str, Any] | None:
     return _answer(experiment, result["version"], False, reason, experiment.leaderboard(), True)
 
 
-def conclude(experiment: Experiment, decision: Decision, leaderboard: list[Line]) -> dict[str, Any]:
-    run, verdict, measure = experiment.run, decision.verdict, experiment.job.settings.rouge.measure
-    best = next(line for line in leaderboard if line["method"] in experiment.job.methods)
+def conclude(
+    experiment: Experiment, decision: Decision, leaderboard: list[Line], checks: dict[str, Any]
+) -> dict[str, Any]:
+    job, run, verdict = experiment.job, experiment.run, decision.verdict
+    answer = _answer(experiment, decision.version, decision.promoted, decision.reason, leaderboard)
+    best = next(line for line in leaderboard if line["method"] in job.methods)
     metrics = {f"validation_{metric}": value for metric, value in best["validation"].items()}
     for prefix, showing in (("test", verdict.challenger), ("rival_test", verdict.rival)):
         if showing:
-            metrics |= {f"{prefix}_{k}": v for k, v in measure.means(showing.scores).items()}
-    tags = {
-        "version": decision.version,
-        "promoted": decision.promoted,
-        "mlflow.note.content": decision.reason,
-    }
-    run.log(metrics=metrics, tags=tags)
+            means = job.settings.rouge.measure.means(showing.scores)
+            metrics |= {f"{prefix}_{metric}": value for metric, value in means.items()}
+    tags = {"version": decision.version, "promoted": decision.promoted}
+    run.log(metrics=metrics, tags=tags | {"mlflow.note.content": decision.reason})
+    _write_up(experiment, decision, answer, checks)
     failed = [line["method"] for line in leaderboard if "error" in line]
     run.finish({"version": decision.version, "held": decision.held, "failed": failed})
-    return _answer(experiment, decision.version, decision.promoted, decision.reason, leaderboard)
+    event: Event = "promoted" if decision.promoted else "held" if decision.held else "refused"
+    notify(job.workspace, event, job.name, decision.version, decision.reason)
+    return answer
+
+
+def _write_up(
+    experiment: Experiment, decision: Decision, answer: dict[str, Any], checks: dict[str, Any]
+) -> None:
+    """The HTML report, and a card on each version that this retrain made."""
+    client, name, lines = experiment.store.client, experiment.job.name, answer["leaderboard"]
+    measure, dataset = experiment.job.settings.rouge.measure, experiment.dataset.describe()
+    page = retrain_page(answer, dataset, checks, decision.verdict, measure)
+    client.log_text(experiment.run.id, page, "report.html")
+    write_text(_report_path(experiment, decision.version), page)
+    test, by_run = score_table(decision.verdict, measure), {n.get("run_id"): n for n in lines}
+    for number, version in Models(experiment.store).versions(name).items():
+        if version.run_id in by_run:
+            line = by_run[version.run_id]
+            card = model_card(name, line, floor_line(lines), dataset, test, decision.reason)
+            client.update_model_version(name, str(number), card)
+
+
+def _report_path(experiment: Experiment, version: int) -> Path:
+    return experiment.job.workspace.state / "reports" / f"{experiment.job.name}-{version}.html"
 
 
 def _answer(
@@ -59,5 +88,6 @@ def _answer(
         "paused": history.paused,
         "dataset": experiment.dataset.version,
         "run_id": experiment.run.id,
+        "report": str(_report_path(experiment, version)),
         "leaderboard": leaderboard,
     }

@@ -1,31 +1,32 @@
 """Trains and tunes one method on one dataset version, and logs it to MLflow."""
 
-import logging
+import os
 import shutil
+import socket
 import time
-from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
-from functools import cached_property
-from typing import Any, overload
+from typing import Any
+from warnings import catch_warnings
 
 import optuna
 
 from gistmill.hashing import digest
 from gistmill.methods import get_method
 from gistmill.methods.base import Training
-from gistmill.record import Record
 from gistmill.rouge.bootstrap import interval
-from gistmill.source import Source
-from gistmill.tuning.study import Plan, TrialResult, tune
+from gistmill.tuning.slots import open_study
+from gistmill.tuning.study import Plan, Search, TrialResult, Tuned, tune
 from gistmill_flows.code_version import method_code_version
 from gistmill_flows.data.versions import DatasetVersion
+from gistmill_flows.scoring.drift import PROFILE
+from gistmill_flows.training.material import Material
 from gistmill_flows.workspace import Workspace
 from gistmill_registry.gate import Rules, show
 from gistmill_registry.local import sqlite_uri
 from gistmill_registry.packaging import Package, log_model
 from gistmill_registry.tracking import TrackedRun
 
-log = logging.getLogger("gistmill")
+_HEARTBEAT = 5  # seconds
 
 
 @dataclass(frozen=True)
@@ -36,95 +37,64 @@ class Recipe:
     seed: int
     max_records: int
 
-    def study_key(self, dataset: DatasetVersion) -> str:
+    def study_name(self, dataset: DatasetVersion) -> str:
         """It leaves out the number of trials, so that asking for more continues a study."""
-        plan = replace(self.plan, trials=0)
-        revision = get_method(plan.method)(plan.fixed).revision()
-        code = method_code_version(plan.method)
-        return digest(dataset.version, asdict(plan), self.seed, self.max_records, code, revision)
+        plan, method = asdict(replace(self.plan, trials=0)), self.plan.method
+        revision = get_method(method)(self.plan.fixed).revision()
+        inputs = dataset.version, self.seed, self.max_records, method_code_version(method), revision
+        return f"{dataset.name}-{method}-{digest(plan, inputs)}"
+
+    def training(self, material: Material) -> Training:
+        dataset = material.dataset
+        checkpoints = (
+            dataset.workspace.state / "checkpoints" / dataset.name / self.study_name(dataset)
+        )
+        validation = material.validation[: self.max_records]
+        return Training(material.train, validation, self.seed, checkpoints)
 
 
-class Sources(Sequence[Source]):
-    """Splits a record into sentences when a method first asks for it; `lead` asks for few."""
-
-    def __init__(self, records: list[Record]) -> None:
-        self.records = records
-        self._parsed: dict[int, Source] = {}
-
-    def __len__(self) -> int:
-        return len(self.records)
-
-    @overload
-    def __getitem__(self, index: int) -> Source: ...
-    @overload
-    def __getitem__(self, index: slice) -> list[Source]: ...
-    def __getitem__(self, index: int | slice) -> Source | list[Source]:
-        if isinstance(index, slice):
-            return [self[i] for i in range(len(self))[index]]
-        index = range(len(self))[index]
-        if index not in self._parsed:
-            self._parsed[index] = Source(self.records[index])
-        return self._parsed[index]
+def search(recipe: Recipe, material: Material, shared: bool) -> None:
+    """Runs trials of the study, and leaves the logging to the process that leads it."""
+    dataset, training = material.dataset, recipe.training(material)
+    study = open_study(study_storage(dataset.workspace, shared), recipe.study_name(dataset), shared)
+    Search(recipe.plan, training, study).run(lambda trial: None)
+    shutil.rmtree(training.checkpoints or "", ignore_errors=True)
 
 
-class Material:
-    """What training may see of a dataset version, read once for all methods. It has no `test`."""
-
-    def __init__(self, dataset: DatasetVersion) -> None:
-        self.dataset = dataset
-
-    @cached_property
-    def train(self) -> Sources:
-        return Sources(self.dataset.records("train"))
-
-    @cached_property
-    def validation(self) -> Sources:
-        return Sources(self.dataset.records("validation"))
-
-    @cached_property
-    def seen(self) -> set[str]:
-        return {record.text_key for record in (*self.train.records, *self.validation.records)}
-
-
-def train_method(run: TrackedRun, recipe: Recipe, material: Material) -> dict[str, Any]:
+def train_method(
+    run: TrackedRun, recipe: Recipe, material: Material, shared: bool = False
+) -> dict[str, Any]:
     """Fills the method's run, and returns its line of the leaderboard."""
-    dataset, plan = material.dataset, recipe.plan
-    key = recipe.study_key(dataset)
-    study = f"{dataset.name}-{plan.method}-{key}"
-    checkpoints = dataset.workspace.state / "checkpoints" / study
-    validation = material.validation[: recipe.max_records]
-    training = Training(
-        material.train,
-        validation,
-        recipe.seed,
-        checkpoints,
-        report=lambda step, metrics: run.log(metrics=metrics, step=step),
+    dataset, plan, study = material.dataset, recipe.plan, recipe.study_name(material.dataset)
+    training = replace(
+        recipe.training(material), report=lambda step, metrics: run.log(metrics=metrics, step=step)
     )
-    logged = run.finished_children()
+    logged = run.children()
 
     def log_trial(trial: TrialResult) -> None:
-        if str(trial.number) not in logged:
-            child = run.child(f"{plan.method} trial {trial.number}", "trial", str(trial.number))
+        key = str(trial.number)
+        child = logged.get(key) or run.add_child(f"{plan.method} trial {key}", "trial", key)
+        if not child.finished:
             child.log(
                 _setup(plan.method, trial), {f"tuning_{k}": v for k, v in trial.scores.items()}
             )
             child.finish()
 
     start = time.perf_counter()
-    tuned = tune(plan, training, study_storage(dataset.workspace), study, log_trial)
+    tuned = tune(plan, training, study_storage(dataset.workspace, shared), study, log_trial, shared)
     seconds = time.perf_counter() - start
-    records = [source.record for source in validation]
+    records = [source.record for source in training.validation]
     package = Package(plan.method, tuned.summarizer, frozenset())
     showing = show(package, records, Rules(measure=plan.measure))
     scores = plan.measure.means(showing.scores)
     run.log(
-        tags={"study": study, "chosen_trial": tuned.chosen},
+        tags={"study": study, "chosen_trial": tuned.chosen, "host": socket.gethostname()},
         params=_setup(plan.method, tuned.trials[tuned.chosen]),
         metrics={f"validation_{metric}": value for metric, value in scores.items()}
         | {"training_seconds": seconds, "milliseconds_a_record": showing.milliseconds},
     )
-    log_model(run, replace(tuned.summarizer, name=dataset.name), material.seen)
-    shutil.rmtree(checkpoints, ignore_errors=True)
+    _log_files(run, tuned, material)
+    shutil.rmtree(training.checkpoints or "", ignore_errors=True)
     keys = [record.text_key for record in records]
     return {
         "method": plan.method,
@@ -138,11 +108,28 @@ def train_method(run: TrackedRun, recipe: Recipe, material: Material) -> dict[st
     }
 
 
+def _log_files(run: TrackedRun, tuned: Tuned, material: Material) -> None:
+    from gistmill_flows.reports.plots import study_plots
+
+    log_model(run, replace(tuned.summarizer, name=material.dataset.name), material.seen)
+    run.client.log_dict(run.id, material.profile, PROFILE)
+    for name, figure in study_plots(tuned).items():
+        run.client.log_figure(run.id, figure, f"optuna/{name}.png")
+
+
 def _setup(method: str, trial: TrialResult) -> dict[str, Any]:
     return {"method": method, "length": trial.length or "its own", **trial.params}
 
 
-def study_storage(workspace: Workspace) -> optuna.storages.RDBStorage:
-    url = workspace.settings().tuning.storage or sqlite_uri(workspace.state / "optuna.db")
-    with workspace.lock("optuna", "another command that is opening Optuna's storage"):
-        return optuna.storages.RDBStorage(url)
+def study_storage(workspace: Workspace, shared: bool = False) -> optuna.storages.RDBStorage:
+    """In a `shared` study each trial has a heartbeat, by which others notice its death."""
+    url = os.environ.get("GISTMILL_OPTUNA_STORAGE") or workspace.settings().tuning.storage
+    with (
+        workspace.lock("optuna", "another command that is opening Optuna's storage"),
+        catch_warnings(action="ignore", category=optuna.exceptions.ExperimentalWarning),
+    ):
+        return optuna.storages.RDBStorage(
+            url or sqlite_uri(workspace.state / "optuna.db"),
+            heartbeat_interval=_HEARTBEAT if shared else None,
+            grace_period=6 * _HEARTBEAT,
+        )

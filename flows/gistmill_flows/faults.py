@@ -1,0 +1,26 @@
+"""Tells a fault outside the program, which may pass, from a user's mistake and from a bug."""
+
+from gistmill.errors import GistmillError
+
+_SERVICES = {"httpx", "mlflow", "optuna", "psycopg", "sqlalchemy", "sqlite3"}
+
+
+class Outage(Exception):
+    """A tool or a worker failed, in a way that may pass."""
+
+
+def may_pass(error: BaseException) -> bool:
+    if isinstance(error, RuntimeError) and str(error).startswith("Failed to reach API"):
+        return True  # Prefect's server
+    origin = type(error).__module__.partition(".")[0]
+    return isinstance(error, Outage | OSError) or origin in _SERVICES
+
+
+def explain(error: Exception) -> str | None:
+    """One message for the user. None for an error that looks like a bug."""
+    if isinstance(error, GistmillError):
+        return str(error)
+    if not may_pass(error):
+        return None
+    cause = str(getattr(error, "orig", None) or error).strip().rstrip(".") or type(error).__name__
+    return f"{cause}. Nothing is lost: run the command again when that is mended."

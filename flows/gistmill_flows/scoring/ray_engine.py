@@ -1,0 +1,76 @@
+"""Shards a batch over a Ray cluster: the one at `RAY_ADDRESS`, or else a local one."""
+
+import os
+import socket
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+from unittest.mock import patch
+
+from gistmill.corpus import Entry
+from gistmill_flows.faults import Outage
+from gistmill_flows.scoring.engine import Rows, Work, in_order
+
+_RETRIES = 5  # for a chunk whose node dies
+
+_loaded: dict[str, Work] = {}
+
+
+def run_on_ray(work: Work, stream: Iterator[list[Entry]]) -> Iterator[Rows]:
+    with _cluster() as ray:
+        # Inside a list, the reference reaches a task as it is, so a worker can keep the model.
+        model = [ray.put(work)]
+        task = ray.remote(max_retries=_RETRIES)(_rows)
+        window = 3 * max(int(ray.cluster_resources().get("CPU", 1)), 1)
+        try:
+            yield from in_order((task.remote(model, chunk) for chunk in stream), ray.get, window)
+        except ray.exceptions.RayTaskError as error:
+            raise error.cause from error
+        except ray.exceptions.RayError as error:
+            raise Outage(f"Ray failed: {error}") from error
+
+
+def _rows(model: list[Any], chunk: list[Entry]) -> Rows:
+    import ray
+
+    if (key := model[0].hex()) not in _loaded:
+        _loaded.clear()
+        _loaded[key] = ray.get(model[0])
+    return _loaded[key].rows(chunk)
+
+
+@contextmanager
+def _cluster() -> Iterator[Any]:
+    address = os.environ.get("RAY_ADDRESS")
+    if not address:
+        # Ray reads this when it is imported, and then binds to loopback alone.
+        os.environ.setdefault("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
+    import ray
+
+    if ray.is_initialized():  # the caller's own connection
+        yield ray
+        return
+    quiet: dict[str, Any] = {"log_to_driver": False, "logging_level": "ERROR"}
+    if address:
+        ray.init(address, **quiet)
+    else:
+        with without_probes():
+            ray.init("local", include_dashboard=False, **quiet)
+    try:
+        yield ray
+    finally:
+        ray.shutdown()
+
+
+@contextmanager
+def without_probes() -> Iterator[None]:
+    """Keeps the Ray processes that start within it from calling out.
+
+    A head asks cloud metadata services where it runs, even with usage reports off. It does so by
+    plain HTTP, so a proxy that refuses every connection stops it.
+    """
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        proxy = f"http://127.0.0.1:{closed.getsockname()[1]}"
+        with patch.dict(os.environ, http_proxy=proxy, no_proxy="127.0.0.1,localhost"):
+            yield

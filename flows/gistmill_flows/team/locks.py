@@ -1,0 +1,27 @@
+"""A lock that holds across machines."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+_LEASE = 60  # seconds, Prefect's least; a holder that dies frees the lock within this
+
+
+@contextmanager
+def shared_lock(name: str) -> Iterator[None]:
+    """A Prefect concurrency limit of one, which its holder keeps renewing."""
+    from prefect.client.orchestration import get_client
+    from prefect.client.schemas.actions import GlobalConcurrencyLimitCreate
+    from prefect.concurrency.sync import concurrency
+    from prefect.exceptions import ObjectAlreadyExists, ObjectNotFound
+
+    name = f"gistmill-{name}"
+    with get_client(sync_client=True) as client:
+        try:
+            client.read_global_concurrency_limit_by_name(name)
+        except ObjectNotFound:
+            with suppress(ObjectAlreadyExists):
+                client.create_global_concurrency_limit(
+                    GlobalConcurrencyLimitCreate(name=name, limit=1)
+                )
+    with concurrency(name, lease_duration=_LEASE, strict=True):
+        yield

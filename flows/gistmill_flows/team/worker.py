@@ -1,0 +1,43 @@
+"""Serves a Prefect work pool from a workspace."""
+
+import os
+import socket
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from uuid import uuid4
+
+from gistmill_flows.prefect_server import configured_api
+from gistmill_flows.processes import tethered
+from gistmill_flows.ui import Server, full_prefect, wait_until_up
+from gistmill_flows.workspace import Workspace
+
+
+@contextmanager
+def serve_pool(workspace: Workspace, gpu: bool, limit: int, port: int) -> Iterator[list[Server]]:
+    """Without `PREFECT_API_URL`, it also runs the workspace's own server, which keeps schedules."""
+    workspace.create()
+    with ExitStack() as stack:
+        servers: list[Server] = []
+        if not configured_api():
+            address, servers = stack.enter_context(full_prefect(workspace, port))
+            for server in servers:
+                wait_until_up(server)
+            os.environ["PREFECT_API_URL"] = f"{address}/api"
+        os.environ.setdefault("PREFECT_HOME", str(workspace.state / "prefect"))
+        from gistmill_flows.team.deployments import CPU, GPU, make_pool
+
+        make_pool(pool := GPU if gpu else CPU)
+        name = f"{socket.gethostname()}-{uuid4().hex[:6]}"
+        arguments = ["worker", "start", "--pool", pool, "--name", name, "--limit", str(limit)]
+        env = {
+            "GISTMILL_WORKSPACE": str(workspace.root),
+            "PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL": "INFO",
+            # A worker counts as dead after three missed heartbeats.
+            "PREFECT_WORKER_HEARTBEAT_SECONDS": os.environ.get(
+                "PREFECT_WORKER_HEARTBEAT_SECONDS", "10"
+            ),
+            "PREFECT_WORKER_QUERY_SECONDS": os.environ.get("PREFECT_WORKER_QUERY_SECONDS", "3"),
+        }
+        process = stack.enter_context(tethered("prefect", arguments, env, stdout=sys.stderr))
+        yield [*servers, Server(process, "", "the lines above")]

@@ -1,0 +1,94 @@
+"""Copies a model to another MLflow, with its runs, version numbers, aliases and history."""
+
+import re
+from tempfile import TemporaryDirectory
+
+from mlflow.entities import Param, Run
+
+from gistmill.errors import GistmillError
+from gistmill_registry.history import MODEL_CREATED, read_history
+from gistmill_registry.models import Models
+from gistmill_registry.packaging import ARTIFACT
+from gistmill_registry.store import Store
+from gistmill_registry.tracking import PARENT, TrackedRun
+
+_ORIGIN = "gistmill.copied_from"
+_WHOLE = "gistmill.copied"
+_RUN_ID = re.compile(r"\b[0-9a-f]{32}\b")
+
+
+def copy_model(source: Store, target: Store, name: str) -> None:
+    read_history(source, name)  # settles any move that was cut short
+    model, models = Models(source).get(name), Models(target)
+    origin = str(model.creation_timestamp)
+    with target.lock(name):
+        if not models.find(name):
+            target.client.create_registered_model(name, model.tags | {_ORIGIN: origin})
+        copy = models.get(name)
+        if copy.tags.get(_ORIGIN) != origin:
+            raise GistmillError(f"The server has another model named {name}, so ours stays here.")
+        if _WHOLE in copy.tags:
+            return
+        ids: dict[str, str] = {}
+        for experiment in (name, f"{name}.batches"):
+            _copy_runs(source, target, experiment, ids, {})
+        _copy_versions(source, target, name, ids)
+        stamps = {origin: str(copy.creation_timestamp)}
+        _copy_runs(source, target, f"{name}.promotions", ids, stamps)
+        for alias, number in Models(source).aliases(name).items():
+            models.set_alias(name, alias, number)
+        target.client.set_registered_model_tag(name, _WHOLE, "true")
+
+
+def _copy_runs(
+    source: Store, target: Store, name: str, ids: dict[str, str], stamps: dict[str, str]
+) -> None:
+    """Fills `ids` with each run's new id. A run that was copied whole before is kept."""
+    if not (original := source.client.get_experiment_by_name(name)):
+        return
+    experiment = target.experiment(name)
+    for key, value in original.tags.items():
+        target.client.set_experiment_tag(experiment, key, value)
+    there = {run.data.tags.get(_ORIGIN): run for run in target.runs(experiment, {}, deleted=True)}
+    runs = source.runs(original.experiment_id, {}, deleted=True)
+    for run in sorted(runs, key=lambda run: (PARENT in run.data.tags, run.info.start_time)):
+        old = run.info.run_id
+        copy = there.get(old) or target.client.create_run(
+            experiment, run.info.start_time, {_ORIGIN: old}, run.info.run_name
+        )
+        ids[old] = copy.info.run_id
+        if _WHOLE not in copy.data.tags:
+            tags = _renumbered(run.data.tags, ids)
+            if MODEL_CREATED in tags:
+                tags[MODEL_CREATED] = stamps.get(tags[MODEL_CREATED], tags[MODEL_CREATED])
+            _fill(source, run, TrackedRun(target, copy), tags)
+
+
+def _fill(source: Store, run: Run, copy: TrackedRun, tags: dict[str, str]) -> None:
+    old, client = run.info.run_id, copy.client
+    metrics = [m for key in run.data.metrics for m in source.client.get_metric_history(old, key)]
+    client.log_batch(copy.id, metrics, [Param(*item) for item in run.data.params.items()])
+    if run.inputs and run.inputs.dataset_inputs:
+        client.log_inputs(copy.id, run.inputs.dataset_inputs)
+    if source.client.list_artifacts(old):
+        with TemporaryDirectory(prefix="gistmill-") as scratch:
+            client.log_artifacts(copy.id, source.client.download_artifacts(old, "", scratch))
+    client.set_terminated(copy.id, run.info.status, run.info.end_time)
+    copy.log(tags=tags | {_WHOLE: "true"})
+
+
+def _copy_versions(source: Store, target: Store, name: str, ids: dict[str, str]) -> None:
+    """MLflow numbers versions itself, so a pruned one is made and deleted again."""
+    originals, client = Models(source).versions(name), target.client
+    last = max(Models(target).versions(name), default=0)
+    for number in range(last + 1, max(originals, default=0) + 1):
+        version = originals[min(later for later in originals if later >= number)]
+        run = TrackedRun.get(target, ids[version.run_id or ""])
+        tags, uri = _renumbered(version.tags, ids), f"{run.artifact_uri}/{ARTIFACT}"
+        client.create_model_version(name, uri, run.id, tags, description=version.description)
+    for number in Models(target).versions(name).keys() - originals.keys():
+        client.delete_model_version(name, str(number))
+
+
+def _renumbered(tags: dict[str, str], ids: dict[str, str]) -> dict[str, str]:
+    return {k: _RUN_ID.sub(lambda old: ids.get(old[0], old[0]), v) for k, v in tags.items()}

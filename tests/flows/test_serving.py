@@ -1,0 +1,88 @@
+"""Models outside the flows: exported, served, pruned, and shown in the UIs."""
+
+import json
+import shutil
+import subprocess
+
+import httpx
+
+import gistmill
+from commands import eventually, refusal, report, started
+from gistmill_flows import champions, retrain
+from gistmill_flows.data.versions import versions
+from gistmill_flows.processes import tethered
+from gistmill_flows.workspace import Workspace
+from gistmill_registry.models import Models
+from services import answers, free_port
+from stories import stories, write_jsonl
+
+TEXT = "A storm closed the harbour on Friday. Ferries resume on Monday. Nobody was hurt."
+
+
+def champion(workspace):
+    return Models(Workspace(workspace).store()).load("sample", 1).summarizer
+
+
+def test_an_export_works_alone(workspace, tmp_path):
+    expected = champion(workspace).summarize(TEXT)
+    report("export", "sample", tmp_path / "model", cwd=workspace)
+    assert "not empty" in refusal("export", "sample", tmp_path / "model", cwd=workspace)
+    shutil.rmtree(workspace)
+    assert gistmill.load(tmp_path / "model").summarize(TEXT) == expected
+    row = report("summarize", "--model", "model", stdin=TEXT, cwd=tmp_path)
+    assert (row["summary"], row["model"], row["version"]) == (expected, "sample", 1)
+
+
+def test_mlflow_serves_a_version(sample):
+    port = str(free_port())
+    arguments = "models", "serve", "-m", "models:/sample/1", "--env-manager", "local", "-p", port
+    with tethered("mlflow", arguments, {}, cwd=sample):
+        eventually(lambda: answers(f"http://127.0.0.1:{port}/ping"))
+        url = f"http://127.0.0.1:{port}/invocations"
+        body = {"dataframe_records": [{"text": TEXT}, {"text": " "}], "params": {"sentences": 2}}
+        good, empty = httpx.post(url, json=body).json()["predictions"]
+        example = next((sample / ".gistmill" / "artifacts").rglob("serving_input_example.json"))
+        assert httpx.post(url, json=json.loads(example.read_text())).json()["predictions"][0][
+            "summary"
+        ]
+    assert good["summary"] == champion(sample).summarize(TEXT, sentences=2)
+    assert "no text" in empty["error"]
+
+
+def test_prune_keeps_what_an_alias_or_a_rollback_needs(workspace, tmp_path):
+    options = {
+        "name": "sample",
+        "methods": ["lead"],
+        "trials": 1,
+        "promote": False,
+        "workspace": workspace,
+    }
+    corpora = [write_jsonl(tmp_path / f"{size}.jsonl", stories(size)) for size in (40, 50)]
+    doomed, _ = (retrain(corpus, **options) for corpus in corpora)
+    champions.promote("sample", 3, force=True, reason="a trial", workspace=workspace)
+    models = Models(Workspace(workspace).store())
+    [plan] = report("prune", cwd=workspace)
+    assert (plan["versions"], plan["datasets"]) == ([2], [doomed["dataset"]])
+    assert list(models.versions("sample")) == [1, 2, 3]
+    report("prune", "--yes", cwd=workspace)
+    assert list(models.versions("sample")) == [1, 3]
+    assert champions.rollback("sample", workspace=workspace).after == 1
+    for dataset in (kept := versions(Workspace(workspace))):
+        shutil.rmtree(dataset.folder)
+        dataset.check_out()
+        assert dataset.records("test")
+    assert len(kept) == 2
+    assert models.load("sample", retrain(corpora[0], **options)["version"]).seen
+
+
+def test_the_uis_answer_and_end_with_the_command(workspace):
+    ports = "--mlflow-port", 0, "--prefect-port", 0, "--json"
+    alone = {"cwd": workspace, "env": {"PREFECT_API_URL": ""}, "stdout": subprocess.PIPE}
+    with started("ui", *ports, **alone) as process:
+        links = json.loads(process.stdout.readline())
+        assert all(map(answers, links.values()))
+        api = links["models"].partition("/#")[0] + "/api/2.0/mlflow"
+        found = httpx.get(f"{api}/registered-models/alias?name=sample&alias=champion").json()
+        assert found["model_version"]["version"] == "1"
+        process.kill()
+    eventually(lambda: not any(map(answers, links.values())))

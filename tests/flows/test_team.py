@@ -1,0 +1,127 @@
+"""The same flows on PostgreSQL, an MLflow server, a Prefect server and S3."""
+
+import shutil
+import subprocess
+import threading
+from contextlib import ExitStack
+from pathlib import Path
+
+import httpx
+import optuna
+import pytest
+from prefect.settings import PREFECT_API_URL, temporary_settings
+
+from commands import eventually, refusal, report, started
+from gistmill_flows import champions, retrain
+from gistmill_flows.housekeeping import prune
+from gistmill_flows.team.deployments import live_workers
+from gistmill_flows.team.locks import shared_lock
+from gistmill_flows.workspace import Workspace
+from services import PASSWORD, add_remote, free_port, team_servers
+
+PLUGIN = {"PYTHONPATH": str(Path(__file__).parents[1] / "plugin")}
+
+
+@pytest.fixture(scope="module")
+def team(tmp_path_factory):
+    with team_servers(tmp_path_factory.mktemp("servers")) as settings:
+        yield settings
+
+
+@pytest.fixture
+def team_prefect(team):
+    with temporary_settings({PREFECT_API_URL: team["PREFECT_API_URL"]}):
+        yield
+
+
+def colleague(folder):
+    Workspace(folder).create()
+    add_remote(folder)
+    return folder
+
+
+def test_a_laptop_moves_to_the_servers(team, workspace, tmp_path):
+    for trials in (1, 2):
+        retrain(methods=["lead"], trials=trials, workspace=workspace)
+    champions.promote("sample", 3, force=True, reason="a trial", workspace=workspace)
+    prune(Workspace(workspace), None, 0, delete=True)
+    before = report("history", "sample", cwd=workspace)
+    add_remote(workspace)
+    report("migrate", cwd=workspace, env=team)
+
+    other = {"cwd": colleague(tmp_path / "other"), "env": team}
+    assert report("rollback", "sample", **other)["version"] == 1
+    report("migrate", cwd=workspace, env=team)
+    assert report("history", "sample", **other)[:-1] == before
+    listed = [(row["version"], row["aliases"]) for row in report("models", "sample", **other)]
+    assert listed == [(1, ["champion"]), (3, ["challenger"])]
+    assert "30 test texts" in refusal("promote", "sample", 3, **other)
+
+
+def test_two_workers_share_a_study_and_outlive_a_death(team, team_prefect, tmp_path):
+    (signals := tmp_path / "signals").mkdir()
+    home, env = colleague(tmp_path / "home"), team | PLUGIN
+    shutil.copytree(Path(champions.__file__).with_name("sample"), home / "news")
+    patience = {"PATIENT_SIGNALS": str(signals), "PREFECT_WORKER_HEARTBEAT_SECONDS": "5"}
+    with ExitStack() as stack:
+        workers = [
+            stack.enter_context(
+                started("worker", "--gpu", cwd=colleague(tmp_path / name), env=env | patience)
+            )
+            for name in ("a", "b")
+        ]
+        eventually(lambda: len(live_workers("gpu")) == 2)
+        arguments = "retrain", "news", "--methods", "patient", "--trials", 6
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+        job = stack.enter_context(started(*arguments, cwd=home, env=env, **pipes))
+        eventually(lambda: job.poll() is not None or len(list(signals.iterdir())) == 2)
+        workers[0].kill()
+        workers[0].wait()
+        (signals / "go").touch()
+        output = job.communicate(timeout=600)[0]
+    assert job.returncode == 0, output
+    assert "on 2 of the gpu pool's workers" in output
+    assert "The champion is now news/1" in output
+    assert list((tmp_path / "b" / ".gistmill" / "datasets").glob("news/*/train.jsonl"))
+
+    storage = team["GISTMILL_OPTUNA_STORAGE"]
+    [name] = [name for name in optuna.get_all_study_names(storage) if "patient" in name]
+    trials = optuna.load_study(study_name=name, storage=storage).trials
+    slots = {
+        s: [t.user_attrs["slot"] for t in trials if t.state.name == s] for s in ("COMPLETE", "FAIL")
+    }
+    assert sorted(slots["COMPLETE"]) == list(range(6))
+    assert len(slots["FAIL"]) == 1
+
+    logs = httpx.post(f"{team['PREFECT_API_URL']}/logs/filter", json={}).text
+    assert "Tuning patient" in logs
+    stored = [p.read_bytes() for p in (home / ".gistmill" / "reports").iterdir()]
+    assert not any(PASSWORD.encode() in text for text in (output.encode(), logs.encode(), *stored))
+
+
+def test_the_shared_lock_admits_one(team):
+    inside, most = [], []
+
+    def enter():
+        with temporary_settings({PREFECT_API_URL: team["PREFECT_API_URL"]}), shared_lock("test"):
+            inside.append(None)
+            threading.Event().wait(1)
+            most.append(len(inside))
+            inside.pop()
+
+    threads = [threading.Thread(target=enter) for _ in range(2)]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join()
+    assert most == [1, 1]
+
+
+@pytest.mark.parametrize("server", ["MLFLOW_TRACKING_URI", "PREFECT_API_URL"])
+def test_a_server_that_is_down_gets_a_message_without_the_password(sample, tmp_path, server):
+    env = {server: f"http://team:{PASSWORD}@127.0.0.1:{free_port()}/api"}
+    env["MLFLOW_HTTP_REQUEST_MAX_RETRIES"] = "0"
+    arguments = "score", ".gistmill/sample/test.jsonl", "--out", tmp_path / "out.jsonl"
+    message = refusal(*arguments, cwd=sample, env=env)
+    assert "run the command again" in message
+    assert PASSWORD not in message
