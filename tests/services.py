@@ -28,7 +28,7 @@ def free_port():
 
 def answers(url):
     try:
-        return httpx.get(url).is_success
+        return httpx.get(url, headers={"Accept": "text/html"}, follow_redirects=True).is_success
     except httpx.TransportError:
         return False
 

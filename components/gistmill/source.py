@@ -4,12 +4,13 @@ import sys
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from gistmill.errors import GistmillError
-from gistmill.limits import MAX_CHARACTERS, MAX_SENTENCES
+from gistmill.limits import MAX_CHARACTERS, MAX_SENTENCES, too_many
 from gistmill.record import Record
 from gistmill.text.languages import detect_language, get_language
 from gistmill.text.sentences import sentence_spans
@@ -36,27 +37,30 @@ class Source:
     """What a method reads. It has at least one sentence, and each sentence has a token."""
 
     def __init__(self, record: Record) -> None:
-        if (size := sum(map(len, record.documents))) > MAX_CHARACTERS:
-            raise _too_long(f"{size:,} characters", MAX_CHARACTERS)
+        if sum(map(len, record.documents)) > MAX_CHARACTERS:
+            raise too_many("characters", MAX_CHARACTERS)
         self.record = record
         self.language = get_language(record.language or detect_language(record.documents))
+        found = (
+            (document, span)
+            for document, text in enumerate(record.documents)
+            for span in sentence_spans(text, self.language)
+        )
+        if len(spans := list(islice(found, MAX_SENTENCES + 1))) > MAX_SENTENCES:
+            raise too_many("sentences", MAX_SENTENCES)
         self.sentences: list[Sentence] = []
-        for document, text in enumerate(record.documents):
-            self._add_sentences(document, text)
+        for document, (start, end) in spans:
+            self._add_sentence(document, start, end)
         if not self.sentences:
             raise GistmillError("There is no text to summarize.")
 
-    def _add_sentences(self, document: int, text: str) -> None:
-        first = len(self.sentences)
-        for start, end in sentence_spans(text, self.language):
-            sentence = text[start:end]
-            if tokens := tuple(map(sys.intern, tokenize(visible(sentence)))):
-                position, words = len(self.sentences) - first, self.language.count_words(sentence)
-                self.sentences.append(
-                    Sentence(document, position, start, end, sentence, tokens, words)
-                )
-            if len(self.sentences) > MAX_SENTENCES:
-                raise _too_long("too many sentences", MAX_SENTENCES)
+    def _add_sentence(self, document: int, start: int, end: int) -> None:
+        text = self.record.documents[document][start:end]
+        if tokens := tuple(map(sys.intern, tokenize(visible(text)))):
+            follows = self.sentences and self.sentences[-1].document == document
+            position = self.sentences[-1].position + 1 if follows else 0
+            words = self.language.count_words(text)
+            self.sentences.append(Sentence(document, position, start, end, text, tokens, words))
 
     def __len__(self) -> int:
         return len(self.sentences)
@@ -133,7 +137,3 @@ class Source:
         query[[self.vocabulary[term] for term in matches]] = [asked[term] for term in matches]
         match = self.vectors @ (query * self.idf)
         return match / match.max()
-
-
-def _too_long(size: str, limit: int) -> GistmillError:
-    return GistmillError(f"The text has {size}; the limit is {limit:,}. Split it into parts.")

@@ -7,7 +7,8 @@ from typing import Any
 
 from gistmill.corpus import ReadOptions, read_corpus
 from gistmill.corpus.columns import plain
-from gistmill.corpus.formats import extension, read_rows
+from gistmill.corpus.files import extension
+from gistmill.corpus.formats import read_rows
 from gistmill.errors import GistmillError
 from gistmill.rouge.bootstrap import interval
 from gistmill.rouge.measure import METRICS, Measure

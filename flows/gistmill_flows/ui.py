@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from http.client import HTTPConnection
 from pathlib import Path
 from typing import Any, NamedTuple
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlencode, urlsplit
 
 from filelock import FileLock, Timeout
 
@@ -16,6 +16,9 @@ from gistmill_flows.prefect_server import configured_api, listen, serve
 from gistmill_flows.processes import tethered
 from gistmill_flows.workspace import Workspace
 from gistmill_registry.credentials import redacted
+from gistmill_registry.models import Models
+from gistmill_registry.store import Store
+from gistmill_registry.tracking import KIND
 
 _START_WITHIN = 180  # seconds
 
@@ -64,16 +67,26 @@ def user_interfaces(
             servers.append(server)
         for server in servers:
             wait_until_up(server)
-        runs = f"{mlflow}/#/experiments"
-        if len(names := workspace.settings().datasets) == 1:
-            runs += f"/{store.experiment(next(iter(names)))}/runs"
-        view = "?workflowType=machine_learning"
-        links = {
-            "runs": runs + view,
-            "models": f"{mlflow}/#/models{view}",
-            "flows": f"{prefect}/runs",
-        }
-        yield links, servers
+        yield {**_mlflow_links(mlflow, store), "flows": f"{prefect}/runs"}, servers
+
+
+def _mlflow_links(address: str, store: Store) -> dict[str, str]:
+    """Without `workflowType` the UI hides runs, and without a filter trials crowd out the rest."""
+
+    def link(page: str, **query: str) -> str:
+        query = {"workflowType": "machine_learning", **query}
+        return f"{address}/#/{page}?{urlencode(query, quote_via=quote, safe='.,')}"
+
+    links = {}
+    for name in Models(store).names():
+        runs = f"experiments/{store.experiment(name)}/runs"
+        for label, test, metric in (("runs", "!=", "validation"), ("trials", "=", "tuning")):
+            column = f"metrics.`{metric}_objective`"
+            order = {"orderByKey": column, "orderByAsc": "false"} if label == "trials" else {}
+            links[f"{name} {label}"] = link(
+                runs, searchFilter=f"tags.`{KIND}` {test} 'trial'", **order
+            )
+    return links | {"models": link("models")}
 
 
 @contextmanager
@@ -84,7 +97,11 @@ def _mlflow(workspace: Workspace, uri: str, port: int) -> Iterator[tuple[str, Se
     arguments = ["server", "--host", "127.0.0.1", "--port", str(port), "--workers", "1"]
     arguments += ["--allowed-hosts", f"127.0.0.1:{port},localhost:{port}", "--no-serve-artifacts"]
     arguments += ["--default-artifact-root", (workspace.state / "artifacts").as_uri()]
-    env = {"MLFLOW_BACKEND_STORE_URI": uri, "MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false"}
+    env = {
+        "MLFLOW_BACKEND_STORE_URI": uri,
+        "MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false",
+        "MLFLOW_ENABLE_AI_GATEWAY": "false",
+    }
     with (
         log.open("wb") as output,
         tethered(

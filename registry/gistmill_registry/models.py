@@ -1,5 +1,6 @@
 """Registered models, their versions and their aliases."""
 
+import json
 import re
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -100,8 +101,8 @@ class Models:
                 "aliases": sorted(alias for alias in aliases if aliases[alias] == number),
                 "length": version.tags.get("length"),
                 "dataset": version.tags.get("dataset"),
-                "validation": _scores(version, "validation_"),
-                "test": _scores(version, "test_"),
+                "validation": json.loads(version.tags.get("validation", "{}")),
+                "test": json.loads(version.tags.get("test", "{}")),
                 "verdict": version.tags.get("verdict"),
                 "created": timestamp(version.creation_timestamp),
                 "run_id": version.run_id,
@@ -110,9 +111,9 @@ class Models:
         ]
 
 
-def _scores(version: ModelVersion, prefix: str) -> dict[str, float]:
-    tags = version.tags.items()
-    return {key.removeprefix(prefix): float(v) for key, v in tags if key.startswith(prefix)}
+def scores_tag(scores: dict[str, float]) -> str:
+    """One tag for all, since the UI gives each tag a line."""
+    return json.dumps({metric: round(value, 2) for metric, value in scores.items()})
 
 
 def timestamp(milliseconds: int) -> str:

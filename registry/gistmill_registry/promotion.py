@@ -7,7 +7,7 @@ from gistmill.errors import GistmillError
 from gistmill.record import Record
 from gistmill_registry.gate import Rules, Verdict, judge
 from gistmill_registry.history import Action, Move, locked_history, read_history
-from gistmill_registry.models import Models
+from gistmill_registry.models import Models, scores_tag
 from gistmill_registry.packaging import ARTIFACT, Package, load_package
 from gistmill_registry.store import Store
 from gistmill_registry.tracking import TrackedRun
@@ -44,8 +44,7 @@ def contest(store: Store, name: str, version: int, test: Sequence[Record], rules
         note = f"The champion keeps its own length, which is not {rules.length}."
         verdict = replace(verdict, reason=f"{verdict.reason} {note}")
     scores = rules.measure.means(verdict.challenger.scores) if verdict.challenger else {}
-    tags = {f"test_{metric}": f"{value:.2f}" for metric, value in scores.items()}
-    for key, value in (tags | {"verdict": verdict.reason}).items():
+    for key, value in {"test": scores_tag(scores), "verdict": verdict.reason}.items():
         store.client.set_model_version_tag(name, str(version), key, value)
     return Contest(name, version, champion, verdict)
 

@@ -6,9 +6,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gistmill import GistmillError
-from gistmill.limits import MAX_CHARACTERS
-from gistmill.record import Record
-from gistmill.source import Source
 from gistmill.text.languages import detect_language, get_language, language_code
 from gistmill.text.sentences import LONGEST, sentence_spans
 from gistmill.text.words import normalize
@@ -123,8 +120,3 @@ def test_language_names():
     assert [language_code(name) for name in names] == ["en", "zh", "vi", "vi", "he"]
     with pytest.raises(GistmillError, match="ISO 639-1"):
         language_code("vn")
-
-
-def test_text_past_the_limit_is_refused():
-    with pytest.raises(GistmillError, match="limit"):
-        Source(Record(("a" * (MAX_CHARACTERS + 1),)))

@@ -1,5 +1,6 @@
 """Turns one row into a record."""
 
+import ast
 import json
 import re
 from contextlib import suppress
@@ -14,7 +15,7 @@ from gistmill.record import Record
 from gistmill.text.languages import language_code
 from gistmill.text.words import has_words
 
-# Only under these names may a cell hold a JSON list; any other cell is text as typed.
+# Only under these names may a cell hold a list; any other cell is text as typed.
 _PLURAL = {"documents", "texts", "articles", "references", "summaries", "extracts"}
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _TO_SUMMARIZE = ("documents", "id", "language", "title", "topic", "query")
@@ -63,8 +64,11 @@ def row_id(row: dict[str, Any], options: ReadOptions) -> str | None:
 
 def _cell(value: Any, column: str) -> Any:
     if isinstance(value, str) and value.startswith("[") and plain(column) in _PLURAL:
-        with suppress(ValueError, RecursionError):
-            return json.loads(value)
+        # JSON, or a Python list as pandas writes one.
+        for parse in (json.loads, ast.literal_eval):
+            with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+                if isinstance(parsed := parse(value), list):
+                    return parsed
     return value
 
 

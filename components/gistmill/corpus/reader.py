@@ -6,8 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from gistmill.corpus.documents import DOCUMENTS
 from gistmill.corpus.fields import make_record, row_id
-from gistmill.corpus.formats import READERS, SUMMARY_SUFFIX, extension, read_rows
+from gistmill.corpus.files import Row, extension
+from gistmill.corpus.formats import READERS, SUMMARY_SUFFIX, read_rows
 from gistmill.corpus.options import ReadOptions
 from gistmill.errors import GistmillError
 from gistmill.record import Record
@@ -42,7 +44,7 @@ def read_corpus(
     for file in corpus_files(path):
         name = file.relative_to(path) if path.is_dir() else Path(file.name)
         split = _split_of(name) if path.is_dir() else None
-        for where, row in read_rows(file, options):
+        for where, row in _rows(file, options, alone=file == path):
             origin = f"{name.as_posix()}, {where}" if where else name.as_posix()
             if isinstance(row, str):
                 yield Entry(origin, origin, split, error=f"{origin}: {row}.")
@@ -57,6 +59,16 @@ def read_corpus(
             if not where:
                 record = replace(record, id=name.with_suffix("").as_posix())
             yield Entry(record.id, origin, split, record)
+
+
+def _rows(file: Path, options: ReadOptions, alone: bool) -> Iterator[Row]:
+    """In a folder of documents, one that can't be read is one bad record."""
+    try:
+        yield from read_rows(file, options)
+    except GistmillError as error:
+        if alone or extension(file) not in DOCUMENTS:
+            raise
+        yield "", str(error).removeprefix(f"{file} ").removesuffix(".")
 
 
 def read_records(path: str | os.PathLike[str], options: ReadOptions | None = None) -> list[Record]:
@@ -98,6 +110,6 @@ def _is_data(name: Path) -> bool:
 
 def _split_of(name: Path) -> str | None:
     # One text file is one record, so its own name is no split's.
-    parts = name.parts[:-1] if extension(name) == ".txt" else name.parts
+    parts = name.parts[:-1] if extension(name) in DOCUMENTS else name.parts
     stems = (_SHARD.sub("", part.lower().split(".")[0]) for part in parts)
     return next((_SPLIT_NAMES[stem] for stem in stems if stem in _SPLIT_NAMES), None)

@@ -5,7 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from gistmill.corpus.fields import content_id
-from gistmill.corpus.formats import READERS, extension, read_text
+from gistmill.corpus.files import extension, read_text
+from gistmill.corpus.formats import READERS
 from gistmill.corpus.options import ReadOptions
 from gistmill.corpus.reader import read_corpus
 from gistmill.errors import GistmillError

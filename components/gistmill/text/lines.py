@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 
+from gistmill.limits import MAX_LINES, too_many
 from gistmill.text.languages.base import Language
 
 SENTENCE_END = re.compile(r"[.!?…。！？][\"'”’»」』)）\]]*$")
@@ -19,7 +20,8 @@ _FULL = 0.9  # of the width; type set in a proportional font wraps unevenly
 
 def blocks(text: str, language: Language) -> Iterator[tuple[int, int]]:
     """The spans that no sentence crosses: paragraphs, headings and list items."""
-    lines = list(_LINE.finditer(text))
+    if len(lines := list(islice(_LINE.finditer(text), MAX_LINES + 1))) > MAX_LINES:
+        raise too_many("lines", MAX_LINES)
     if not lines:
         return
     start = lines[0].start()

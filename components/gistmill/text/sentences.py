@@ -14,6 +14,7 @@ from gistmill.text.words import INVISIBLE, has_words, visible
 
 LONGEST = 3000  # characters; text with no sentence end is cut into pieces of this size
 _LONGEST_QUOTE = 300
+_WINDOW = 4 * LONGEST
 
 _OPENING = re.compile(r"""[“‘«「『(（]|(?<!\S)["'](?=\S)""")
 _CLOSING = re.compile(r"""[”’»」』)）"']""")
@@ -57,14 +58,24 @@ def _ends(block: str, language: Language) -> Iterator[int]:
     for end in _boundaries(block, language):
         if end - start > longest:
             unquoted = _CLOSING.sub(" ", _OPENING.sub("A", block[start:end]))
-            yield from (start + inner for inner in _boundaries(unquoted, language)[:-1])
+            yield from (start + inner for inner in [*_boundaries(unquoted, language)][:-1])
         yield end
         start = end
 
 
-def _boundaries(text: str, language: Language) -> list[int]:
-    found = sentencex.get_sentence_boundaries(language.code, text)
-    return [*(boundary["end_index"] for boundary in found[:-1]), len(text)]
+def _boundaries(text: str, language: Language) -> Iterator[int]:
+    """A window at a time, because sentencex's time grows faster than its input."""
+    start = 0
+    while start < len(text):
+        window = text[start : start + _WINDOW]
+        found = sentencex.get_sentence_boundaries(language.code, window)
+        ends = [boundary["end_index"] for boundary in found[:-1]]
+        if start + len(window) == len(text):
+            ends.append(len(window))
+        elif not ends:
+            ends.append(window.rfind(" ", LONGEST) + 1 or len(window))
+        yield from (start + end for end in ends)
+        start += ends[-1]
 
 
 def _hide_stops(match: re.Match[str]) -> str:

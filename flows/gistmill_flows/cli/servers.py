@@ -25,7 +25,7 @@ def ui(
         if as_json:
             print_json(links)
         else:
-            say("\n".join(f"{name.capitalize() + ':':8}{link}" for name, link in links.items()))
+            say("\n".join(f"{name}: {link}" for name, link in links.items()))
         until_stopped(servers)
 
 

@@ -5,12 +5,11 @@ from typing import Any
 
 from gistmill.errors import GistmillError
 from gistmill_flows.champions import gate_rules
-from gistmill_flows.code_version import code_version
 from gistmill_flows.training.experiment import Experiment
 from gistmill_flows.training.job import FLOOR, Job
 from gistmill_registry.gate import Verdict
 from gistmill_registry.history import read_history
-from gistmill_registry.models import CHALLENGER, Models
+from gistmill_registry.models import CHALLENGER, Models, scores_tag
 from gistmill_registry.promotion import FLOOR_RUN, Overtaken, contest, crown
 from gistmill_registry.store import Store
 from gistmill_registry.tracking import TrackedRun
@@ -43,9 +42,8 @@ def _register(experiment: Experiment, line: Line, leaderboard: list[Line]) -> in
         "method": line["method"],
         "length": line["length"],
         "dataset": experiment.dataset.version,
-        "code_version": code_version(),
         FLOOR_RUN: floor_line(leaderboard).get("run_id", ""),
-        **{f"validation_{metric}": f"{value:.2f}" for metric, value in line["validation"].items()},
+        "validation": scores_tag(line["validation"]),
     }
     run = TrackedRun.get(experiment.store, line["run_id"])
     return Models(experiment.store).register(experiment.job.name, run, tags)

@@ -1,0 +1,101 @@
+"""Spreadsheets, Parquet and documents, written by the libraries that users write them with."""
+
+import zipfile
+
+import docx
+import openpyxl
+import pandas as pd
+import pytest
+from matplotlib import rc_context
+from matplotlib.figure import Figure
+
+import gistmill
+from gistmill import GistmillError
+from gistmill.corpus import ReadOptions, files, read_corpus, read_records
+from gistmill.corpus.story import read_story
+from gistmill.record import Record
+
+LONG = "Rain fell. " * 20_000
+SENTENCES = [
+    "The harbour at Ansel closed on Friday after a storm tore two ferries from their moorings.",
+    "Islanders will be flown to the mainland until the repairs are finished in three weeks.",
+]
+
+
+def workbook(path, **sheets):
+    book = openpyxl.Workbook()
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(path)
+    return path
+
+
+def test_excel(tmp_path):
+    rows = [["News of May"], [], [None, "ID", "Text", "Abstract"], [None, "007", "NA", "null"]]
+    path = workbook(tmp_path / "a.xlsx", notes=[["to do"]], news=[*rows, [], [None, 12, "Rain."]])
+    assert read_records(path) == [Record(("NA",), "007", ("null",)), Record(("Rain.",), "12")]
+    with pytest.raises(GistmillError, match="sheets may, june"):
+        read_records(workbook(tmp_path / "b.xlsx", may=rows, june=rows))
+
+
+def test_parquet_and_csv_from_pandas(tmp_path):
+    table = pd.DataFrame(
+        {"id": [7, 8], "documents": [["A.", "B."], [LONG]], "summary": ["A.", None]}
+    )
+    expected = [Record(("A.", "B."), "7", ("A.",)), Record((LONG,), "8")]
+    table.to_parquet(tmp_path / "a.parquet")
+    table.to_csv(tmp_path / "a.csv")
+    assert read_records(tmp_path / "a.parquet") == read_records(tmp_path / "a.csv") == expected
+
+
+def write_html(path):
+    menu = '<nav><a href="/">Home</a> <a href="/sport">Sport</a></nav><script>alert(1)</script>'
+    body = "".join(f"<p>{sentence}</p>" for sentence in SENTENCES)
+    path.write_text(f"<html><body>{menu}<article>{body}</article></body></html>")
+
+
+def write_word(path):
+    document = docx.Document()
+    document.add_paragraph(SENTENCES[0])
+    document.add_table(1, 1).cell(0, 0).text = SENTENCES[1]
+    document.save(path)
+
+
+def write_pdf(path):
+    figure = Figure()
+    figure.text(0, 0.5, " ".join(SENTENCES), wrap=True)
+    with rc_context({"pdf.use14corefonts": True}):
+        figure.savefig(path)
+
+
+@pytest.mark.parametrize(
+    ("name", "write"), [("a.html", write_html), ("a.docx", write_word), ("a.pdf", write_pdf)]
+)
+def test_documents(tmp_path, name, write):
+    write(tmp_path / name)
+    story = read_story([tmp_path / name], ReadOptions())
+    assert gistmill.summarize(story.documents, sentences=9) == " ".join(SENTENCES)
+
+
+@pytest.mark.parametrize("name", ["a.xlsx", "a.parquet", "a.pdf", "a.docx", "a.jsonl.gz"])
+def test_a_damaged_file_is_named(tmp_path, name):
+    (tmp_path / name).write_bytes(b"not what its name says")
+    with pytest.raises(GistmillError, match=f"{name} can't be read"):
+        read_records(tmp_path / name)
+
+
+def test_one_bad_document_spares_its_folder(tmp_path):
+    (tmp_path / "a.txt").write_bytes("café".encode("cp1252"))
+    (tmp_path / "b.txt").write_text("Rain.")
+    bad, good = read_corpus(tmp_path)
+    assert ("a.txt" in bad.error, "--encoding" in bad.error, good.id) == (True, True, "b")
+
+
+def test_an_archive_is_judged_by_its_unpacked_size(tmp_path, monkeypatch):
+    monkeypatch.setattr(files, "MAX_WHOLE_FILE", 100_000)
+    with zipfile.ZipFile(tmp_path / "a.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("sheet.xml", LONG)
+    with pytest.raises(GistmillError, match="past the limit"):
+        read_records(tmp_path / "a.xlsx")
