@@ -94,7 +94,14 @@ def team_servers(folder):
             "MLFLOW_BACKEND_STORE_URI": f"postgresql+psycopg://{database}/mlflow",
             "MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false",
         }
-        arguments = "server", "--port", str(ports[2]), "--workers", "1"
+        arguments = (
+            "server",
+            "--port",
+            str(ports[2]),
+            "--workers",
+            "1",
+            "--uvicorn-opts=--no-access-log",
+        )
         stack.enter_context(tethered("mlflow", arguments, env, cwd=folder))
         env = {
             "PREFECT_HOME": str(folder),

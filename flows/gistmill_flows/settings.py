@@ -138,6 +138,7 @@ def remember(path: Path, name: str, dataset: Dataset) -> None:
     """Writes one dataset's entry, and keeps the file's comments and layout."""
     yaml = YAML()
     yaml.width = 10_000
+    yaml.representer.add_representer(type(None), _spell_null)
     document = _read(path, yaml)
     entry = dataset.model_dump(exclude_none=True)
     if not document.get("datasets"):
@@ -146,6 +147,10 @@ def remember(path: Path, name: str, dataset: Dataset) -> None:
         document["datasets"][name] = entry
         yaml.dump(document, text := io.StringIO())
         write_text(path, text.getvalue())
+
+
+def _spell_null(representer: Any, value: None) -> Any:
+    return representer.represent_scalar("tag:yaml.org,2002:null", "null")
 
 
 def _read(path: Path, yaml: YAML) -> Any:

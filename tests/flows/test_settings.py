@@ -32,4 +32,4 @@ def test_remembering_keeps_comments_of_a_file_saved_on_windows(tmp_path):
     dataset = Dataset(corpus="tin tức: 2027.csv", text_column="007", words=50)
     remember(path, "2027", dataset)
     assert Settings.load(path).datasets == {"2027": dataset}
-    assert "# lead is always tuned too" in path.read_text()
+    assert path.read_text().startswith(TEXT.removesuffix(" {}\n"))

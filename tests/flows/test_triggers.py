@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from datetime import UTC, datetime
 from pathlib import Path
 
 import httpx
@@ -37,7 +38,8 @@ def test_a_worker_retrains_on_new_data_and_on_request(workspace):
         file.write('{"text": "The ferry left. It was late.", "summary": "The ferry left."}\n')
     os.utime(workspace / "news" / "train.jsonl", (0, 0))
     alone, port = {"cwd": workspace, "env": {"PREFECT_API_URL": ""}}, free_port()
-    made = report("schedule", "--cron", "0 3 1 1 *", "--on-change", "--every", 86400, **alone)
+    hour = (datetime.now(UTC).hour + 12) % 24
+    made = report("schedule", "--cron", f"7 {hour} * * *", "--on-change", "--every", 86400, **alone)
     assert made["deployments"] == ["retrain/sample", "watch/sample"]
 
     with (
@@ -79,7 +81,7 @@ def test_a_worker_retrains_on_new_data_and_on_request(workspace):
             "flows": {"name": {"any_": ["retrain"]}},
         }
         [first, *_] = eventually(lambda: api.post("flow_runs/filter", json=scheduled).json())
-        assert "-01-01T03:00" in first["expected_start_time"]
+        assert f"T{hour:02}:07" in first["expected_start_time"]
     assert [row["version"] for row in report("models", cwd=workspace)] == [1, 2, 3]
 
 

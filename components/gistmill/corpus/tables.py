@@ -62,7 +62,9 @@ def excel_rows(path: Path, options: ReadOptions) -> Iterator[Row]:
 
     with parsing(path, "an Excel workbook"), CalamineWorkbook.from_path(path) as workbook:
         sheets = {
-            name: workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            name: workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(
+                skip_empty_area=False
+            )
             for name in workbook.sheet_names
         }
     tops = {

@@ -57,6 +57,8 @@ def deploy(
             name,
             entrypoint=f"{flow.fn.__module__}.{flow.fn.__name__}",
             work_pool_name=pool,
+            # With its default command, Prefect detaches a run, which then outlives a killed worker.
+            job_variables={"command": "python3 -m prefect.engine"},
             parameters=parameters,
             parameter_openapi_schema=flow.parameters.model_dump_for_openapi(),
             enforce_parameter_schema=True,
