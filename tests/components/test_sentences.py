@@ -44,6 +44,8 @@ def split(text, code):
         ("vi", VIETNAMESE),
         ("zh", CHINESE),
         ("zh", ["1.底座；2.电机；3.外壳。"]),
+        ("zh", ["他走了。", "2月6日，他说：“好。”", "3人同意。"]),
+        ("vi", ["Công an mời Lê Ngọc Nh. (45 tuổi) lên phường.", "Bà Th. đã về nhà."]),
         ("fr", ["Il pleut.", "Le port est fermé."]),
     ],
 )

@@ -20,6 +20,8 @@ _CLOSING = re.compile(r"""[”’»」』)）"']""")
 _UNCLEAN = regex.compile(rf"\P{{M}}\p{{M}}+|[{INVISIBLE}]")
 _ODD_SPACE = re.compile(r"[\u00a0\u2000-\u200a\u202f\ud800-\udfff]")
 _WRAP = re.compile(r"[\r\n\t]")
+# sentencex reads on past a stop that a digit or a small letter follows, even a Chinese one.
+_AFTER_WIDE_STOP = re.compile(r"([。！？][”’」』]?)[0-9a-z]")
 _ITEM_NUMBER = re.compile(r"^(?:\d{1,3}(?:\.\d{1,2})*|[IVX]{1,4})\.(?= )")
 
 
@@ -40,6 +42,8 @@ def _split(block: str, language: Language) -> Iterator[tuple[int, int]]:
     block = _ITEM_NUMBER.sub(_hide_stops, _WRAP.sub(" ", block))
     if language.not_an_end:
         block = language.not_an_end.sub(_hide_stops, block)
+    if not language.spaced:
+        block = _AFTER_WIDE_STOP.sub(r"\1A", block)
     start = 0
     for end in _ends(block, language):
         while end - start > LONGEST:

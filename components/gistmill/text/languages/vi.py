@@ -16,7 +16,7 @@ _BEFORE_A_NAME = "GS|PGS|TS|TSKH|ThS|Ths|Th\\.S|BS|Bs|CKI|CKII|DS|KS|KTS|LS|NCS|
 # A ward or district is one letter, and so is a withheld name that may end a sentence.
 _WARD = r"(?:(?<=, )|(?<=\()|(?<=\bở )|(?<=\btại )|(?<=\bngụ )|(?<=\btrú ))[PQHX]\."
 # An initial, before another or in the middle of a clause.
-_INITIAL = r"\b[A-ZĐ]\.(?= ?[A-ZĐ]\b| ?[,(]| [a-zàáâăđêôơưấở])"
+_INITIAL = r"\b(?:[A-ZĐ]|[CKNPT]h|Ng|Tr)\.(?= ?[A-ZĐ]\b| ?[,(]| [a-zàáâăđêôơưấở])"
 
 VIETNAMESE = Language(
     code="vi",
