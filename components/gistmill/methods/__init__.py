@@ -10,10 +10,11 @@ if TYPE_CHECKING:
 
 BUILT_IN = {
     "fuzzy": "gistmill.methods.fuzzy:Fuzzy",
+    "gist": "gistmill.methods.gist.method:Gist",
     "lead": "gistmill.methods.lead:Lead",
     "lexrank": "gistmill.methods.lexrank:LexRank",
 }
-DEFAULT_METHOD = "lexrank"
+DEFAULT_METHOD = "gist"
 
 
 def method_table() -> dict[str, str]:

@@ -14,6 +14,8 @@ class Language:
     not_an_end: re.Pattern[str] | None = None  # full stops in a match end no sentence
     stem: Callable[[list[str]], list[str]] | None = None
     pairs: bool = False  # whether a word may span two tokens
+    leans_back: re.Pattern[str] | None = None  # found in a sentence that needs the one before it
+    aside: re.Pattern[str] | None = None  # found in a caption, a byline or a link
 
     def terms(self, tokens: Sequence[str]) -> list[str]:
         """The content words. Pairs of tokens stand in for words that spaces don't mark."""

@@ -18,9 +18,22 @@ _WARD = r"(?:(?<=, )|(?<=\()|(?<=\bở )|(?<=\btại )|(?<=\bngụ )|(?<=\btrú 
 # An initial, before another or in the middle of a clause.
 _INITIAL = r"\b(?:[A-ZĐ]|[CKNPT]h|Ng|Tr)\.(?= ?[A-ZĐ]\b| ?[,(]| [a-zàáâăđêôơưấở])"
 
+_LEANS_BACK = (
+    r"^(?:Họ|Hắn|Nó|Nhưng|Và|Còn|Tuy nhiên|Tuy vậy|Ngoài ra|Đồng thời|Cũng theo|Cụ thể)\b",
+    r"^(?:Sau|Do|Theo|Từ|Khi|Lúc|Qua|Trong|Bên cạnh|Vì|Điều|Việc) (?:đó|này|vậy|thế)\b",
+    r"^(?:Ông|Bà|Anh|Chị|Cô) (?:ấy|ta|này|nói|cho|cũng|còn|đã|kể)\b",
+)
+_ASIDE = (
+    r"\b(?:Ảnh|ẢNH|Nguồn|Video|Clip|Đồ họa|Đồ hoạ) ?:|[Ảả]nh minh h(?:ọa|oạ)",
+    r"^(?:Xem thêm|Xem video|Đọc thêm|Mời (?:quý )?độc giả|>)",
+    r"\((?:(?:bên|bìa|ngoài cùng bên) )?(?:trái|phải|giữa|ảnh)\)",
+)
+
 VIETNAMESE = Language(
     code="vi",
     stop_words=word_set(_STOP_WORDS),
     not_an_end=re.compile(rf"\b(?:{_BEFORE_A_NAME}) ?\.|{_WARD}|{_INITIAL}"),
     pairs=True,
+    leans_back=re.compile("|".join(_LEANS_BACK)),
+    aside=re.compile("|".join(_ASIDE)),
 )
