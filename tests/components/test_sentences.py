@@ -40,6 +40,7 @@ def split(text, code):
         ("en", ["HEAVY RAIN CLOSED THE PORT.", "FERRIES RESUME ON MONDAY."]),
         ("en", ["Dr. Vale paid $3.50 at 9 a.m. in the U.S. office.", "She left."]),
         ("en", ["1. Fit the screw shown in FIG. 2 first.", "Then turn it 😀 twice."]),
+        ("en", ["It opens at 7 p.m. Monday.", "It shuts at 3 a.m. ET."]),
         ("en", ENGLISH),
         ("vi", VIETNAMESE),
         ("zh", CHINESE),

@@ -22,6 +22,7 @@ _TITLES = "Adm|Capt|Cmdr|Col|Cpl|Det|Dr|Gen|Gov|Lt|Maj|Mr|Mrs|Ms|Pfc|Prof|Rep|Re
 _NOT_AN_END = (
     rf"\b(?:{_TITLES})\.",
     r"\b(?:FIGS?|Figs?|Nos?|Pat|Ser|Vol)\.(?= ?(?:\d|No))",
+    r"\b[ap]\.m\.(?= (?:[A-Z][a-z]+day|[ECMP][SD]?T|GMT|UTC)\b)",
     r"\)(?:[A-Z]\.){2,}",  # initials that touch a dateline
 )
 
