@@ -14,7 +14,7 @@ checks:
   min_overlap: 0.2  # share of a reference's content words that its documents must hold
 
 tuning:
-  methods: [lexrank, fuzzy]  # lead is always tuned too
+  methods: [gist, lexrank, fuzzy]  # lead is always tuned too
   trials: 60  # for each method
   max_records: 2000  # of validation, for a trial
   storage: null  # an Optuna storage URL; by default SQLite, in the workspace

@@ -45,7 +45,7 @@ class Checks(Section):
 
 
 class Tuning(Section):
-    methods: Annotated[list[str], Field(min_length=1)] = ["lexrank", "fuzzy"]
+    methods: Annotated[list[str], Field(min_length=1)] = ["gist", "lexrank", "fuzzy"]
     trials: Annotated[int, Field(ge=1)] = 60
     max_records: Annotated[int, Field(ge=1)] = 2000
     storage: str | None = None
