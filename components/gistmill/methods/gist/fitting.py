@@ -20,8 +20,8 @@ from gistmill.methods.gist.reading import Reading
 from gistmill.source import Source
 
 _FOLDS = 5
-_SENTENCES = Recipe((48,), _FOLDS, batch=128, epochs=6, steps=(250, 4000), decay=0.6, dropout=0.15)
-_GRAMS = Recipe((64, 32), 1, batch=512, epochs=3, steps=(400, 12_000), decay=0.5, dropout=0.05)
+_SENTENCES = Recipe((48,), _FOLDS, batch=128, epochs=6, steps=(250, 6000), decay=0.6, dropout=0.15)
+_GRAMS = Recipe((64, 32), 1, batch=512, epochs=3, steps=(400, 20_000), decay=0.5, dropout=0.05)
 NETWORK_TOKENS = 5_000_000  # the networks learn from a sample of this size; the lexicon from all
 _UNTITLED = 0.1  # the share of titles that are hidden
 _FEWEST_QUERIES = 20  # to learn what a query means

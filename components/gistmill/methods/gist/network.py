@@ -32,7 +32,7 @@ class Recipe:
     batch: int
     epochs: float
     steps: tuple[int, int]  # the fewest and the most
-    decay: float
+    decay: float  # at the fewest steps; more data needs less
     dropout: float
 
 
@@ -58,6 +58,7 @@ def train(rows: Rows, recipe: Recipe, seed: int, shares: Sequence[np.ndarray] = 
     count = len(rows.inputs)
     limits, layers = _limits(rows.inputs), _first_layers(rows, recipe, random)
     steps = int(np.clip(recipe.epochs * count / recipe.batch, *recipe.steps))
+    decay = recipe.decay * (recipe.steps[0] / steps) ** 0.5
     shares = shares or [np.arange(count)] * recipe.members
     batches = zip(*(_batches(share, recipe.batch, random) for share in shares), strict=True)
     means, squares = ([np.zeros_like(layer) for layer in layers] for _ in range(2))
@@ -72,7 +73,7 @@ def train(rows: Rows, recipe: Recipe, seed: int, shares: Sequence[np.ndarray] = 
         for layer, gradient, mean, square in zip(layers, gradients, means, squares, strict=True):
             mean += 0.1 * (gradient - mean)
             square += 0.01 * (gradient * gradient - square)
-            layer[:, :-1] *= 1 - rate * recipe.decay
+            layer[:, :-1] *= 1 - rate * decay
             layer -= rate * unbiased * mean / (np.sqrt(square) + 1e-6)
     return Network(limits, layers)
 

@@ -6,7 +6,10 @@ from gistmill.methods.gist.reading import Reading
 
 _ASIDE = 0.3  # what is left of the worth of a caption, byline or link
 _FRAGMENT = 0.6  # and of a heading, or a piece of a sentence
+_CUT_QUOTE = 0.85  # and of a piece of a quotation
 _SHORTEST = 5  # tokens
+_LONGEST_CAPTION = 250  # characters
+_QUOTES = '"“”'
 
 
 def soundness(reading: Reading) -> np.ndarray:
@@ -18,8 +21,14 @@ def soundness(reading: Reading) -> np.ndarray:
     for flaw in (~reading.ended, np.array([text[0].islower() for text in texts])):
         broken |= flaw & (flaw.mean() < 0.5)
     weights = np.where(broken, _FRAGMENT, 1.0)
-    if aside := source.language.aside:
-        weights[[bool(aside.search(text)) for text in texts]] = _ASIDE
+    weights[[sum(map(text.count, _QUOTES)) % 2 == 1 for text in texts]] *= _CUT_QUOTE
+    credit, aside = source.language.credit, source.language.aside
+    for index, text in enumerate(texts):
+        if credit and credit.match(text):
+            has_caption = reading.position[index] > 0 and len(texts[index - 1]) < _LONGEST_CAPTION
+            weights[index - has_caption : index + 1] = _ASIDE
+        elif aside and aside.search(text):
+            weights[index] = _ASIDE
     return weights
 
 

@@ -13,7 +13,8 @@ from gistmill.source import Source
 _BEAM = 4
 _FEWEST_CANDIDATES = 32
 _CANDIDATES_A_PLACE = 5
-_ORPHAN = 0.7  # what is left of a sentence's worth without the one that it leans on
+_TOLL = 3  # tokens added to each sentence's size, so that scraps don't pad a summary
+_ORPHAN = 0.5  # what is left of a sentence's worth without the one that it leans on
 
 
 @dataclass(frozen=True)
@@ -59,22 +60,25 @@ def _beams(
 ) -> Iterator[list[_Draft]]:
     """The best few summaries of one sentence, then of two, and so on; the best of each first."""
     indices = shortlist.indices
-    sizes, weights = outlook.sizes[indices], outlook.weights[indices]
+    sizes, soundness = outlook.sizes[indices] + _TOLL, outlook.soundness[indices]
     words = np.array([source.sentences[index].words for index in indices])
+    focus = outlook.forecast.focus[indices]
     reference = params["reference_scale"] * outlook.forecast.size
     bonus = params["merit_weight"] * outlook.forecast.merit[indices] * (sizes + reference)
     leans, follows = outlook.leans_back[indices], np.diff(indices, prepend=-2) == 1
     before = np.arange(len(indices)) - 1
     repeats = shortlist.repeats() if params["readable"] else np.eye(len(indices), dtype=bool)
 
-    picked, overlap = np.zeros((1, len(indices)), bool), np.zeros(1)
-    held = np.zeros_like(shortlist.counts[:1])
+    picked, held = np.zeros((1, len(indices)), bool), np.zeros_like(shortlist.counts[:1])
+    overlap, best_rate = np.zeros(1), 0.0
     while True:
-        orphaned = leans & ~(follows & picked[:, before])
-        gains = (shortlist.gains(held) + bonus) * np.where(orphaned, _ORPHAN * weights, weights)
-        totals = overlap[:, None] + gains
+        sound = soundness * np.where(leans & ~(follows & picked[:, before]), _ORPHAN, 1.0)
+        gains = (shortlist.gains(held) + bonus) * sound * focus
+        totals, best_rate = overlap[:, None] + gains, best_rate or (gains / sizes).max()
         f1 = totals / ((picked @ sizes)[:, None] + sizes + reference)
         f1[(picked @ repeats) | ((picked @ words)[:, None] + words > budget)] = -1
+        # A flawed sentence may earn its place, but it never fills spare room.
+        f1[gains / sizes < (1 - sound) * best_rate] = -1
         if not (moves := _best_moves(f1, picked)):
             return
         parents, added = np.array(moves).T

@@ -9,8 +9,8 @@ from gistmill.methods.gist.grams import changes
 from gistmill.methods.gist.readability import leans_back, soundness
 from gistmill.methods.gist.reading import Reading
 
-MOST_TIMES = 24  # occurrences of one gram that can count
-_SAME_FACT = 0.7  # the share of one sentence's content grams that another repeats
+_MOST_TIMES = 24  # occurrences of one gram that can count
+_SAME_FACT = 0.7  # the share of one sentence's content words that another repeats
 _PADDING = 15  # tokens; keeps a very short sentence from topping the list by luck
 
 
@@ -25,21 +25,27 @@ class Outlook:
     is_content: np.ndarray
     forecast: Forecast
     sizes: np.ndarray
-    weights: np.ndarray  # the share of each sentence's worth that counts
+    soundness: np.ndarray
     leans_back: np.ndarray
-    scores: np.ndarray  # the share of each sentence's grams that a reference should hold, roughly
+    scores: np.ndarray  # each sentence's expected overlap for its size, were it alone
 
     @classmethod
     def of(cls, reading: Reading, forecast: Forecast, *, readable: bool) -> "Outlook":
         grams = reading.grams
-        weights = forecast.focus * (soundness(reading) if readable else 1.0)
-        leans = leans_back(reading) if readable else np.zeros(grams.sentences, bool)
+        sound = soundness(reading) if readable else np.ones(grams.sentences)
         alone = grams.sums(forecast.chances[grams.gram, 0]).mean(axis=0)
-        scores = weights * alone / (grams.sizes + _PADDING)
-        cells = (values.astype(np.int32) for values in (grams.sentence, grams.gram, grams.times))
-        sentence, gram, times = cells
-        kinds = grams.is_bigram, reading.stop < 1
-        return cls(sentence, gram, times, *kinds, forecast, grams.sizes, weights, leans, scores)
+        return cls(
+            sentence=grams.sentence.astype(np.int32),
+            gram=grams.gram.astype(np.int32),
+            times=grams.times.astype(np.int32),
+            is_bigram=grams.is_bigram,
+            is_content=(reading.stop == 0) & ~grams.is_bigram,
+            forecast=forecast,
+            sizes=grams.sizes,
+            soundness=sound,
+            leans_back=leans_back(reading) if readable else np.zeros(grams.sentences, bool),
+            scores=sound * forecast.focus * alone / (grams.sizes + _PADDING),
+        )
 
 
 class Shortlist:
@@ -58,7 +64,7 @@ class Shortlist:
         self.counts[self._row, self._column] = self._times
 
         # `_expected[k, g]` is how many of k occurrences of gram g should find a match.
-        self._most = min(int(np.bincount(self._column, self._times).max()), MOST_TIMES)
+        self._most = min(int(np.bincount(self._column, self._times).max()), _MOST_TIMES)
         steps = outlook.forecast.chances[grams].T[np.minimum(np.arange(self._most), 3)]
         steps[0] *= np.where(outlook.is_bigram[grams], bigram_weight, 1.0)
         self._expected = np.zeros((self._most + 1, len(grams)))

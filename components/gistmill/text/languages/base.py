@@ -16,6 +16,7 @@ class Language:
     pairs: bool = False  # whether a word may span two tokens
     leans_back: re.Pattern[str] | None = None  # found in a sentence that needs the one before it
     aside: re.Pattern[str] | None = None  # found in a caption, a byline or a link
+    credit: re.Pattern[str] | None = None  # opens a picture's credit, which follows its caption
 
     def terms(self, tokens: Sequence[str]) -> list[str]:
         """The content words. Pairs of tokens stand in for words that spaces don't mark."""

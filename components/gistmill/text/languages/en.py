@@ -29,12 +29,11 @@ _NOT_AN_END = (
 _LEANS_BACK = (
     r"^(?:\w+, )?(?i:he|she|they|his|her|their|its|these|those|such|both|that)\b",
     r"^(?:But|And|Also|However|Instead|Still|Yet|Then|Thus|Therefore|Moreover|Furthermore)\b",
-    r"^(?:It|This) (?:also|was|has|had|will|would|came|comes|means|said)\b",
+    r"^(?:It|This)(?:'s| also| was| has| had| will| would| came| comes| means| said)\b",
     r"[\"”] (?:he|she|they) (?:said|says|added|told|wrote)\b",
 )
 _ASIDE = (
-    r"^(?i:photo|image|picture|video|caption|credit|source|read|read more|related|watch|see also"
-    r"|opinion|editor's note) ?:",
+    r"^(?i:video|caption|source|read|read more|related|watch|see also|editor's note) ?:",
     r"^By [A-Z]\S+ [A-Z]\S+(?:, [\w ]+)?\.?$",
     r"contributed to this (?:report|story)|All rights reserved|Getty Images|[Cc]lick here|»$",
     r"\((?:pictured|left|right|centre|center)\)",
@@ -56,5 +55,6 @@ ENGLISH = Language(
     not_an_end=re.compile("|".join(_NOT_AN_END)),
     stem=_stem,
     leans_back=re.compile("|".join(_LEANS_BACK)),
+    credit=re.compile(r"\(?(?i:photo|photograph|image|picture|credit) ?(?::|by )"),
     aside=re.compile("|".join(_ASIDE)),
 )

@@ -35,5 +35,6 @@ VIETNAMESE = Language(
     not_an_end=re.compile(rf"\b(?:{_BEFORE_A_NAME}) ?\.|{_WARD}|{_INITIAL}"),
     pairs=True,
     leans_back=re.compile("|".join(_LEANS_BACK)),
+    credit=re.compile(r"[-–(]? ?(?:Ảnh|ẢNH|Đồ họa|Đồ hoạ|Video)(?: ?:| minh h)"),
     aside=re.compile("|".join(_ASIDE)),
 )
