@@ -148,8 +148,12 @@ def test_a_fold_is_left_out_of_its_lexicon():
     )
 
 
-def test_one_record_is_enough_to_train_on():
-    assert trained(stories(1)).summarize(story(1).documents).sentences
+def test_a_handful_of_records_leaves_the_formula_in_place():
+    assert trained(stories(5)).method.model is None
+
+
+def test_copies_of_one_text_are_enough_to_train_on():
+    assert finds_the_key(trained([story(1, key_at=3)] * 20), [story(1, key_at=3)])
 
 
 def test_the_seed_decides_the_model_and_it_holds_no_text(learned, tmp_path):
@@ -205,7 +209,7 @@ ZH = "风暴周五毁坏了安海码头。开往海岛的渡轮将停航到五�
 
 
 @pytest.mark.parametrize(
-    ("story", "unwanted"),
+    ("news", "unwanted"),
     [
         (EN, "The island ferries wait at the broken pier.\nPhoto: Ansel Post"),
         (EN, "By Ida Vale"),
@@ -218,10 +222,10 @@ ZH = "风暴周五毁坏了安海码头。开往海岛的渡轮将停航到五�
         (ZH, "他说海岛居民很需要码头。"),
     ],
 )
-def test_spare_room_is_not_filled_with_what_a_reader_would_not_want(story, unwanted):
-    filler = {EN: "Rain also fell.", VI: "Trời còn mưa.", ZH: "下雨了。"}[story]
-    text = f"{story}\n{filler}\n{unwanted}"
-    assert gistmill.summarize(text, ratio=1.0) == story
+def test_spare_room_is_not_filled_with_what_a_reader_would_not_want(news, unwanted):
+    filler = {EN: "Rain also fell.", VI: "Trời còn mưa.", ZH: "下雨了。"}[news]
+    text = f"{news}\n{filler}\n{unwanted}"
+    assert gistmill.summarize(text, ratio=1.0) == news
     careless = Summarizer.untrained("gist", {"readable": False}).summarize(text, ratio=1.0)
     assert careless.endswith(unwanted.split("\n")[-1])
 

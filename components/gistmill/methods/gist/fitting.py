@@ -44,7 +44,7 @@ def fit(sources: Sequence[Source], seed: int) -> Model:
     examples = examples[: 1 + np.searchsorted(tokens, NETWORK_TOKENS)]
 
     def lessons() -> Iterator[tuple[Features, Answers]]:
-        # Made afresh for each network: that is quicker than they are small.
+        # Made afresh for each network, because they are quick to make and large to keep.
         for example in examples:
             reading = Reading(example.source, titled=example.titled)
             yield Features(reading, lacking[example.fold]), Answers(reading)

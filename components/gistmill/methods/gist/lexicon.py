@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -30,13 +31,17 @@ class Knowledge(NamedTuple):
 
 @dataclass(frozen=True)
 class Lexicon:
-    slots: np.ndarray  # sorted hashes, then -1
-    rows: np.ndarray  # the knowledge of each; the last is for an unknown gram
+    slots: np.ndarray  # the hashes of the grams that it knows
+    rows: np.ndarray  # the knowledge of an unknown gram, then of each of those
 
     def look_up(self, grams: Grams) -> Knowledge:
-        wanted = _slots(grams)
-        found = np.searchsorted(self.slots[:-1], wanted)
-        return Knowledge(*self.rows[np.where(self.slots[found] == wanted, found, -1)].T)
+        return Knowledge(*self.rows.take(self._index[_slots(grams)], axis=0).T)
+
+    @cached_property
+    def _index(self) -> np.ndarray:
+        index = np.zeros(2**_BITS, np.int32)
+        index[self.slots] = np.arange(1, len(self.rows))
+        return index
 
 
 @dataclass(frozen=True)
@@ -93,7 +98,7 @@ class Tally:
     def lexicon(self) -> Lexicon:
         """Each mean is shrunk towards zero, the more so the rarer its gram."""
         kept = self.sums[0] > _FEWEST - 0.5
-        sums = np.pad(self.sums[:, kept], ((0, 0), (0, 1)))
+        sums = np.pad(self.sums[:, kept], ((0, 0), (1, 0)))
         texts, held, expected, lift, log_count, headings, lift_under = sums
         knowledge = Knowledge(
             rarity=np.log((self.texts + 2) / (texts + 1)).clip(0) / np.log(self.texts + 2),
@@ -103,8 +108,7 @@ class Tally:
             habit=log_count / (texts + 1),
             heads=lift_under / (headings + 5),
         )
-        slots = np.append(self.slots[kept], -1).astype(np.int32)
-        return Lexicon(slots, np.column_stack(knowledge).astype(np.float32))
+        return Lexicon(self.slots[kept], np.column_stack(knowledge).astype(np.float32))
 
 
 def _slots(grams: Grams) -> np.ndarray:

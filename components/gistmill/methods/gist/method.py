@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from gistmill.methods.gist.model import Model
 
 _FILE = "gist.safetensors"
+_FEWEST_RECORDS = 15  # with fewer, the formula does better than what can be learned
 _LONGEST_SEARCH = 50  # sentences; a longer summary is picked by MMR, which is quicker
 _MMR = {"mmr_lambda": 0.7, "mmr_threshold": 0.7, "query_weight": 0.0}
 
@@ -52,7 +53,7 @@ class Gist(Method[Outlook]):
         from gistmill.methods.gist.fitting import fit
 
         sources = [source for source in training.train if source.record.references]
-        self.model = fit(sources, training.seed) if sources else None
+        self.model = fit(sources, training.seed) if len(sources) >= _FEWEST_RECORDS else None
 
     def analyse(self, sources: Sequence[Source]) -> list[Outlook]:
         return [self._outlook(Reading(source)) for source in sources]
