@@ -230,6 +230,12 @@ def test_spare_room_is_not_filled_with_what_a_reader_would_not_want(news, unwant
     assert careless.endswith(unwanted.split("\n")[-1])
 
 
+def test_many_reports_of_one_story_give_each_fact_once():
+    reports = [f"A storm broke the Ansel pier at {hour} on Friday." for hour in range(60)]
+    summary = gistmill.summarize([*reports, EN], sentences=2)
+    assert (summary.count("storm"), summary.count("Ferries")) == (1, 1)
+
+
 def test_a_pronoun_may_follow_its_person():
     text = "Mayor Ida Vale shut the broken pier. She said that repairs would last until May."
     assert gistmill.summarize(text, ratio=1.0) == text

@@ -12,6 +12,7 @@ from gistmill.source import Source
 
 _BEAM = 4
 _FEWEST_CANDIDATES = 32
+_MOST_CANDIDATES = 500
 _CANDIDATES_A_PLACE = 5
 _TOLL = 3  # tokens added to each sentence's size, so that scraps don't pad a summary
 _ORPHAN = 0.5  # what is left of a sentence's worth without the one that it leans on
@@ -37,8 +38,7 @@ def likely_count(source: Source, outlook: Outlook, params: Params, length: Lengt
 
 def search(source: Source, outlook: Outlook, params: Params, length: Length | None) -> list[int]:
     """The best summary of that length, or of any. It is empty if no sentence fits."""
-    count = _CANDIDATES_A_PLACE * likely_count(source, outlook, params, length)
-    shortlist = Shortlist(outlook, max(count, _FEWEST_CANDIDATES), params["bigram_weight"])
+    shortlist = _shortlist(outlook, likely_count(source, outlook, params, length), params)
     budget = length.in_words(source.words) if length else np.inf
     best = _Draft([], -1.0, -1.0)
     for drafts in _beams(source, outlook, shortlist, params, budget):
@@ -55,6 +55,17 @@ def search(source: Source, outlook: Outlook, params: Params, length: Length | No
     return best.indices
 
 
+def _shortlist(outlook: Outlook, places: int, params: Params) -> Shortlist:
+    """Grows until it has enough different facts: many reports of one story repeat the best few."""
+    count = max(_CANDIDATES_A_PLACE * places, _FEWEST_CANDIDATES)
+    while True:
+        shortlist = Shortlist(outlook, count, params["bigram_weight"])
+        facts = (~np.triu(shortlist.repeats, 1).any(axis=0)).sum()
+        if facts > 2 * places or count >= min(len(outlook.scores), _MOST_CANDIDATES):
+            return shortlist
+        count *= 2
+
+
 def _beams(
     source: Source, outlook: Outlook, shortlist: Shortlist, params: Params, budget: float
 ) -> Iterator[list[_Draft]]:
@@ -67,7 +78,7 @@ def _beams(
     bonus = params["merit_weight"] * outlook.forecast.merit[indices] * (sizes + reference)
     leans, follows = outlook.leans_back[indices], np.diff(indices, prepend=-2) == 1
     before = np.arange(len(indices)) - 1
-    repeats = shortlist.repeats() if params["readable"] else np.eye(len(indices), dtype=bool)
+    repeats = shortlist.repeats if params["readable"] else np.eye(len(indices), dtype=bool)
 
     picked, held = np.zeros((1, len(indices)), bool), np.zeros_like(shortlist.counts[:1])
     overlap, best_rate = np.zeros(1), 0.0

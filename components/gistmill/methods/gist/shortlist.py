@@ -1,6 +1,7 @@
 """The sentences worth searching among, and what any set of them can be expected to share."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -77,6 +78,7 @@ class Shortlist:
         added = self._expected[after, self._column] - self._expected[before, self._column]
         return np.array([np.bincount(self._row, cells) for cells in added])
 
+    @cached_property
     def repeats(self) -> np.ndarray:
         """Sentences × sentences: whether one says little that the other doesn't."""
         content = (self.counts[:, self._is_content] > 0).astype(np.float32)
