@@ -37,10 +37,13 @@ def split(text, code):
         ("en", ["HEAVY RAIN CLOSED THE PORT.", "FERRIES RESUME ON MONDAY."]),
         ("en", ["Dr. Vale paid $3.50 at 9 a.m. in the U.S. office.", "She left."]),
         ("en", ["1. Fit the screw shown in FIG. 2 first.", "Then turn it 😀 twice."]),
+        ("en", ["It opens at 7 p.m. Monday.", "It shuts at 3 a.m. ET."]),
         ("en", ENGLISH),
         ("vi", VIETNAMESE),
         ("zh", CHINESE),
         ("zh", ["1.底座；2.电机；3.外壳。"]),
+        ("zh", ["他走了。", "2月6日，他说：“好。”", "3人同意。"]),
+        ("vi", ["Công an mời Lê Ngọc Nh. (45 tuổi) lên phường.", "Bà Th. đã về nhà."]),
         ("fr", ["Il pleut.", "Le port est fermé."]),
     ],
 )

@@ -16,11 +16,25 @@ _BEFORE_A_NAME = "GS|PGS|TS|TSKH|ThS|Ths|Th\\.S|BS|Bs|CKI|CKII|DS|KS|KTS|LS|NCS|
 # A ward or district is one letter, and so is a withheld name that may end a sentence.
 _WARD = r"(?:(?<=, )|(?<=\()|(?<=\bở )|(?<=\btại )|(?<=\bngụ )|(?<=\btrú ))[PQHX]\."
 # An initial, before another or in the middle of a clause.
-_INITIAL = r"\b[A-ZĐ]\.(?= ?[A-ZĐ]\b| ?[,(]| [a-zàáâăđêôơưấở])"
+_INITIAL = r"\b(?:[A-ZĐ]|[CKNPT]h|Ng|Tr)\.(?= ?[A-ZĐ]\b| ?[,(]| [a-zàáâăđêôơưấở])"
+
+_LEANS_BACK = (
+    r"^(?:Họ|Hắn|Nó|Nhưng|Và|Còn|Tuy nhiên|Tuy vậy|Ngoài ra|Đồng thời|Cũng theo|Cụ thể)\b",
+    r"^(?:Sau|Do|Theo|Từ|Khi|Lúc|Qua|Trong|Bên cạnh|Vì|Điều|Việc) (?:đó|này|vậy|thế)\b",
+    r"^(?:Ông|Bà|Anh|Chị|Cô) (?:ấy|ta|này|nói|cho|cũng|còn|đã|kể)\b",
+)
+_ASIDE = (
+    r"\b(?:Ảnh|ẢNH|Nguồn|Video|Clip|Đồ họa|Đồ hoạ) ?:|[Ảả]nh minh h(?:ọa|oạ)",
+    r"^(?:Xem thêm|Xem video|Đọc thêm|Mời (?:quý )?độc giả|>)",
+    r"\((?:(?:bên|bìa|ngoài cùng bên) )?(?:trái|phải|giữa|ảnh)\)",
+)
 
 VIETNAMESE = Language(
     code="vi",
     stop_words=word_set(_STOP_WORDS),
     not_an_end=re.compile(rf"\b(?:{_BEFORE_A_NAME}) ?\.|{_WARD}|{_INITIAL}"),
     pairs=True,
+    leans_back=re.compile("|".join(_LEANS_BACK)),
+    credit=re.compile(r"[-–(]? ?(?:Ảnh|ẢNH|Đồ họa|Đồ hoạ|Video)(?: ?:| minh h)"),
+    aside=re.compile("|".join(_ASIDE)),
 )
