@@ -7,12 +7,10 @@ import numpy as np
 from gistmill.length import Length
 from gistmill.methods.base import Method
 from gistmill.mmr import mmr_offer, mmr_parameters
+from gistmill.pagerank import pagerank
 from gistmill.parameters import Choice, Params
 from gistmill.selection import Offer
 from gistmill.source import Source
-
-_TOLERANCE = 1e-5
-_MOST_STEPS = 100
 
 
 class LexRank(Method[np.ndarray]):
@@ -26,14 +24,7 @@ class LexRank(Method[np.ndarray]):
     def _centrality(self, source: Source) -> np.ndarray:
         # The cosines are V·Vᵀ. Multiplying by each factor in turn keeps memory linear.
         vectors, transposed = source.vectors, source.vectors.T
-        n, d = len(source), self.params["d"]
-        degree = np.maximum(vectors @ (transposed @ np.ones(n)), 1.0)
-        p = np.full(n, 1 / n)
-        for _ in range(_MOST_STEPS):
-            p, before = d / n + (1 - d) * (vectors @ (transposed @ (p / degree))), p
-            if np.abs(p - before).sum() < _TOLERANCE:
-                break
-        return p
+        return pagerank(lambda p: vectors @ (transposed @ p), len(source), self.params["d"])
 
     @classmethod
     def offer(
