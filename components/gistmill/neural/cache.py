@@ -1,0 +1,56 @@
+"""Embeddings on disk. It only saves time, so a cache that can't be used is passed over."""
+
+import logging
+import os
+import sqlite3
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+
+import diskcache
+import platformdirs
+
+_LIMIT = 10 * 2**30  # bytes; past this, the oldest entries go
+_INLINE = 2**17  # bytes; a larger entry gets a file of its own
+
+
+def cache_folder() -> Path:
+    root = os.environ.get("GISTMILL_CACHE") or platformdirs.user_cache_path("gistmill")
+    return Path(root).expanduser() / "embeddings"
+
+
+def read(keys: Sequence[str]) -> dict[str, bytes]:
+    """Those of the entries that exist."""
+    with _forgiving():
+        store = _open(cache_folder())
+        return {key: value for key in keys if (value := store.get(key)) is not None}
+    return {}
+
+
+def write(entries: Mapping[str, bytes]) -> None:
+    with _forgiving():
+        store = _open(cache_folder())
+        with store.transact():
+            for key, value in entries.items():
+                store.set(key, value)
+
+
+@cache
+def _open(folder: Path) -> diskcache.Cache:
+    return diskcache.Cache(folder, size_limit=_LIMIT, disk_min_file_size=_INLINE)
+
+
+@contextmanager
+def _forgiving() -> Iterator[None]:
+    try:
+        yield
+    except (OSError, sqlite3.Error, diskcache.Timeout):
+        _warn_once(cache_folder())
+
+
+@cache
+def _warn_once(folder: Path) -> None:
+    logging.getLogger(__name__).warning(
+        "Embeddings can't be cached in %s. Set GISTMILL_CACHE to a folder with room.", folder
+    )

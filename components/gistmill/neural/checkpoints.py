@@ -1,0 +1,88 @@
+"""What a training run keeps on disk, so that it can go on after an interruption."""
+
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import torch
+from safetensors import safe_open
+from safetensors.torch import load_file, save_file
+from torch import Tensor, nn
+
+_LATEST = "latest.safetensors"
+
+
+@dataclass
+class Progress:
+    step: int = 0
+    curves: list[tuple[int, dict[str, float]]] = field(default_factory=list)
+    finished: bool = False
+
+    def best(self, count: int) -> list[int]:
+        """The steps with the lowest validation loss."""
+        ranked = sorted(self.curves, key=lambda point: point[1]["validation_loss"])
+        return [step for step, _ in ranked[:count]]
+
+    def checks_since_best(self) -> int:
+        best = self.best(1)
+        return sum(step > best[0] for step, _ in self.curves)
+
+
+class Checkpoints:
+    """The latest state, and the weights of the best `keep` steps."""
+
+    def __init__(
+        self, folder: Path, model: nn.Module, optimizer: torch.optim.Optimizer, keep: int
+    ) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        self._folder, self._model, self._optimizer, self._keep = folder, model, optimizer, keep
+
+    def restore(self) -> Progress:
+        """Puts the model and the optimizer back as they were last saved."""
+        path = self._folder / _LATEST
+        if not path.exists():
+            return Progress()
+        weights: dict[str, Tensor] = {}
+        moments: dict[int, dict[str, Tensor]] = {}
+        for key, tensor in load_file(path).items():
+            owner, _, name = key.partition("/")
+            (moments.setdefault(int(owner), {}) if name else weights)[name or owner] = tensor
+        self._model.load_state_dict(weights)
+        self._optimizer.load_state_dict(self._optimizer.state_dict() | {"state": moments})
+        with safe_open(path, "pt") as file:
+            return Progress(**json.loads(file.metadata()["progress"]))
+
+    def save(self, progress: Progress) -> None:
+        best = progress.best(self._keep)
+        if progress.step in best:
+            _write(self._path(progress.step), weights_of(self._model), progress)
+        states = self._optimizer.state_dict()["state"]
+        moments = {f"{n}/{name}": state[name] for n, state in states.items() for name in state}
+        _write(self._folder / _LATEST, weights_of(self._model) | moments, progress)
+        self._remove_all_but(best)
+
+    def finish(self, progress: Progress) -> None:
+        """Gives the model the mean of the best weights, and keeps only that."""
+        best = [load_file(self._path(step)) for step in progress.best(self._keep)]
+        self._model.load_state_dict({k: sum(w[k] for w in best) / len(best) for k in best[0]})
+        progress.finished = True
+        _write(self._folder / _LATEST, weights_of(self._model), progress)
+        self._remove_all_but([])
+
+    def _path(self, step: int) -> Path:
+        return self._folder / f"step-{step}.safetensors"
+
+    def _remove_all_but(self, steps: list[int]) -> None:
+        for path in set(self._folder.glob("step-*")) - set(map(self._path, steps)):
+            path.unlink()
+
+
+def weights_of(model: nn.Module) -> dict[str, Tensor]:
+    # Copies: on CUDA an LSTM's weights share one buffer, which safetensors refuses.
+    return {name: tensor.to("cpu", copy=True) for name, tensor in model.state_dict().items()}
+
+
+def _write(path: Path, tensors: dict[str, Tensor], progress: Progress) -> None:
+    partial = path.with_suffix(".partial")
+    save_file(tensors, partial, {"progress": json.dumps(vars(progress))})
+    partial.replace(path)

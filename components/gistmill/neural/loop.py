@@ -1,0 +1,159 @@
+"""The one training loop."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import fmean
+from tempfile import TemporaryDirectory
+from typing import Generic, TypeVar
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from gistmill.errors import GistmillError
+from gistmill.methods.base import Training
+from gistmill.neural.checkpoints import Checkpoints
+from gistmill.neural.device import Device
+from gistmill.progress import progress
+
+Example = TypeVar("Example")
+
+_LARGEST_GRADIENT = 1.0
+_CHECK_EVERY = 2000  # steps, besides the end of each epoch
+
+
+@dataclass(frozen=True)
+class Schedule:
+    epochs: int
+    batch: int
+    learning_rate: float
+    encoder_rate: float = 0.0  # for the weights under the model's `encoder`
+    accumulate: int = 1  # batches to a step
+    warmup: int = 0  # steps, but no more than a tenth of all
+    decay: float | None = None  # the factor for each epoch; None is 1/√step after the warm-up
+    patience: int = 2  # checks without a lower validation loss before it stops
+    keep: int = 1  # how many of the best checkpoints are averaged
+
+    def pace(self, step: int, steps_an_epoch: int) -> float:
+        """The share of the full rate at a step, counted from 0."""
+        warmup = max(min(self.warmup, self.epochs * steps_an_epoch // 10), 1)
+        rise = (step + 1) / warmup
+        if self.decay is None:
+            return min(rise, rise**-0.5)
+        return min(rise, 1.0) * self.decay ** (step // steps_an_epoch)
+
+
+@contextmanager
+def seeded(*seed: int) -> Iterator[None]:
+    """Makes torch's random numbers repeatable inside, and leaves the caller's as they were."""
+    with torch.random.fork_rng(range(torch.cuda.device_count())):
+        torch.manual_seed(int(np.random.SeedSequence(seed).generate_state(1)[0]))
+        yield
+
+
+class Loop(Generic[Example]):
+    """Adam on `loss`, with warm-up, accumulation, early stopping and checkpoints.
+
+    Each step's examples and random numbers follow from the seed and the step's number, so a run
+    that was interrupted ends with the same weights as one that wasn't.
+    """
+
+    def __init__(
+        self,
+        model: nn.Module,
+        loss: Callable[[Sequence[Example]], Tensor],
+        schedule: Schedule,
+        device: Device,
+    ) -> None:
+        self._model, self._loss, self._schedule, self._device = model, loss, schedule, device
+        groups: dict[float, list[Tensor]] = {}
+        for name, weights in model.to(device.name).named_parameters():
+            rate = schedule.encoder_rate if name.startswith("encoder.") else schedule.learning_rate
+            groups.setdefault(rate, []).append(weights)
+        self._optimizer = torch.optim.Adam(
+            [{"params": weights, "peak": rate} for rate, weights in groups.items()], fused=True
+        )
+        self._scaler = torch.amp.GradScaler(device.name, enabled=device.dtype == torch.float16)
+
+    def run(
+        self, label: str, train: Sequence[Example], validation: Sequence[Example], job: Training
+    ) -> None:
+        """Leaves the best weights in the model. Without `validation`, the training loss decides."""
+        if self._schedule.epochs:
+            with TemporaryDirectory() as scratch:
+                folder = job.checkpoints or Path(scratch)
+                saved = Checkpoints(folder, self._model, self._optimizer, self._schedule.keep)
+                self._run(label, train, validation, job, saved)
+        self._model.zero_grad()
+        self._model.eval()
+
+    def _run(
+        self,
+        label: str,
+        train: Sequence[Example],
+        validation: Sequence[Example],
+        job: Training,
+        saved: Checkpoints,
+    ) -> None:
+        schedule, state = self._schedule, saved.restore()
+        for step, metrics in state.curves:
+            job.report(step, metrics)
+        if state.finished:
+            return
+        size = schedule.batch * schedule.accumulate
+        an_epoch = math.ceil(len(train) / size)
+        total = schedule.epochs * an_epoch
+        losses: list[float] = []
+        with progress(f"Training {label}", total, state.step) as advance:
+            while state.step < total and state.checks_since_best() < schedule.patience:
+                epoch, place = divmod(state.step, an_epoch)
+                if place == 0 or not losses:
+                    order = np.random.default_rng([job.seed, epoch]).permutation(len(train))
+                examples = [train[index] for index in order[place * size : (place + 1) * size]]
+                with seeded(job.seed, state.step):
+                    losses.append(self._step(examples, schedule.pace(state.step, an_epoch)))
+                state.step += 1
+                advance(1)
+                if state.step % an_epoch == 0 or state.step % _CHECK_EVERY == 0:
+                    state.curves.append((state.step, self._check(label, losses, validation)))
+                    saved.save(state)
+                    job.report(*state.curves[-1])
+                    losses = []
+        saved.finish(state)
+
+    def _step(self, examples: Sequence[Example], pace: float) -> float:
+        self._model.train()
+        self._optimizer.zero_grad()
+        total = 0.0
+        for loss in self._shares(examples):
+            self._scaler.scale(loss).backward()
+            total += loss.item()
+        self._scaler.unscale_(self._optimizer)
+        nn.utils.clip_grad_norm_(self._model.parameters(), _LARGEST_GRADIENT, foreach=True)
+        for group in self._optimizer.param_groups:
+            group["lr"] = group["peak"] * pace
+        self._scaler.step(self._optimizer)
+        self._scaler.update()
+        return total
+
+    @torch.no_grad()
+    def _check(
+        self, label: str, losses: list[float], validation: Sequence[Example]
+    ) -> dict[str, float]:
+        self._model.eval()
+        train = fmean(losses)
+        unseen = sum(loss.item() for loss in self._shares(validation)) if validation else train
+        if not math.isfinite(unseen):
+            raise GistmillError(f"The loss of {label} is {unseen}. Lower its learning_rate.")
+        return {"train_loss": train, "validation_loss": unseen}
+
+    def _shares(self, examples: Sequence[Example]) -> Iterator[Tensor]:
+        """Each batch's share of the mean loss."""
+        for start in range(0, len(examples), self._schedule.batch):
+            batch = examples[start : start + self._schedule.batch]
+            with self._device.autocast():
+                loss = self._loss(batch)
+            yield loss * len(batch) / len(examples)

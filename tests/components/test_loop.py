@@ -1,0 +1,87 @@
+"""The one training loop."""
+
+from dataclasses import replace
+
+import pytest
+import torch
+from torch import nn
+
+from gistmill import GistmillError
+from gistmill.methods.base import Training
+from gistmill.neural.device import Device
+from gistmill.neural.loop import Loop, Schedule, seeded
+
+SCHEDULE = Schedule(epochs=6, batch=4, learning_rate=0.05, warmup=2, decay=0.9, patience=6)
+POINTS = [(x / 10, 2 * x / 10) for x in range(16)]
+CPU = Device()
+
+
+def train(schedule=SCHEDULE, validation=POINTS, dropout=0.0, stop=None, folder=None, device=CPU):
+    """Fits a line. Returns its weights at each check and at the end, the curves and the batches."""
+    with seeded(0):
+        model = nn.Sequential(nn.Linear(1, 8), nn.Dropout(dropout), nn.Linear(8, 1))
+    weights, curves, batches = [], [], []
+
+    def loss(batch):
+        if model.training:
+            batches.append(batch)
+        if len(batches) == stop:
+            raise KeyboardInterrupt
+        x, y = torch.tensor(batch).T
+        return (model(x[:, None])[:, 0] - y).square().mean()
+
+    def report(step, metrics):
+        curves.append(metrics["validation_loss"])
+        weights.append(nn.utils.parameters_to_vector(model.parameters()).detach())
+
+    job = Training((), checkpoints=folder, report=report)
+    Loop(model, loss, schedule, device).run("a line", POINTS, validation, job)
+    return [*weights, nn.utils.parameters_to_vector(model.parameters())], curves, batches
+
+
+@pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16, torch.float16])
+def test_it_learns_at_each_precision(dtype):
+    _, curves, _ = train(replace(SCHEDULE, epochs=20), device=Device("cpu", dtype))
+    assert min(curves) < curves[0] / 10
+
+
+def test_an_interrupted_run_ends_as_an_unbroken_one(tmp_path):
+    schedule = replace(SCHEDULE, keep=2)
+    weights, curves, batches = train(schedule, dropout=0.2)
+    with pytest.raises(KeyboardInterrupt):
+        train(schedule, dropout=0.2, stop=11, folder=tmp_path)
+    resumed = train(schedule, dropout=0.2, folder=tmp_path)
+    assert torch.equal(resumed[0][-1], weights[-1])
+    assert resumed[1:] == (curves, batches[8:])
+    again = train(schedule, dropout=0.2, folder=tmp_path)
+    assert torch.equal(again[0][-1], weights[-1]) and again[1:] == (curves, [])
+    assert len([*tmp_path.iterdir()]) == 1
+
+
+def test_it_stops_early_and_goes_back_to_the_best():
+    opposite = [(x, -y) for x, y in POINTS]
+    weights, curves, _ = train(replace(SCHEDULE, learning_rate=0.01, patience=2), opposite)
+    assert len(curves) == 3 and torch.equal(weights[-1], weights[0])
+
+
+def test_the_best_checkpoints_are_averaged():
+    weights, curves, _ = train(replace(SCHEDULE, keep=3))
+    best = sorted(range(len(curves)), key=curves.__getitem__)[:3]
+    assert torch.allclose(weights[-1], torch.stack([weights[n] for n in best]).mean(dim=0))
+
+
+def test_accumulating_is_the_same_as_a_larger_batch():
+    whole = train(replace(SCHEDULE, batch=6))[0][-1]
+    assert torch.allclose(train(replace(SCHEDULE, batch=2, accumulate=3))[0][-1], whole, atol=1e-4)
+
+
+def test_the_rate_warms_up_and_falls():
+    by_epoch = Schedule(epochs=10, batch=1, learning_rate=1, warmup=4, decay=0.9)
+    assert [by_epoch.pace(step, 10) for step in (0, 3, 9, 10, 20)] == [0.25, 1, 1, 0.9, 0.81]
+    assert replace(by_epoch, decay=None).pace(15, 10) == 0.5
+    assert replace(by_epoch, warmup=1000).pace(9, 10) == 1
+
+
+def test_a_loss_that_is_no_number_is_an_error():
+    with pytest.raises(GistmillError, match="learning_rate"):
+        train(validation=[(0.0, float("nan"))])
