@@ -10,8 +10,15 @@ if TYPE_CHECKING:
 
 BUILT_IN = {
     "fuzzy": "gistmill.methods.fuzzy:Fuzzy",
+    "hybrid": "gistmill.methods.hybrid:Hybrid",
+    "kl": "gistmill.methods.kl:KLSum",
+    "kmeans": "gistmill.methods.kmeans:KMeans",
     "lead": "gistmill.methods.lead:Lead",
     "lexrank": "gistmill.methods.lexrank:LexRank",
+    "lsa": "gistmill.methods.lsa:LSA",
+    "patbertsum": "gistmill.methods.patbertsum:PatBertSum",
+    "rbm": "gistmill.methods.rbm:RBM",
+    "textrank": "gistmill.methods.textrank:TextRank",
 }
 DEFAULT_METHOD = "lexrank"
 

@@ -1,0 +1,155 @@
+"""BERT, a CNN, an encoder-decoder and TF-IDF (Tuan Luu Minh and others, 2021)."""
+
+import json
+import math
+from collections import Counter
+from collections.abc import Sequence
+from itertools import groupby
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from gistmill.errors import GistmillError
+from gistmill.length import Length
+from gistmill.methods.base import Training
+from gistmill.methods.supervised import Passage, Supervised, settings
+from gistmill.mmr import mmr_offer, mmr_parameters, scaled
+from gistmill.parameters import Parameter, Params
+from gistmill.selection import Offer
+from gistmill.source import Source
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+    from gistmill.neural.encoder import Encoder
+    from gistmill.neural.reader import Reader
+
+_SENTENCES, _TOKENS, _TERMS = 32, 64, 40_000
+_CUES = 7
+_FILE = "idf.json"
+
+
+class Hybrid(Supervised[np.ndarray]):
+    """32 sentences × 64 tokens → BERT's last layers → convolutions, Mish, 2-max pooling → BiLSTM
+    encoder and decoder → dropout, joined with TF-IDF (40,000 → 128) → softmax → MMR.
+
+    A longer document is read in windows, and the network is told where a window starts. The
+    paper's four scenarios are the switches `encoder_decoder` and `mmr`.
+    """
+
+    parameters = {
+        **settings(profile="cpu", encoder_decoder=True, cues=False),
+        **settings(encoder="sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"),
+        **settings(depth=4, layers=1, hidden=128, tfidf_scale=0.05, most_passages=10_000),
+        **settings(epochs=4, batch=32, accumulate=1, warmup=50, patience=1, keep=1),
+        **settings(learning_rate=2e-3, encoder_rate=0.0, decay=0.9),
+        "mmr": Parameter(True),
+        **mmr_parameters(mmr_lambda=1.0, threshold=0.5),
+    }
+    paper = {
+        "encoder": "google-bert/bert-base-multilingual-cased",
+        "depth": 0,
+        "layers": 3,
+        "hidden": 512,
+        "tfidf_scale": 1.0,
+        "most_passages": 0,
+        "epochs": 10,
+        "batch": 4,
+        "accumulate": 8,
+        "patience": 3,
+        "encoder_rate": 2e-5,
+    }
+    labelled_by = ("rouge2", "rougeL")
+    cross_validate = False
+
+    def __init__(self, params: Params | None = None) -> None:
+        super().__init__(params)
+        self.terms: dict[str, tuple[int, float]] = {}  # each one's column and idf
+
+    def fit(self, training: Training) -> None:
+        frequency: Counter[str] = Counter()
+        holders: Counter[str] = Counter()
+        for source in training.train:
+            terms = [term for s in source.sentences for term in source.language.terms(s.tokens)]
+            frequency.update(terms)
+            holders.update(set(terms))
+        self.terms = {
+            term: (column, math.log((1 + len(training.train)) / (1 + holders[term])) + 1)
+            for column, (term, _) in enumerate(frequency.most_common(_TERMS))
+        }
+        super().fit(training)
+
+    def build(self, encoder: "Encoder") -> "Reader":
+        from gistmill.neural.hybrid import HybridNetwork
+
+        cues = _CUES if self.params["cues"] else 1
+        return HybridNetwork(encoder, self.params, len(self.terms), cues)
+
+    def passages(self, source: Source, encoder: "Encoder") -> list[Passage]:
+        tokens = encoder.tokenize([sentence.text for sentence in source.sentences], _TOKENS)
+        window = np.array([sentence.position // _SENTENCES for sentence in source.sentences])
+        cues = np.log1p(window)[:, None]
+        if self.params["cues"]:
+            cues = np.column_stack([cues, *_cues(source)])
+        tfidf, passages = self._tfidf(source), []
+        places = range(len(source))
+        for _, group in groupby(places, lambda i: (source.sentences[i].document, window[i])):
+            rows = slice((indices := list(group))[0], indices[-1] + 1)
+            extras = {"tfidf": tfidf[rows], "cues": cues[rows]}
+            passages.append(Passage(source, indices, tokens[rows], extras))
+        return passages
+
+    def _tfidf(self, source: Source) -> "csr_array":
+        """Sentences × the training set's terms, in rows of length `tfidf_scale`.
+
+        At 1, a few thousand documents are learnt by heart through their rare words.
+        """
+        from scipy.sparse import csr_array
+        from sklearn.preprocessing import normalize
+
+        known = [self.terms.get(term, (0, 0.0)) for term in source.vocabulary]
+        columns, idf = np.array(known).reshape(-1, 2)[source.counts.indices].T
+        parts = source.counts.data * idf, columns.astype(int), source.counts.indptr
+        return self.params["tfidf_scale"] * normalize(csr_array(parts, shape=(len(source), _TERMS)))
+
+    def analyse(self, sources: Sequence[Source]) -> list[np.ndarray]:
+        if self.network is None:
+            raise GistmillError(
+                "hybrid can't summarize untrained. Run `gistmill retrain CORPUS --methods hybrid`, "
+                "then give the model with --model."
+            )
+        return [(1 + np.tanh(logits / 2)) / 2 for logits in self.logits(sources)]
+
+    @classmethod
+    def offer(
+        cls, source: Source, analysis: np.ndarray, params: Params, length: Length | None
+    ) -> Offer:
+        off = {} if params["mmr"] else {"mmr_lambda": 1.0, "mmr_threshold": 1.0}
+        return mmr_offer(source, analysis, {**params, **off})
+
+    def save(self, folder: Path) -> None:
+        (folder / _FILE).write_text(json.dumps(self.terms, ensure_ascii=False), "utf-8")
+        super().save(folder)
+
+    def load(self, folder: Path) -> None:
+        self.terms = json.loads((folder / _FILE).read_bytes())
+        super().load(folder)
+
+
+def _cues(source: Source) -> list[np.ndarray]:
+    """Not in the paper: what the whole record says of a sentence, which takes a network many
+    thousands of documents to learn from the words."""
+    position = np.array([sentence.position for sentence in source.sentences])
+    holders = np.bincount(source.counts.indices, minlength=len(source.vocabulary))
+    present = source.counts.sign()
+    title = set(source.terms_of(source.record.title))
+    in_title = np.array([term in title for term in source.vocabulary], dtype=float)
+    return [
+        np.log1p(position) - 2,
+        np.log([len(sentence.tokens) for sentence in source.sentences]) - 3,
+        2 * scaled(source.vectors @ source.vectors.sum(axis=0)) - 1,
+        2 * scaled(present @ np.log(holders)) - 1,
+        2 * (present @ in_title) / max(len(title), 1),
+        np.zeros(len(source)) if source.relevance is None else 2 * source.relevance,
+    ]

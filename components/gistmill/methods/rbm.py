@@ -1,0 +1,155 @@
+"""Four features refined by restricted Boltzmann machines (PadmaPriya and Duraiswamy, 2014)."""
+
+import math
+import random
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import combinations
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from gistmill.length import Length
+from gistmill.methods.base import Method, Training
+from gistmill.mmr import mmr_offer, mmr_parameters, scaled
+from gistmill.parameters import Choice, Float, Parameter, Params
+from gistmill.selection import Offer
+from gistmill.source import Source
+from gistmill.text.tagging import content_words
+
+if TYPE_CHECKING:
+    from gistmill.neural.rbm import DeepRBM
+
+FEATURES = ("title", "position", "term_weight", "concept")
+_SIZES = (len(FEATURES), 16, 8)
+_WINDOW = 3  # terms
+_MOST_SENTENCES = 10_000  # to train on; the network is tiny
+_STEPS = 400  # in each stage of the training, unless it stops early or has more sentences
+
+
+class RBM(Method[np.ndarray]):
+    """Each sentence's four features go through two stacked RBMs and are reconstructed.
+
+    Sentences whose refined `feature` is under `threshold` rank last. The rest rank by the words
+    that they share with the query, then by the sum of their refined features.
+    """
+
+    parameters = {
+        "tags": Parameter(True, stage="fit"),
+        "feature": Choice("concept", FEATURES),
+        "threshold": Float(0.0, 0.0, 1.0),
+        **mmr_parameters(mmr_lambda=1.0, threshold=1.0),
+        "query_weight": Float(0.0, 0.0, 1.0, needs="query"),
+    }
+    length = Length("ratio", 0.2)
+
+    network: "DeepRBM | None" = None
+
+    def features(self, source: Source) -> np.ndarray:
+        """The sentence matrix: sentences × `FEATURES`, from 0 to 1."""
+        text = _ContentWords(source) if self.params["tags"] else source
+        title = set(text.terms_of(source.record.title))
+        head = np.array([sentence.position == 0 for sentence in source.sentences])
+        weights = text.counts @ (text.counts.sum(axis=0) * text.idf)
+        concept = _mutual_information(text.terms)
+        return np.column_stack(
+            [
+                [len(title.intersection(terms)) / max(len(title), 1) for terms in text.terms],
+                head | np.roll(head, -1),
+                weights / max(weights.max(), 1e-12),
+                concept / max(concept.max(), 1e-12),
+            ]
+        )
+
+    def fit(self, training: Training) -> None:
+        from gistmill.neural import rbm  # noqa: F401  Fails now, not after the tagging.
+
+        train = self._sample(training.train, _MOST_SENTENCES, training.seed)
+        validation = self._sample(training.validation, _MOST_SENTENCES // 5, training.seed)
+        self.network = _trained(train, validation, training) if len(train) else None
+
+    def _sample(self, sources: Sequence[Source], most: int, seed: int) -> np.ndarray:
+        rows: list[np.ndarray] = []
+        for source in random.Random(seed).sample(sources, len(sources)):
+            if len(rows) < most:
+                rows.extend(self.features(source))
+        return np.array(rows).reshape(-1, len(FEATURES))
+
+    def analyse(self, sources: Sequence[Source]) -> list[np.ndarray]:
+        """The refined features and the overlap with the query, a row for each sentence."""
+        analyses = []
+        for source in sources:
+            features = self.features(source)
+            # It needs no references, so untrained it learns from the text itself.
+            network = self.network or _trained(features, features[:0], Training(()))
+            query = set(source.terms_of(source.record.query))
+            overlap = [len(query.intersection(terms)) for terms in source.terms]
+            analyses.append(np.column_stack([network.reconstruct(features), overlap]))
+        return analyses
+
+    @classmethod
+    def offer(
+        cls, source: Source, analysis: np.ndarray, params: Params, length: Length | None
+    ) -> Offer:
+        refined, overlap = analysis[:, :-1], analysis[:, -1]
+        passes = scaled(refined[:, FEATURES.index(params["feature"])]) >= params["threshold"]
+        scores = passes * (overlap.max() + 1) + overlap + refined.mean(axis=1)
+        return mmr_offer(source, scores, params)
+
+    def save(self, folder: Path) -> None:
+        if self.network:
+            self.network.save(folder)
+
+    def load(self, folder: Path) -> None:
+        from gistmill.neural.rbm import DeepRBM
+
+        if any(folder.glob("*.safetensors")):
+            self.network = DeepRBM(_SIZES)
+            self.network.load(folder)
+
+
+def _trained(train: np.ndarray, validation: np.ndarray, job: Training) -> "DeepRBM":
+    from gistmill.neural.loop import Schedule
+    from gistmill.neural.rbm import DeepRBM
+
+    batch, epochs = 128, 10
+    # Few sentences are gone through several times an epoch, or there would be too few steps.
+    train = np.resize(train, (max(len(train), _STEPS * batch // epochs), len(FEATURES)))
+    network = DeepRBM(_SIZES, job.seed)
+    network.learn(train, validation, Schedule(epochs, batch, learning_rate=0.03, decay=1.0), job)
+    return network
+
+
+def _mutual_information(sentences: list[list[str]]) -> np.ndarray:
+    """For each sentence, Σ log₂ P(a, b) / (P(a) · P(b)) over the pairs in its windows."""
+    windows = [
+        [sorted({*terms[i : i + _WINDOW]}) for i in range(max(len(terms) - _WINDOW + 1, 1))]
+        for terms in sentences
+    ]
+    every = [window for own in windows for window in own]
+    alone = Counter(term for window in every for term in window)
+    together = Counter(pair for window in every for pair in combinations(window, 2))
+
+    def information(a: str, b: str) -> float:
+        return max(math.log2(together[a, b] * len(every) / (alone[a] * alone[b])), 0.0)
+
+    pairs = ({pair for window in own for pair in combinations(window, 2)} for own in windows)
+    return np.array([math.fsum(information(*pair) for pair in own) for own in pairs])
+
+
+class _ContentWords(Source):
+    """The same sentences, whose terms are the words that a tagger calls content words."""
+
+    def __init__(self, source: Source) -> None:
+        self.record, self.sentences = source.record, source.sentences
+        self.language = replace(source.language, pairs=False)
+
+    @cached_property
+    def terms(self) -> list[list[str]]:
+        return [self.terms_of(sentence.text) for sentence in self.sentences]
+
+    def terms_of(self, text: str | None) -> list[str]:
+        return self.language.terms(content_words(text, self.language.code)) if text else []

@@ -1,0 +1,138 @@
+"""What `hybrid` and `patbertsum` share: a network that learns to pick the oracle's sentences."""
+
+import random
+from abc import abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import numpy as np
+
+from gistmill.errors import GistmillError, unknown
+from gistmill.methods.base import Analysis, Method, Training
+from gistmill.oracle import oracle
+from gistmill.parameters import Parameter, Params
+from gistmill.progress import progress
+from gistmill.rouge.measure import Metric
+from gistmill.source import Source
+
+if TYPE_CHECKING:
+    from gistmill.neural.encoder import Encoder
+    from gistmill.neural.reader import Reader
+
+_MAY_BE_ZERO = {"depth", "encoder_rate", "epochs", "most_passages", "warmup", "width"}
+_MOST_TO_VALIDATE = 1000  # passages
+
+
+@dataclass
+class Passage:
+    """Sentences that the network reads together."""
+
+    source: Source
+    indices: Sequence[int]
+    tokens: list[list[int]]  # each sentence's ids
+    extras: dict[str, Any] = field(default_factory=dict)  # whatever else the network reads
+    labels: Sequence[bool] = ()
+
+
+def settings(**values: Any) -> dict[str, Parameter]:
+    """Parameters that shape the training, and that no trial changes."""
+    return {name: Parameter(value, stage="fit") for name, value in values.items()}
+
+
+class Supervised(Method[Analysis]):
+    """The parameters' defaults are the `cpu` profile. `profile: gpu` swaps in the paper's."""
+
+    paper: ClassVar[Mapping[str, Any]]
+    labelled_by: ClassVar[tuple[Metric, ...]]
+
+    network: "Reader | None" = None
+
+    @classmethod
+    def resolve(cls, given: Params) -> dict[str, Any]:
+        profiles = {"cpu": {}, "gpu": cls.paper}
+        profile = super().resolve(given)["profile"]
+        if profile not in profiles:
+            raise unknown("profile", profile, profiles)
+        params = super().resolve({**profiles[profile], **given})
+        for name, value in params.items():
+            if cls.parameters[name].stage == "fit" and type(value) in (int, float):
+                least = "0 or more" if name in _MAY_BE_ZERO else "above 0"
+                if not (value >= 0 if name in _MAY_BE_ZERO else value > 0):
+                    raise GistmillError(f"{name} must be {least}, not {value!r}.")
+        return params
+
+    @abstractmethod
+    def build(self, encoder: "Encoder") -> "Reader":
+        """A new network."""
+
+    @abstractmethod
+    def passages(self, source: Source, encoder: "Encoder") -> list[Passage]:
+        """What the network reads of a source."""
+
+    def revision(self) -> str:
+        from gistmill.neural.hub import locate
+
+        return locate(self.params["encoder"]).revision
+
+    def fit(self, training: Training) -> None:
+        from gistmill.neural.encoder import Encoder
+        from gistmill.neural.hub import locate
+        from gistmill.neural.loop import Schedule, seeded
+
+        params = self.params
+        tuned = params["encoder_rate"] > 0
+        encoder = Encoder(locate(params["encoder"]), params["depth"], trainable=tuned)
+        train = self._labelled(training.train, encoder, params["most_passages"], training.seed)
+        validation = self._labelled(training.validation, encoder, _MOST_TO_VALIDATE, training.seed)
+        if not train:
+            raise GistmillError("There is nothing to train on. Give records with references.")
+        with seeded(training.seed):
+            network = self.build(encoder)
+        steps = {f.name: params[f.name] for f in fields(Schedule) if f.name in params}
+        network.learn(type(self).__name__.lower(), train, validation, Schedule(**steps), training)
+        self.network = network
+
+    def _labelled(
+        self, sources: Sequence[Source], encoder: "Encoder", most: int, seed: int
+    ) -> list[Passage]:
+        """The passages of records in random order, until there are `most` of them."""
+        labelled: list[Passage] = []
+        for source in random.Random(seed).sample(sources, len(sources)):
+            if most and len(labelled) >= most:
+                break
+            passages = self.passages(source, encoder)
+            visible = [index for passage in passages for index in passage.indices]
+            picked = oracle(source, visible, self.labelled_by)
+            for passage in passages:
+                passage.labels = [index in picked for index in passage.indices]
+            labelled += passages
+        return labelled
+
+    def logits(self, sources: Sequence[Source]) -> list[np.ndarray]:
+        """Each sentence's log odds, or NaN where the network didn't read it."""
+        network = self.network
+        assert network is not None
+        logits = {source: np.full(len(source), np.nan) for source in sources}
+        with progress("Reading", len(logits)) as advance:
+
+            def passages() -> Iterator[Passage]:
+                for source in logits:
+                    yield from self.passages(source, network.bert)
+                    advance(1)
+
+            for passage, row in network.rate(passages()):
+                logits[passage.source][passage.indices] = row
+        return [logits[source] for source in sources]
+
+    def save(self, folder: Path) -> None:
+        if self.network:
+            self.network.save(folder)
+
+    def load(self, folder: Path) -> None:
+        from gistmill.neural.encoder import Encoder
+
+        if any(folder.glob("*.safetensors")):
+            self.network = self.build(Encoder.load(folder))
+            self.network.load(folder)

@@ -1,0 +1,63 @@
+"""The network of `patbertsum`."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+from torch.nn.utils.rnn import pad_sequence
+
+from gistmill.errors import GistmillError, unknown
+from gistmill.methods.supervised import Passage
+from gistmill.neural.encoder import POOLINGS, Encoder, Input
+from gistmill.neural.reader import Reader
+from gistmill.parameters import Params
+
+_LAYERS, _HEADS, _DROPOUT = 2, 8, 0.1
+
+
+class BertSum(Reader):
+    """BERT reads a passage whole. A Transformer then relates its sentences' vectors."""
+
+    def __init__(self, encoder: Encoder, params: Params) -> None:
+        super().__init__(encoder)
+        if params["pooling"] not in POOLINGS:
+            raise unknown("pooling", params["pooling"], POOLINGS)
+        self.pool = POOLINGS[params["pooling"]]
+        width = params["width"] or encoder.width
+        if width % _HEADS:
+            raise GistmillError(f"width must be a multiple of {_HEADS}, not {width}.")
+        self.narrow = nn.Linear(encoder.width, width) if params["width"] else nn.Identity()
+        inner = width * 8 // 3  # 2,048 for BERT's 768
+        self.transformer = nn.ModuleList(
+            nn.TransformerEncoderLayer(
+                width, _HEADS, inner, _DROPOUT, "gelu", batch_first=True, norm_first=True
+            )
+            for _ in range(_LAYERS)
+        )
+        self.content = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, 1))
+
+    def forward(self, passages: Sequence[Passage]) -> Tensor:
+        states = self.bert.states([bertsum_input(p.tokens) for p in passages], layers=(-1,))
+        vectors = [
+            torch.stack([self.pool(part) for part in rows.split([*map(len, passage.tokens)])])
+            for rows, passage in zip(states, passages, strict=True)
+        ]
+        padded = self.narrow(pad_sequence(vectors, batch_first=True)).float()
+        places = torch.arange(padded.shape[1], device=self.place)
+        padding = places >= torch.tensor([*map(len, vectors)], device=self.place)[:, None]
+        padded = padded + _sinusoids(places, padded.shape[2])
+        with torch.autocast(self.place, enabled=False):
+            for layer in self.transformer:
+                padded = layer(padded, src_key_padding_mask=padding)
+            return self.content(padded[~padding])[:, 0]
+
+
+def bertsum_input(sentences: Sequence[Sequence[int]]) -> Input:
+    """The sentences in a row, each between its own [CLS] and [SEP], in alternating segments."""
+    ids = [token for tokens in sentences for token in tokens]
+    return Input(ids, [number % 2 for number, tokens in enumerate(sentences) for _ in tokens])
+
+
+def _sinusoids(places: Tensor, width: int) -> Tensor:
+    angles = places[:, None] / 10_000 ** (torch.arange(0, width, 2, device=places.device) / width)
+    return torch.stack([angles.sin(), angles.cos()], dim=2).flatten(1)

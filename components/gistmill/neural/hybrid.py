@@ -1,0 +1,108 @@
+"""The network of `hybrid`."""
+
+from collections.abc import Iterator, Sequence
+from functools import reduce
+
+import numpy as np
+import torch
+from scipy.sparse import vstack
+from torch import Tensor, nn
+from torch.nn.functional import mish
+from torch.nn.utils.rnn import pack_sequence, unpack_sequence
+
+from gistmill.methods.supervised import Passage
+from gistmill.neural.encoder import Encoder, Input
+from gistmill.neural.reader import Reader
+from gistmill.parameters import Params
+
+_KERNELS, _FILTERS, _K = (2, 3, 4, 5), 50, 2  # 4 × 50 × 2 = 400 numbers a sentence
+_TFIDF_WIDTH = 128
+_DROPOUT = 0.2
+_ROUND_TO = 512  # tokens; the CPU's kernels are compiled anew for each shape
+
+
+class SentenceCNN(nn.Module):
+    """Convolutions, Mish and k-max pooling, on sentences that stand in one row without padding.
+
+    A convolution is one product for all the kernels' taps, then sums of shifted columns, which
+    is several times quicker on a CPU than `Conv1d`.
+    """
+
+    def __init__(self, channels: int) -> None:
+        super().__init__()
+        self.taps = nn.Linear(channels, sum(_KERNELS) * _FILTERS)
+
+    def forward(self, sentences: Sequence[Tensor]) -> Tensor:
+        """From each sentence's tokens × channels to sentences × 400."""
+        reach, channels = max(_KERNELS) - 1, sentences[0].shape[1]
+        gap = sentences[0].new_zeros(reach, channels)
+        sizes = torch.tensor([len(states) + reach for states in sentences], device=gap.device)
+        places = int(sizes.sum())
+        end = gap.new_zeros(reach + -(places + reach) % _ROUND_TO, channels)
+        row = torch.cat([*(part for states in sentences for part in (states, gap)), end])
+        taps = iter(self.taps(row).split(_FILTERS, dim=1))
+        shifted = ([next(taps)[n : n + places] for n in range(k)] for k in _KERNELS)
+        maps = torch.cat([reduce(torch.add, columns) for columns in shifted], dim=1)
+        largest = _k_max(mish(maps.detach().float()), sizes, reach)
+        return mish(torch.cat([maps.gather(0, place) for place in largest], dim=1).float())
+
+
+def _k_max(maps: Tensor, sizes: Tensor, gap: int) -> Iterator[Tensor]:
+    """For each sentence and filter, the place of the largest value, then of the next largest."""
+    owner = torch.repeat_interleave(sizes)
+    places = torch.arange(len(maps), device=maps.device)
+    maps[places >= sizes.cumsum(0)[owner] - gap] = -torch.inf
+
+    def most(values: Tensor) -> Tensor:
+        index, empty = owner[:, None].expand_as(maps), maps.new_empty(len(sizes), maps.shape[1])
+        return empty.scatter_reduce_(0, index, values, "amax", include_self=False)
+
+    for _ in range(_K):
+        place = most((maps == most(maps)[owner]) * places[:, None].float()).long()
+        maps.scatter_(0, place, -torch.inf)
+        yield place
+
+
+class HybridNetwork(Reader):
+    def __init__(self, encoder: Encoder, params: Params, terms: int, cues: int) -> None:
+        super().__init__(encoder)
+        self.layers = tuple(range(-params["layers"], 0))
+        self.cnn = SentenceCNN(encoder.width * len(self.layers))
+        width = len(_KERNELS) * _FILTERS * _K
+        self.cues = nn.Linear(cues, width, bias=False)
+        self.lstms = nn.ModuleList()
+        if params["encoder_decoder"]:
+            hidden = params["hidden"]
+            self.lstms.extend(nn.LSTM(n, hidden, bidirectional=True) for n in (width, 2 * hidden))
+            width = 2 * hidden
+        self.dropout = nn.Dropout(_DROPOUT)
+        # A linear layer on sparse rows.
+        self.fc0 = nn.EmbeddingBag(max(terms, 1), _TFIDF_WIDTH, mode="sum")
+        nn.init.normal_(self.fc0.weight, std=0.01)
+        self.fc = nn.Linear(width + _TFIDF_WIDTH, 2)
+
+    def forward(self, passages: Sequence[Passage]) -> Tensor:
+        inputs = [Input(ids) for passage in passages for ids in passage.tokens]
+        cues = torch.tensor(np.concatenate([p.extras["cues"] for p in passages]), dtype=torch.float)
+        vectors = self.cnn(self.bert.states(inputs, self.layers))
+        vectors = vectors + self.cues(cues.to(self.place))
+        if self.lstms:
+            vectors = self._in_context(vectors, [len(passage.indices) for passage in passages])
+        logits = self.fc(torch.cat([self.dropout(vectors), self._tfidf(passages)], dim=1))
+        return logits[:, 1] - logits[:, 0]  # the log odds of the softmax
+
+    def _in_context(self, vectors: Tensor, sizes: list[int]) -> Tensor:
+        """The decoder reads the encoder's outputs, starting from its last state."""
+        sequences, state = pack_sequence(list(vectors.split(sizes)), enforce_sorted=False), None
+        with torch.autocast(self.place, enabled=False):
+            for lstm in self.lstms:
+                sequences, state = lstm(sequences, state)
+        return torch.cat(unpack_sequence(sequences))
+
+    def _tfidf(self, passages: Sequence[Passage]) -> Tensor:
+        rows = vstack([passage.extras["tfidf"] for passage in passages], format="csr")
+        columns, starts = (
+            torch.tensor(part, dtype=torch.long, device=self.place)
+            for part in (rows.indices, rows.indptr[:-1])
+        )
+        return self.fc0(columns, starts, torch.tensor(rows.data).to(self.fc0.weight))

@@ -1,0 +1,146 @@
+"""What is particular to `textrank`, `lsa`, `kl`, `kmeans` and `rbm`; and long texts, for all."""
+
+import math
+import tracemalloc
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+
+from gistmill import Summarizer
+from gistmill.length import Length
+from gistmill.methods.base import Training
+from gistmill.methods.kl import KLSum
+from gistmill.methods.kmeans import KMeans
+from gistmill.methods.lsa import LSA
+from gistmill.methods.rbm import RBM
+from gistmill.methods.textrank import TextRank
+from gistmill.neural.rbm import DeepRBM
+from gistmill.record import Record
+from gistmill.selection import select
+from gistmill.source import Source
+from gistmill.text.tagging import content_words
+from stories import sources, stories
+
+NEWS = (
+    "Storms hit northern ports. Ports closed early. Storms closed ports, roads and small airports. "
+    "Bread sold early. It is so. Roads flooded near northern farms. Farms lost bread wheat."
+)
+
+
+def source(text=NEWS, **fields):
+    return Source(Record((text,), language="en", **fields))
+
+
+def joined(count):
+    return source(" ".join(record.documents[0] for record in stories(count)))
+
+
+def test_textrank_is_pagerank_on_the_papers_edges():
+    text = source()
+    logs = [math.log(max(len(terms), 2)) for terms in text.terms]
+    shared = np.array([[len({*a} & {*b}) * (a is not b) for a in text.terms] for b in text.terms])
+    edges = shared / np.add.outer(logs, logs)
+    walk = 0.85 * edges / np.maximum(edges.sum(axis=0), 1e-9)
+    exact = np.linalg.solve(np.eye(7) - walk, np.full(7, 0.15 / 7))
+    assert TextRank().analyse([text])[0] == pytest.approx(exact, abs=1e-4)
+
+
+@pytest.mark.parametrize("text", [source(), joined(51)], ids=["short", "long"])
+def test_lsa_measures_sentences_in_the_strongest_topics(text):
+    matrix = text.counts.toarray() * text.idf
+    vectors, squares, _ = np.linalg.svd(matrix @ matrix.T)
+    exact = vectors[:, 0] ** 2 * squares[0]
+    assert LSA().analyse([text])[0][:, 0] == pytest.approx(exact, abs=1e-3)
+
+
+def test_each_pick_of_kl_leaves_the_lowest_divergence():
+    text, picked = source(), []
+    whole = Counter(term for terms in text.terms for term in terms)
+
+    def divergence(indices):
+        summary = Counter(term for index in indices for term in text.terms[index])
+        size = summary.total() + 0.1 * len(whole)
+        shares = {term: count / whole.total() for term, count in whole.items()}
+        return sum(p * math.log(p * size / (summary[term] + 0.1)) for term, p in shares.items())
+
+    offer = KLSum.offer(text, KLSum().analyse([text])[0], KLSum.resolve({}), None)
+    for _, index in zip(range(4), offer.order, strict=False):
+        others = [i for i in range(len(text)) if i not in picked and text.terms[i]]
+        assert divergence([*picked, index]) == pytest.approx(
+            min(divergence([*picked, other]) for other in others)
+        )
+        picked.append(index)
+        offer.taken(index)
+
+
+def test_kmeans_takes_the_sentence_nearest_each_centre():
+    points = np.array([[0.0], [1], [2], [50], [51], [52], [100]])
+    for length in (Length("sentences", 3), Length("about", 10)):
+        offer = KMeans.offer(source(), points, KMeans.resolve({}), length)
+        assert select(source(), offer, length).indices == (1, 4, 6)
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "words"),
+    [
+        ("en", "The old ferry slowly sank.", ("old", "ferry", "sank")),
+        ("vi", "Học sinh đã mua bánh mì.", ("học sinh", "mua", "bánh mì")),
+        ("zh", "他们已经修好了码头。", ("修 好", "码 头")),
+        ("de", "Die Fähre sank.", ("die", "fähre", "sank")),
+    ],
+)
+def test_tags_keep_the_content_words(language, text, words):
+    assert content_words(text, language) == words
+
+
+def test_rbm_has_the_papers_four_features():
+    text = source("Storms hit ports. It is so. Bread prices rose. Ports shut.", title="Port storms")
+    title, position, weight, concept = RBM().features(text).T
+    assert (title.tolist(), position.tolist()) == ([1, 0, 0, 0.5], [1, 0, 0, 1])
+    assert weight.argmax() == 0 and weight[1] == 0
+    # Of four windows, "port" is in two and the rest in one: pairs carry 1 bit with it, 2 without.
+    assert concept == pytest.approx([4 / 6, 0, 1, 1 / 6])
+
+
+def test_each_stage_of_rbm_lowers_the_loss_on_unseen_sentences():
+    method, curves = RBM({"tags": False}), {}
+
+    def report(step, metrics):
+        for name, value in metrics.items():
+            curves.setdefault(name, []).append(value)
+
+    method.fit(Training(sources(20, key_at=2), sources(5, key_at=2, start=100), report=report))
+    unseen = np.concatenate([method.features(text) for text in sources(10, key_at=2, start=200)])
+    unseen = torch.tensor(unseen, dtype=torch.float)
+    by_the_mean = torch.nn.functional.binary_cross_entropy(unseen.mean(0).expand_as(unseen), unseen)
+    assert method.network.loss(unseen) < by_the_mean < DeepRBM(method.network.sizes).loss(unseen)
+    for name in ("rbm1_validation_loss", "rbm2_validation_loss", "validation_loss"):
+        assert min(curves[name]) < curves[name][0]
+
+
+def test_rbm_ranks_by_threshold_then_query_then_features():
+    text = source("Rain fell. Wind rose. Snow came. Hail hit.")
+    analysis = np.array([[1, 1, 1, 0, 5], [0.1, 0, 0, 1, 1], [0.5, 0, 0, 1, 0], [1, 1, 0, 1, 0]])
+    assert [*RBM.offer(text, analysis, RBM.resolve({"threshold": 0.5}), None).order] == [1, 3, 2, 0]
+
+
+@pytest.fixture(scope="module")
+def long_text():
+    sentences = [f"Port {n} shut dock {n % 97}." for n in range(4000)]
+    return replace(stories(1)[0], documents=(" ".join(sentences),))
+
+
+@pytest.mark.parametrize("name", ["hybrid", "kl", "kmeans", "lsa", "patbertsum", "rbm", "textrank"])
+def test_memory_is_not_quadratic(name, small_params, long_text):
+    model = Summarizer.untrained(name, {"tags": False} if name == "rbm" else small_params.get(name))
+    model.method.fit(Training(sources(4)))
+    model.summarize(NEWS)
+    text = Source(long_text)
+    tracemalloc.start()
+    [summary] = model.summarize_sources([text], Length("sentences", 5))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert len(summary.sentences) == 5 and peak < 2 * len(text) ** 2
