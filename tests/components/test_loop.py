@@ -82,6 +82,11 @@ def test_the_rate_warms_up_and_falls():
     assert replace(by_epoch, warmup=1000).pace(9, 10) == 1
 
 
+def test_a_limit_on_steps_ends_with_a_check():
+    _, curves, batches = train(replace(SCHEDULE, most_steps=6))
+    assert (len(curves), len(batches)) == (2, 6)
+
+
 def test_a_loss_that_is_no_number_is_an_error():
     with pytest.raises(GistmillError, match="learning_rate"):
         train(validation=[(0.0, float("nan"))])

@@ -41,9 +41,11 @@ class Hybrid(Supervised[np.ndarray]):
     parameters = {
         **settings(profile="cpu", encoder_decoder=True, cues=False),
         **settings(encoder="sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"),
-        **settings(depth=4, layers=1, hidden=128, tfidf_scale=0.05, most_passages=10_000),
-        **settings(epochs=4, batch=32, accumulate=1, warmup=50, patience=1, keep=1),
-        **settings(learning_rate=2e-3, encoder_rate=0.0, decay=0.9),
+        **settings(depth=4, layers=1, hidden=128, tfidf_scale=0.05, most_passages=6000),
+        **settings(
+            epochs=10, most_steps=750, batch=16, accumulate=1, warmup=50, patience=2, keep=1
+        ),
+        **settings(learning_rate=1e-3, encoder_rate=0.0, decay=0.9),
         "mmr": Parameter(True),
         **mmr_parameters(mmr_lambda=1.0, threshold=0.5),
     }
@@ -54,10 +56,10 @@ class Hybrid(Supervised[np.ndarray]):
         "hidden": 512,
         "tfidf_scale": 1.0,
         "most_passages": 0,
-        "epochs": 10,
+        "most_steps": 0,
         "batch": 4,
         "accumulate": 8,
-        "patience": 3,
+        "learning_rate": 2e-3,
         "encoder_rate": 2e-5,
     }
     labelled_by = ("rouge2", "rougeL")
@@ -70,12 +72,13 @@ class Hybrid(Supervised[np.ndarray]):
     def fit(self, training: Training) -> None:
         frequency: Counter[str] = Counter()
         holders: Counter[str] = Counter()
-        for source in training.train:
+        sources = training.train[: self.params["most_passages"] or None]
+        for source in sources:
             terms = [term for s in source.sentences for term in source.language.terms(s.tokens)]
             frequency.update(terms)
             holders.update(set(terms))
         self.terms = {
-            term: (column, math.log((1 + len(training.train)) / (1 + holders[term])) + 1)
+            term: (column, math.log((1 + len(sources)) / (1 + holders[term])) + 1)
             for column, (term, _) in enumerate(frequency.most_common(_TERMS))
         }
         super().fit(training)

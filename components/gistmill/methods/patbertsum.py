@@ -32,8 +32,10 @@ class PatBertSum(Supervised[np.ndarray]):
     parameters = {
         **settings(profile="cpu", section=True, head_tail=True),
         **settings(encoder="google-bert/bert-base-multilingual-cased", depth=0, pooling="mean"),
-        **settings(sentence_tokens=128, width=96, most_passages=2000),
-        **settings(epochs=20, batch=4, accumulate=3, warmup=1000, patience=4, keep=3),
+        **settings(width=96, most_passages=2000),
+        **settings(
+            epochs=20, most_steps=1000, batch=4, accumulate=3, warmup=1000, patience=4, keep=3
+        ),
         **settings(learning_rate=1e-3, encoder_rate=0.0),
         "structure": Parameter(True),
         "alpha": Float(0.7, 0.0, 1.0),
@@ -44,10 +46,9 @@ class PatBertSum(Supervised[np.ndarray]):
     paper = {
         "encoder": "hfl/chinese-bert-wwm-ext",
         "pooling": "cls",
-        "sentence_tokens": 128,
         "width": 0,
         "most_passages": 0,
-        "epochs": 4,
+        "most_steps": 42_000,
         "batch": 1,
         "learning_rate": 6e-5,
         "encoder_rate": 6e-5,
@@ -72,7 +73,7 @@ class PatBertSum(Supervised[np.ndarray]):
     def passages(self, source: Source, encoder: "Encoder") -> list[Passage]:
         room, passages = min(_MOST_TOKENS, encoder.longest), []
         head = room * _HEAD // (_HEAD + _TAIL) if self.params["head_tail"] else room
-        longest = min(max(self.params["sentence_tokens"], 3), room)
+        longest = min(_HEAD, room)  # so that one long sentence leaves room for others
         for section in self.sections(source):
             ends = section[:room] + section[room:][-room:]  # no others can fit
             tokens = encoder.tokenize([source.sentences[i].text for i in ends], longest)

@@ -1,12 +1,11 @@
 """Four features refined by restricted Boltzmann machines (PadmaPriya and Duraiswamy, 2014)."""
 
 import math
-import random
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import combinations
+from itertools import combinations, islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -27,7 +26,7 @@ FEATURES = ("title", "position", "term_weight", "concept")
 _SIZES = (len(FEATURES), 16, 8)
 _WINDOW = 3  # terms
 _MOST_SENTENCES = 10_000  # to train on; the network is tiny
-_STEPS = 400  # in each stage of the training, unless it stops early or has more sentences
+_LEAST_AN_EPOCH = 5000  # fewer sentences are repeated, or there would be too few steps
 
 
 class RBM(Method[np.ndarray]):
@@ -65,29 +64,32 @@ class RBM(Method[np.ndarray]):
         )
 
     def fit(self, training: Training) -> None:
-        from gistmill.neural import rbm  # noqa: F401  Fails now, not after the tagging.
+        from gistmill.neural.loop import Schedule
+        from gistmill.neural.rbm import DeepRBM
 
         train = self._sample(training.train, _MOST_SENTENCES, training.seed)
         validation = self._sample(training.validation, _MOST_SENTENCES // 5, training.seed)
-        self.network = _trained(train, validation, training) if len(train) else None
+        if len(train):
+            train = np.resize(train, (max(len(train), _LEAST_AN_EPOCH), len(FEATURES)))
+            schedule = Schedule(epochs=10, batch=128, learning_rate=0.03, decay=1.0)
+            self.network = DeepRBM(_SIZES, training.seed)
+            self.network.learn(train, validation, schedule, training)
 
     def _sample(self, sources: Sequence[Source], most: int, seed: int) -> np.ndarray:
-        rows: list[np.ndarray] = []
-        for source in random.Random(seed).sample(sources, len(sources)):
-            if len(rows) < most:
-                rows.extend(self.features(source))
-        return np.array(rows).reshape(-1, len(FEATURES))
+        from gistmill.neural.loop import shuffled
+
+        rows = (row for source in shuffled(sources, seed) for row in self.features(source))
+        return np.array([*islice(rows, most)]).reshape(-1, len(FEATURES))
 
     def analyse(self, sources: Sequence[Source]) -> list[np.ndarray]:
-        """The refined features and the overlap with the query, a row for each sentence."""
+        """Each sentence's features, refined if it is trained, and its overlap with the query."""
         analyses = []
         for source in sources:
             features = self.features(source)
-            # It needs no references, so untrained it learns from the text itself.
-            network = self.network or _trained(features, features[:0], Training(()))
+            refined = self.network.reconstruct(features) if self.network else features
             query = set(source.terms_of(source.record.query))
             overlap = [len(query.intersection(terms)) for terms in source.terms]
-            analyses.append(np.column_stack([network.reconstruct(features), overlap]))
+            analyses.append(np.column_stack([refined, overlap]))
         return analyses
 
     @classmethod
@@ -96,7 +98,7 @@ class RBM(Method[np.ndarray]):
     ) -> Offer:
         refined, overlap = analysis[:, :-1], analysis[:, -1]
         passes = scaled(refined[:, FEATURES.index(params["feature"])]) >= params["threshold"]
-        scores = passes * (overlap.max() + 1) + overlap + refined.mean(axis=1)
+        scores = passes * (overlap.max() + 1) + overlap + 0.99 * refined.mean(axis=1)
         return mmr_offer(source, scores, params)
 
     def save(self, folder: Path) -> None:
@@ -104,23 +106,11 @@ class RBM(Method[np.ndarray]):
             self.network.save(folder)
 
     def load(self, folder: Path) -> None:
-        from gistmill.neural.rbm import DeepRBM
-
         if any(folder.glob("*.safetensors")):
+            from gistmill.neural.rbm import DeepRBM
+
             self.network = DeepRBM(_SIZES)
             self.network.load(folder)
-
-
-def _trained(train: np.ndarray, validation: np.ndarray, job: Training) -> "DeepRBM":
-    from gistmill.neural.loop import Schedule
-    from gistmill.neural.rbm import DeepRBM
-
-    batch, epochs = 128, 10
-    # Few sentences are gone through several times an epoch, or there would be too few steps.
-    train = np.resize(train, (max(len(train), _STEPS * batch // epochs), len(FEATURES)))
-    network = DeepRBM(_SIZES, job.seed)
-    network.learn(train, validation, Schedule(epochs, batch, learning_rate=0.03, decay=1.0), job)
-    return network
 
 
 def _mutual_information(sentences: list[list[str]]) -> np.ndarray:

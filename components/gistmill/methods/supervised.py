@@ -1,6 +1,5 @@
 """What `hybrid` and `patbertsum` share: a network that learns to pick the oracle's sentences."""
 
-import random
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields
@@ -21,7 +20,7 @@ if TYPE_CHECKING:
     from gistmill.neural.encoder import Encoder
     from gistmill.neural.reader import Reader
 
-_MAY_BE_ZERO = {"depth", "encoder_rate", "epochs", "most_passages", "warmup", "width"}
+_MAY_BE_ZERO = {"depth", "encoder_rate", "epochs", "most_passages", "most_steps", "warmup", "width"}
 _MOST_TO_VALIDATE = 1000  # passages
 
 
@@ -98,8 +97,10 @@ class Supervised(Method[Analysis]):
         self, sources: Sequence[Source], encoder: "Encoder", most: int, seed: int
     ) -> list[Passage]:
         """The passages of records in random order, until there are `most` of them."""
+        from gistmill.neural.loop import shuffled
+
         labelled: list[Passage] = []
-        for source in random.Random(seed).sample(sources, len(sources)):
+        for source in shuffled(sources, seed):
             if most and len(labelled) >= most:
                 break
             passages = self.passages(source, encoder)
@@ -131,8 +132,8 @@ class Supervised(Method[Analysis]):
             self.network.save(folder)
 
     def load(self, folder: Path) -> None:
-        from gistmill.neural.encoder import Encoder
-
         if any(folder.glob("*.safetensors")):
+            from gistmill.neural.encoder import Encoder
+
             self.network = self.build(Encoder.load(folder))
             self.network.load(folder)

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -11,11 +11,12 @@ from typing import Any
 from gistmill.errors import GistmillError
 from gistmill.hashing import digest
 
-_TEXTS = ["config.json", "*token*.json", "vocab.*", "merges.txt", "bpe.codes"]
+_VOCABULARY = ["tokenizer.json", "vocab.*"]
+_TEXTS = ["config.json", "*token*.json", "merges.txt", "bpe.codes", *_VOCABULARY]
 _WEIGHTS = ["model*.safetensors", "model.safetensors.index.json"]
 # Fetched only where the above are lacking. torch reads these weights without running code.
 _OLD_WEIGHTS = ["pytorch_model*.bin", "pytorch_model.bin.index.json"]
-_OLD_TOKENIZER = ["*.model"]
+_OLD_VOCABULARY = ["*.model"]
 
 
 @dataclass(frozen=True)
@@ -27,34 +28,43 @@ class Files:
 
     @property
     def has_safetensors(self) -> bool:
-        return any(self.folder.glob(_WEIGHTS[0]))
+        return _has(self.folder, _WEIGHTS)
 
 
 def locate(name: str, revision: str | None = None) -> Files:
     """The encoder's files. The hub is asked only for what hasn't been downloaded yet."""
     folder = Path(name).expanduser()
     if revision is None and (folder / "config.json").is_file():
-        patterns = _TEXTS + _WEIGHTS + _OLD_WEIGHTS + _OLD_TOKENIZER
+        patterns = _TEXTS + _WEIGHTS + _OLD_WEIGHTS + _OLD_VOCABULARY
         paths = sorted({path for pattern in patterns for path in folder.glob(pattern)})
         sums = [_checksum(path.resolve(), path.stat().st_mtime_ns) for path in paths]
         return Files(name, folder, digest(sums), on_hub=False)
-    folder = _snapshot(name, revision, _TEXTS + _WEIGHTS)
-    if not any(folder.glob(_WEIGHTS[0])):
-        _snapshot(name, folder.name, _OLD_WEIGHTS)
-    if not (folder / "tokenizer.json").exists():
-        _snapshot(name, folder.name, _OLD_TOKENIZER)
+    with _explained(name, "can't be had"):
+        folder = _snapshot(name, revision)
     return Files(name, folder, folder.name, on_hub=True)
 
 
-def _snapshot(name: str, revision: str | None, patterns: list[str]) -> Path:
+def _snapshot(name: str, revision: str | None) -> Path:
     from huggingface_hub import snapshot_download
 
-    wanted: dict[str, Any] = {"allow_patterns": patterns, "ignore_patterns": "*/*"}
-    with _explained(name, "can't be had"):
-        try:
-            return Path(snapshot_download(name, revision=revision, local_files_only=True, **wanted))
-        except OSError:
-            return Path(snapshot_download(name, revision=revision, **wanted))
+    def fetch(patterns: list[str], **options: Any) -> Path:
+        options |= {"allow_patterns": patterns, "ignore_patterns": "*/*"}
+        return Path(snapshot_download(name, revision=revision, **options))
+
+    with suppress(OSError):
+        folder = fetch(_TEXTS + _WEIGHTS, local_files_only=True)
+        # Another program may have downloaded only the tokenizer, or only the weights.
+        if _has(folder, _WEIGHTS + _OLD_WEIGHTS) and _has(folder, _VOCABULARY + _OLD_VOCABULARY):
+            return folder
+    folder = fetch(_TEXTS + _WEIGHTS)
+    for usual, old in ((_WEIGHTS, _OLD_WEIGHTS), (_VOCABULARY, _OLD_VOCABULARY)):
+        if not _has(folder, usual):
+            fetch(old)
+    return folder
+
+
+def _has(folder: Path, patterns: list[str]) -> bool:
+    return any(any(folder.glob(pattern)) for pattern in patterns)
 
 
 def load_pretrained(files: Files, depth: int) -> tuple[Any, Any]:

@@ -1,6 +1,7 @@
 """The one training loop."""
 
 import math
+import random
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -31,15 +32,20 @@ class Schedule:
     batch: int
     learning_rate: float
     encoder_rate: float = 0.0  # for the weights under the model's `encoder`
+    most_steps: int = 0  # 0 leaves it to `epochs`
     accumulate: int = 1  # batches to a step
     warmup: int = 0  # steps, but no more than a tenth of all
     decay: float | None = None  # the factor for each epoch; None is 1/√step after the warm-up
     patience: int = 2  # checks without a lower validation loss before it stops
     keep: int = 1  # how many of the best checkpoints are averaged
 
+    def steps(self, steps_an_epoch: int) -> int:
+        every = self.epochs * steps_an_epoch
+        return min(every, self.most_steps or every)
+
     def pace(self, step: int, steps_an_epoch: int) -> float:
         """The share of the full rate at a step, counted from 0."""
-        warmup = max(min(self.warmup, self.epochs * steps_an_epoch // 10), 1)
+        warmup = max(min(self.warmup, self.steps(steps_an_epoch) // 10), 1)
         rise = (step + 1) / warmup
         if self.decay is None:
             return min(rise, rise**-0.5)
@@ -52,6 +58,12 @@ def seeded(*seed: int) -> Iterator[None]:
     with torch.random.fork_rng(range(torch.cuda.device_count())):
         torch.manual_seed(int(np.random.SeedSequence(seed).generate_state(1)[0]))
         yield
+
+
+def shuffled(records: Sequence[Example], seed: int) -> Iterator[Example]:
+    """In a repeatable random order, touching each only when it is asked for."""
+    places = range(len(records))
+    return (records[place] for place in random.Random(seed).sample(places, len(places)))
 
 
 class Loop(Generic[Example]):
@@ -105,7 +117,7 @@ class Loop(Generic[Example]):
             return
         size = schedule.batch * schedule.accumulate
         an_epoch = math.ceil(len(train) / size)
-        total = schedule.epochs * an_epoch
+        total = schedule.steps(an_epoch)
         losses: list[float] = []
         with progress(f"Training {label}", total, state.step) as advance:
             while state.step < total and state.checks_since_best() < schedule.patience:
@@ -117,7 +129,7 @@ class Loop(Generic[Example]):
                     losses.append(self._step(examples, schedule.pace(state.step, an_epoch)))
                 state.step += 1
                 advance(1)
-                if state.step % an_epoch == 0 or state.step % _CHECK_EVERY == 0:
+                if 0 in (state.step % an_epoch, state.step % _CHECK_EVERY, total - state.step):
                     state.curves.append((state.step, self._check(label, losses, validation)))
                     saved.save(state)
                     job.report(*state.curves[-1])
