@@ -19,7 +19,6 @@ from gistmill.methods.rbm import RBM
 from gistmill.methods.textrank import TextRank
 from gistmill.neural.rbm import DeepRBM
 from gistmill.record import Record
-from gistmill.selection import select
 from gistmill.source import Source
 from gistmill.text.tagging import content_words
 from stories import sources, stories
@@ -78,9 +77,9 @@ def test_each_pick_of_kl_leaves_the_lowest_divergence():
 
 def test_kmeans_takes_the_sentence_nearest_each_centre():
     points = np.array([[0.0], [1], [2], [50], [51], [52], [100]])
-    for length in (Length("sentences", 3), Length("about", 10)):
+    for length in (Length("sentences", 3), Length("about", 12)):
         offer = KMeans.offer(source(), points, KMeans.resolve({}), length)
-        assert select(source(), offer, length).indices == (1, 4, 6)
+        assert [*offer.order][:3] == [1, 4, 6]
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from scipy.sparse import vstack
 from torch import Tensor, nn
-from torch.nn.functional import mish
+from torch.nn.functional import layer_norm, mish
 from torch.nn.utils.rnn import pack_sequence, unpack_sequence
 
 from gistmill.methods.supervised import Passage
@@ -18,6 +18,7 @@ from gistmill.parameters import Params
 _KERNELS, _FILTERS, _K = (2, 3, 4, 5), 50, 2  # 4 × 50 × 2 = 400 numbers a sentence
 _TFIDF_WIDTH = 128
 _DROPOUT = 0.2
+_USUALLY_PICKED = 0.07
 _ROUND_TO = 512  # tokens; the CPU's kernels are compiled anew for each shape
 
 
@@ -80,12 +81,14 @@ class HybridNetwork(Reader):
         self.fc0 = nn.EmbeddingBag(max(terms, 1), _TFIDF_WIDTH, mode="sum")
         nn.init.normal_(self.fc0.weight, std=0.01)
         self.fc = nn.Linear(width + _TFIDF_WIDTH, 2)
+        # Few sentences are picked. Left to find that out, the LSTMs saturate and stop reading.
+        self.fc.bias.data = torch.tensor([1 - _USUALLY_PICKED, _USUALLY_PICKED]).log()
 
     def forward(self, passages: Sequence[Passage]) -> Tensor:
         inputs = [Input(ids) for passage in passages for ids in passage.tokens]
         cues = torch.tensor(np.concatenate([p.extras["cues"] for p in passages]), dtype=torch.float)
         vectors = self.cnn(self.bert.states(inputs, self.layers))
-        vectors = vectors + self.cues(cues.to(self.place))
+        vectors = layer_norm(vectors, vectors.shape[1:]) + self.cues(cues.to(self.place))
         if self.lstms:
             vectors = self._in_context(vectors, [len(passage.indices) for passage in passages])
         logits = self.fc(torch.cat([self.dropout(vectors), self._tfidf(passages)], dim=1))
