@@ -15,7 +15,7 @@ run: .venv/.installed
 		'gistmill models sample' 'gistmill retrain YOUR_CORPUS.csv --name mine'
 
 test: .venv/.installed-dev
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff format --check
@@ -32,5 +32,5 @@ $(BIN)/python:
 	@touch $@
 
 .venv/.installed-dev: pyproject.toml constraints.txt | $(BIN)/python
-	$(INSTALL) -e '.[dev,neural]'
+	$(INSTALL) -e '.[dev,documents,neural,ray,team]'
 	@touch $@ .venv/.installed

@@ -5,7 +5,12 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-import gistmill_flows  # noqa: F401  (turns telemetry off before any test imports a library)
+# Importing this package also turns telemetry off, before any test imports a library.
+from gistmill_flows.startup import collect_rarely
+
+collect_rarely()
+# Tests run side by side, so each keeps to one thread.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 # Tests never reach a developer's own servers or workspace.
 for name in (

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import uvicorn
 from filelock import FileLock
-from prefect.server.api.server import create_app
+
+from gistmill_flows.startup import collect_rarely
 
 
 class _Server(uvicorn.Server):
@@ -17,6 +18,9 @@ class _Server(uvicorn.Server):
 
 
 if __name__ == "__main__":
+    collect_rarely()
+    from prefect.server.api.server import create_app
+
     app = create_app(ephemeral=sys.argv[2] == "temporary", final=True)
     config = uvicorn.Config(app, log_level="error", lifespan="on", timeout_graceful_shutdown=3)
     _Server(config).run([socket.socket(fileno=int(sys.argv[1]))])

@@ -44,6 +44,7 @@ class KMeans(Method[np.ndarray]):
     K is the length in sentences, so the search for a length tunes it.
     """
 
+    neural = True
     parameters = {
         "encoder": _AnyEncoder(ENCODERS[0], ENCODERS, stage="analyse"),
         "layer": Choice(-1, _LAYERS, stage="analyse"),

@@ -36,6 +36,7 @@ class RBM(Method[np.ndarray]):
     that they share with the query, then by the sum of their refined features.
     """
 
+    neural = True
     parameters = {
         "tags": Parameter(True, stage="fit"),
         "feature": Choice("concept", FEATURES),

@@ -43,6 +43,7 @@ def settings(**values: Any) -> dict[str, Parameter]:
 class Supervised(Method[Analysis]):
     """The parameters' defaults are the `cpu` profile. `profile: gpu` swaps in the paper's."""
 
+    neural = True
     paper: ClassVar[Mapping[str, Any]]
     labelled_by: ClassVar[tuple[Metric, ...]]
 

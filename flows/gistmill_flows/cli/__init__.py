@@ -13,6 +13,7 @@ from gistmill_flows.cli import batches, registry, servers, training, versions
 from gistmill_flows.cli.options import WorkspacePath
 from gistmill_flows.cli.output import Safe
 from gistmill_flows.faults import explain
+from gistmill_flows.startup import collect_rarely
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None)
 for _command in (
@@ -52,6 +53,7 @@ def _root(
 
 def main() -> None:
     _set_up_logging()
+    collect_rarely()
     # By default MLflow waits some four minutes for a server that is down.
     os.environ.setdefault("MLFLOW_HTTP_REQUEST_MAX_RETRIES", "2")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
