@@ -15,6 +15,7 @@ from gistmill.mmr import mmr_offer, mmr_parameters
 from gistmill.parameters import Float, Params
 from gistmill.selection import Offer
 from gistmill.source import Source
+from gistmill.text.words import tokenize
 
 _WEIGHTS = ("a1", "a2", "a3", "a4")
 _TERMS_A_TOPIC = 50_000
@@ -100,4 +101,4 @@ class Fuzzy(Method[np.ndarray]):
 
 
 def _topic(source: Source) -> str:
-    return (source.record.topic or "").casefold()
+    return " ".join(tokenize(source.record.topic or ""))

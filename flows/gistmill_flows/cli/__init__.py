@@ -1,5 +1,6 @@
 """The command line. Each command imports what it needs when it runs, so that start-up is quick."""
 
+import io
 import logging
 import os
 import signal
@@ -54,6 +55,8 @@ def _root(
 def main() -> None:
     _set_up_logging()
     collect_rarely()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     # By default MLflow waits some four minutes for a server that is down.
     os.environ.setdefault("MLFLOW_HTTP_REQUEST_MAX_RETRIES", "2")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
