@@ -1,0 +1,147 @@
+"""The rows of the speed table that run inside one process, in processor time on one thread."""
+
+import os
+import time
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from rouge_score.rouge_scorer import RougeScorer
+from sumy_peer import Sumy
+from threadpoolctl import threadpool_limits
+
+from gistmill import Summarizer
+from gistmill.corpus import read_records
+from gistmill.length import Length
+from gistmill.methods.base import Training
+from gistmill.methods.fuzzy import Fuzzy
+from gistmill.oracle import oracle
+from gistmill.record import Record
+from gistmill.rouge.measure import Measure
+from gistmill.source import Source
+from gistmill.tuning.objective import Objective
+
+Row = tuple[str, float, str, float, str]  # the work, our figure, the peer, its figure, the unit
+
+ENCODER = "distilbert/distilbert-base-multilingual-cased"
+
+
+def records(corpora: Path, name: str, split: str = "test") -> list[Record]:
+    return read_records(corpora / name / f"{split}.jsonl.gz")
+
+
+def side_by_side(
+    ours: Callable[[Any], object], theirs: Callable[[Any], object], items: Sequence[Any]
+) -> tuple[float, float]:
+    """Milliseconds for an item. The two take turns, after a warm-up on one that isn't counted."""
+    totals = [0.0, 0.0]
+    with threadpool_limits(1):
+        for number, item in enumerate(items):
+            for side, work in enumerate((ours, theirs)):
+                start = time.process_time()
+                work(item)
+                totals[side] += time.process_time() - start if number else 0
+    return 1000 * totals[0] / (len(items) - 1), 1000 * totals[1] / (len(items) - 1)
+
+
+def against_sumy(model: Summarizer, method: str, batch: list[Record]) -> tuple[float, float]:
+    sumy = Sumy(method, batch[0].language or "en")
+    return side_by_side(
+        lambda record: model.summarize_records([record]),
+        lambda record: sumy(record.documents[0]),
+        batch,
+    )
+
+
+def gist(corpora: Path, scratch: Path) -> Iterator[Row]:
+    for name in ("vietnews", "cnn"):
+        model = Summarizer.untrained("gist")
+        model.method.fit(Training([*map(Source, records(corpora, name, "train")[:1000])]))
+        ours, theirs = against_sumy(model, "textrank", records(corpora, name)[:400])
+        yield f"Trained `gist`, `{name}`", ours, "sumy's TextRank", theirs, "ms"
+
+
+def classics(corpora: Path, scratch: Path) -> Iterator[Row]:
+    for name, count in (("cnn", 200), ("us-patents", 7)):
+        batch = records(corpora, name)[:count]
+        for method in ("lexrank", "textrank", "lsa", "kl"):
+            ours, theirs = against_sumy(Summarizer.untrained(method), method, batch)
+            yield f"`{method}`, `{name}`", ours, "The same in sumy", theirs, "ms"
+
+
+def labels(corpora: Path, scratch: Path) -> Iterator[Row]:
+    metrics = ("rouge2", "rougeL")
+    scorer = RougeScorer(metrics, tokenizer=Measure())
+
+    def plain(source: Source) -> list[int]:
+        def value(indices: list[int]) -> float:
+            text = " ".join(source.sentences[index].text for index in sorted(indices))
+            return sum(
+                s.fmeasure for s in scorer.score_multi(source.record.references, text).values()
+            )
+
+        picked, best = [], 0.0
+        while rest := [index for index in range(len(source)) if index not in picked]:
+            score, index = max((value([*picked, index]), index) for index in rest)
+            if score <= best:
+                break
+            picked, best = [*picked, index], score
+        return picked
+
+    sources = [*map(Source, records(corpora, "cnn")[:60])]
+    ours, theirs = side_by_side(lambda s: oracle(s, range(len(s)), metrics), plain, sources)
+    yield "Oracle labels, `cnn`", ours, "A greedy loop over rouge-score", theirs, "ms"
+
+
+def trial(corpora: Path, scratch: Path) -> Iterator[Row]:
+    validation, measure = records(corpora, "vietnews", "validation")[:300], Measure()
+    training = Training(
+        [*map(Source, records(corpora, "vietnews", "train")[:300])], [*map(Source, validation)]
+    )
+    objective, length = Objective(Fuzzy, training, measure), Length("sentences", 2)
+    weights = np.random.default_rng(0).random((12, 4)).tolist()
+    trials = [Fuzzy.resolve(dict(zip(("a1", "a2", "a3", "a4"), w, strict=True))) for w in weights]
+
+    def again(params: dict[str, Any]) -> None:
+        model = Summarizer("fuzzy", objective.fitted(params, training.report), length)
+        measure.score(validation, model.summarize_records(validation))
+
+    ours = partial(objective.scores, length=length, report=training.report)
+    ours, theirs = side_by_side(ours, again, trials)
+    yield (
+        "A `fuzzy` trial, 300 of `vietnews`",
+        ours,
+        "Summarizing again, and rouge-score",
+        theirs,
+        "ms",
+    )
+
+
+def embedding(corpora: Path, scratch: Path) -> Iterator[Row]:
+    os.environ["GISTMILL_CACHE"] = str(scratch / "cache")
+    import torch
+    from sentence_transformers import SentenceTransformer
+
+    from gistmill.neural.encoder import Encoder
+    from gistmill.neural.hub import locate
+
+    torch.set_num_threads(1)
+    files = locate(ENCODER)
+    encoder, peer = Encoder(files), SentenceTransformer(str(files.folder), device="cpu")
+    texts = [s.text for r in records(corpora, "vietnews")[:60] for s in Source(r).sentences]
+    mine, its = [], []
+    ours, theirs = side_by_side(
+        lambda part: mine.extend(encoder.embed(part, (-1,), 256)[:, 0, 0].astype(float)),
+        lambda part: its.extend(peer.encode(part)),
+        [texts[:8], texts[8:264], texts[264:520]],
+    )
+    least = min(
+        a @ b / np.linalg.norm(a) / np.linalg.norm(b) for a, b in zip(mine, its, strict=True)
+    )
+    work = f"Embedding a sentence (least cosine {least:.4f})"
+    yield work, ours / 256, "sentence-transformers' defaults", theirs / 256, "ms"
+
+
+ROWS = {row.__name__: row for row in (gist, classics, labels, trial, embedding)}
