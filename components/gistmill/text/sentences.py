@@ -40,7 +40,7 @@ def sentence_spans(text: str, language: Language) -> Iterator[tuple[int, int]]:
 
 
 def _split(block: str, language: Language) -> Iterator[tuple[int, int]]:
-    block = _ITEM_NUMBER.sub(_hide_stops, _WRAP.sub(" ", block))
+    block = _ITEM_NUMBER.sub(_hide_stops, block if block.isprintable() else _WRAP.sub(" ", block))
     if language.not_an_end:
         block = language.not_an_end.sub(_hide_stops, block)
     if not language.spaced:

@@ -12,7 +12,7 @@ class Language:
     spaced: bool = True  # whether spaces stand between words
     stop_words: frozenset[str] = frozenset()
     not_an_end: re.Pattern[str] | None = None  # full stops in a match end no sentence
-    stem: Callable[[list[str]], list[str]] | None = None
+    stem: Callable[[str], str] | None = None
     pairs: bool = False  # whether a word may span two tokens
     leans_back: re.Pattern[str] | None = None  # found in a sentence that needs the one before it
     aside: re.Pattern[str] | None = None  # found in a caption, a byline or a link
@@ -24,7 +24,7 @@ class Language:
         terms = [token for token in tokens if token not in stop]
         if self.pairs:
             terms += [f"{a} {b}" for a, b in pairwise(tokens) if a not in stop and b not in stop]
-        return self.stem(terms) if self.stem else terms
+        return [*map(self.stem, terms)] if self.stem else terms
 
     def count_words(self, text: str) -> int:
         """Words as a length counts them: between spaces, or by characters."""

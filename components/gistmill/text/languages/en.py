@@ -1,7 +1,7 @@
 """English."""
 
 import re
-import threading
+from functools import lru_cache
 
 import Stemmer
 
@@ -39,20 +39,17 @@ _ASIDE = (
     r"\((?:pictured|left|right|centre|center)\)",
 )
 
-_local = threading.local()
 
-
-def _stem(words: list[str]) -> list[str]:
-    # A Snowball stemmer keeps state, so each thread has its own.
-    if not hasattr(_local, "stemmer"):
-        _local.stemmer = Stemmer.Stemmer("english")
-    return _local.stemmer.stemWords(words)
+@lru_cache(maxsize=100_000)
+def _stem(word: str) -> str:
+    # A Snowball stemmer keeps state, so threads can't share one.
+    return Stemmer.Stemmer("english", 0).stemWord(word)
 
 
 ENGLISH = Language(
     code="en",
     stop_words=word_set(_STOP_WORDS),
-    not_an_end=re.compile("|".join(_NOT_AN_END)),
+    not_an_end=re.compile(rf"(?=[A-Z)]|[ap]\.)(?:{'|'.join(_NOT_AN_END)})"),
     stem=_stem,
     leans_back=re.compile("|".join(_LEANS_BACK)),
     credit=re.compile(r"\(?(?i:photo|photograph|image|picture|credit) ?(?::|by )"),

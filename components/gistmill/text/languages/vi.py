@@ -32,7 +32,7 @@ _ASIDE = (
 VIETNAMESE = Language(
     code="vi",
     stop_words=word_set(_STOP_WORDS),
-    not_an_end=re.compile(rf"\b(?:{_BEFORE_A_NAME}) ?\.|{_WARD}|{_INITIAL}"),
+    not_an_end=re.compile(rf"(?=[A-ZĐ])(?:\b(?:{_BEFORE_A_NAME}) ?\.|{_WARD}|{_INITIAL})"),
     pairs=True,
     leans_back=re.compile("|".join(_LEANS_BACK)),
     credit=re.compile(r"[-–(]? ?(?:Ảnh|ẢNH|Đồ họa|Đồ hoạ|Video)(?: ?:| minh h)"),
