@@ -9,12 +9,21 @@ from filelock import FileLock
 
 from gistmill_flows.startup import collect_rarely
 
+# Prefect can't go on with a schema that was left half made, and such a database holds nothing.
+_UNFINISHED = Path("unfinished")
+
 
 class _Server(uvicorn.Server):
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         # Two servers that migrate one database at once would race.
         with FileLock(Path("startup.lock").absolute()):
+            if _UNFINISHED.exists() or not Path("prefect.db").exists():
+                _UNFINISHED.touch()
+                for leftover in Path().glob("prefect.db*"):
+                    leftover.unlink()
             await super().startup(sockets)
+            if self.started:
+                _UNFINISHED.unlink(missing_ok=True)
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
+from uuid import uuid4
 
 from mlflow import MlflowClient
 from mlflow.entities import Run, ViewType
@@ -30,6 +31,8 @@ class Store:
             return cls(MlflowClient(server), server, None, lock)
         # Two processes that open a new store at once race on its schema.
         with file_lock(artifacts.with_suffix(".lock"), "another command that is opening MLflow"):
+            if not database.exists():
+                _create(database, artifacts.with_name("new-mlflow.db"))
             client = MlflowClient(local, local)
             client.search_experiments(max_results=1)
             relocate(database, artifacts)
@@ -51,6 +54,15 @@ class Store:
         query = " and ".join(f"tags.`{key}` = '{value}'" for key, value in tags.items())
         view = ViewType.ALL if deleted else ViewType.ACTIVE_ONLY
         return list(all_pages(self.client.search_runs, [experiment], query, view))
+
+
+def _create(database: Path, draft: Path) -> None:
+    """MLflow can't go on with a schema that was left half made, so it is made elsewhere."""
+    for leftover in draft.parent.glob(f"{draft.name}*"):
+        leftover.unlink()
+    draft = draft.with_name(f"{draft.name}.{uuid4().hex}")  # MLflow keeps an engine for each URI
+    MlflowClient(sqlite_uri(draft)).search_experiments(max_results=1)
+    draft.replace(database)
 
 
 def all_pages(search: Callable[..., Any], *arguments: Any) -> Iterator[Any]:
