@@ -67,6 +67,7 @@ class Trial:
             process.kill()
             process.communicate()
         self.counts[f"kills of {arguments[0]}"] += 1
+        print(dict(self.counts), file=sys.stderr, flush=True)
         self.check()
         return True
 
@@ -219,11 +220,12 @@ def kill_batches(trial: Trial, wanted: int) -> None:
 def run(folder: Path, kills: int, seed: int) -> Counter[str]:
     trial = Trial(folder, seed)
     retrains, batches = max(kills * 4 // 10, 1), max(kills // 5, 1)
-    kill_retrains(trial, retrains)
+    kill_retrains(trial, min(retrains, IN_A_ROW))
     retrain_through(trial, lambda _: starve_and_stop(trial))
     kill_moves(trial, kills - retrains - batches)
     race(trial)
     kill_batches(trial, batches)
+    kill_retrains(trial, retrains)
     return trial.counts
 
 

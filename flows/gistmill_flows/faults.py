@@ -12,8 +12,8 @@ class Outage(Exception):
 def may_pass(error: BaseException) -> bool:
     if isinstance(error, RuntimeError) and str(error).startswith("Failed to reach API"):
         return True  # Prefect's server
-    origin = type(error).__module__.partition(".")[0]
-    return isinstance(error, Outage | OSError) or origin in _SERVICES
+    origins = {kind.__module__.partition(".")[0] for kind in type(error).__mro__}
+    return isinstance(error, Outage | OSError) or bool(origins & _SERVICES)
 
 
 def explain(error: Exception) -> str | None:

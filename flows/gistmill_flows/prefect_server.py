@@ -6,11 +6,12 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from gistmill.errors import GistmillError
+from gistmill_flows.faults import Outage
 from gistmill_flows.processes import tethered
 
 _RECORDS_WAIT = 10  # seconds
@@ -70,18 +71,20 @@ def prefect_api(home: Path) -> Iterator[None]:
         return
     with serve(home) as (address, process):
         # Imported here so that the server starts meanwhile.
+        import httpx
         from prefect.settings import PREFECT_API_URL, PREFECT_HOME, temporary_settings
 
         with temporary_settings({PREFECT_API_URL: f"{address}/api", PREFECT_HOME: home}):
             try:
                 yield
             except Exception as error:
-                if process.poll() is None:
+                if process.poll() is None and not isinstance(error, httpx.HTTPError):
                     raise
-                raise GistmillError(f"Prefect's server stopped. See {home}/server.log.") from error
+                raise Outage(f"Prefect's server failed; {home / 'server.log'} says why") from error
             finally:
                 if process.poll() is None:
-                    _wait_for_records()
+                    with suppress(httpx.HTTPError):
+                        _wait_for_records()
 
 
 def _wait_for_records() -> None:
