@@ -135,10 +135,11 @@ def retrain_through(trial: Trial, trouble: Callable[[float], object]) -> None:
     record = {"text": f"Ferry {number} left. It was late.", "summary": f"Ferry {number} left."}
     with (trial.root / NAME / "train.jsonl").open("a") as file:
         print(json.dumps(record), file=file)
-    twin = shutil.copytree(trial.root, trial.root.with_name("twin"))
+    twin = shutil.copytree(trial.root, trial.root.with_name(f"twin-{number}"))
     trouble(trial.finish(RETRAIN, twin))
     trial.finish(RETRAIN)
-    assert outcome(trial.root) == outcome(twin)
+    troubled, unbroken = outcome(trial.root), outcome(twin)
+    assert troubled == unbroken, (troubled, unbroken)
     trial.counts["retrains equal to an unbroken one"] += 1
     shutil.rmtree(twin)
 
@@ -146,7 +147,7 @@ def retrain_through(trial: Trial, trouble: Callable[[float], object]) -> None:
 def kill_retrains(trial: Trial, wanted: int) -> None:
     def kills(seconds: float) -> None:
         for _ in range(min(IN_A_ROW, wanted - trial.counts["kills of retrain"])):
-            if not trial.kill(RETRAIN, 0, 0.8 * seconds):
+            if not trial.kill(RETRAIN, 0, seconds):
                 return
 
     while trial.counts["kills of retrain"] < wanted:

@@ -6,7 +6,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from gistmill.errors import GistmillError
-from gistmill.hashing import checksum
+from gistmill.hashing import checksum, digest
 from gistmill.length import Length
 from gistmill.methods import get_method
 from gistmill.summarizer import Summarizer
@@ -29,7 +29,8 @@ def save(summarizer: Summarizer, folder: Path) -> None:
         "version": summarizer.version,
         "files": {path.relative_to(folder).as_posix(): checksum(path) for path in files},
     }
-    (folder / MANIFEST).write_text(json.dumps(manifest, indent=2), "utf-8")
+    text = json.dumps(manifest | {"checksum": digest(manifest)}, indent=2)
+    (folder / MANIFEST).write_text(text, "utf-8")
 
 
 def load(folder: str | os.PathLike[str]) -> Summarizer:
@@ -44,6 +45,9 @@ def load(folder: str | os.PathLike[str]) -> Summarizer:
                 f"The model in {folder} has format {manifest['format']}, and this release reads "
                 f"up to {FORMAT}. Upgrade gistmill."
             )
+        whole = manifest.pop("checksum")
+        if digest(manifest) != whole:
+            raise ValueError(f"{MANIFEST} has changed since it was saved")
         for name, expected in manifest["files"].items():
             if checksum(folder / name) != expected:
                 raise ValueError(f"{name} has changed since it was saved")
@@ -51,6 +55,6 @@ def load(folder: str | os.PathLike[str]) -> Summarizer:
         method.load(folder)
         length = Length(**manifest["length"]) if manifest["length"] else None
         place = manifest["name"], manifest["version"]
-        return Summarizer(manifest["method"], method, length, *place, checksum(folder / MANIFEST))
+        return Summarizer(manifest["method"], method, length, *place, whole)
     except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
         raise GistmillError(f"The model in {folder} is damaged: {error}.") from error

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
+from urllib.request import getproxies
 
 from gistmill.errors import GistmillError
 from gistmill_flows.faults import Outage
@@ -33,6 +34,7 @@ def serve(
     A `full` one has the UI and runs schedules.
     """
     home.mkdir(parents=True, exist_ok=True)
+    _bypass_proxy()
     with ExitStack() as stack:
         with listen(port) as listener, (home / "server.log").open("ab") as log:
             address = f"http://127.0.0.1:{listener.getsockname()[1]}"
@@ -53,6 +55,13 @@ def serve(
                 tethered("gistmill_flows.prefect_app", arguments, env, **options)
             )
         yield address, process
+
+
+def _bypass_proxy() -> None:
+    """Prefect's client would send even loopback requests to the user's proxy."""
+    proxies = getproxies()
+    if proxies.keys() - {"no"} and "127.0.0.1" not in (direct := proxies.get("no", "")):
+        os.environ["no_proxy"] = f"{direct},127.0.0.1".lstrip(",")
 
 
 def configured_api() -> str | None:

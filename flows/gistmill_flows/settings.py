@@ -2,6 +2,8 @@
 
 import io
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import fields
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -134,17 +136,31 @@ class Settings(Section):
             raise GistmillError(f"{path}{where}: {cause}") from error
 
 
-def remember(path: Path, name: str, dataset: Dataset) -> None:
-    """Writes one dataset's entry, and keeps the file's comments and layout."""
+@contextmanager
+def trying_out(path: Path, name: str, dataset: Dataset) -> Iterator[None]:
+    """DVC reads the entry from the file. If its data is refused, the old entry comes back."""
+    before = Settings.load(path).datasets.get(name)
+    remember(path, name, dataset)
+    try:
+        yield
+    except GistmillError:
+        remember(path, name, before)
+        raise
+
+
+def remember(path: Path, name: str, dataset: Dataset | None) -> None:
+    """Writes or drops one dataset's entry, and keeps the file's comments and layout."""
     yaml = YAML()
     yaml.width = 10_000
     yaml.representer.add_representer(type(None), _spell_null)
     document = _read(path, yaml)
-    entry = dataset.model_dump(exclude_none=True)
+    entry = dataset.model_dump(exclude_none=True) if dataset else None
     if not document.get("datasets"):
         document["datasets"] = {}
     if document["datasets"].get(name) != entry:
         document["datasets"][name] = entry
+        if entry is None:
+            del document["datasets"][name]
         yaml.dump(document, text := io.StringIO())
         write_text(path, text.getvalue())
 

@@ -11,7 +11,7 @@ from prefect.client.schemas.objects import State, TaskRun
 from prefect.context import FlowRunContext
 from prefect.logging.handlers import APILogHandler
 
-from gistmill_flows.faults import may_pass
+from gistmill_flows.faults import may_pass, without_credentials
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -34,7 +34,7 @@ class WorkspaceFlow(Flow[..., dict[str, Any]]):
 
 def workspace_flow(connect: Connect) -> Callable[[Callable[..., dict[str, Any]]], WorkspaceFlow]:
     def decorate(function: Callable[..., dict[str, Any]]) -> WorkspaceFlow:
-        flow = WorkspaceFlow(function, persist_result=False)
+        flow = WorkspaceFlow(without_credentials()(function), persist_result=False)
         flow.connect = connect
         return flow
 
@@ -43,7 +43,7 @@ def workspace_flow(connect: Connect) -> Callable[[Callable[..., dict[str, Any]]]
 
 def step(run_name: str, retries: int = 2) -> Callable[[Callable[P, R]], Task[P, R]]:
     """A task, retried after a fault that may pass. DVC and MLflow know what is already done."""
-    return task(
+    declare = task(
         task_run_name=run_name,
         cache_policy=NO_CACHE,
         persist_result=False,
@@ -51,6 +51,7 @@ def step(run_name: str, retries: int = 2) -> Callable[[Callable[P, R]], Task[P, 
         retry_delay_seconds=[2, 10],
         retry_condition_fn=_worth_retrying,
     )
+    return lambda function: declare(without_credentials()(function))
 
 
 def _worth_retrying(task: Task[..., Any], task_run: TaskRun, state: State[Any]) -> bool:

@@ -4,7 +4,7 @@ import re
 
 from gistmill.errors import GistmillError
 
-_USER_AND_PASSWORD = re.compile(r"(?<=://)[^/\s]+@")
+_USER_AND_PASSWORD = re.compile(r"(?<=://)[^/:\s]*(?::(?!\d+/)\S*)?@")
 _SECRET_PARAMETER = re.compile(r"(?i)(?<=[?&])([\w-]*(?:password|token|secret|signature)=)[^&\s]+")
 
 

@@ -10,7 +10,6 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from mlflow.artifacts import download_artifacts
-from mlflow.exceptions import MlflowException
 from mlflow.utils.file_utils import local_file_uri_to_path
 from ruamel.yaml import YAML, YAMLError
 
@@ -71,7 +70,6 @@ def load_package(store: Store, uri: str, label: str) -> Package:
             return Package(label, gistmill.load(folder / flavor["data"]), frozenset(keys))
         except (
             GistmillError,
-            MlflowException,
             OSError,
             LookupError,
             TypeError,
@@ -81,6 +79,18 @@ def load_package(store: Store, uri: str, label: str) -> Package:
             raise GistmillError(
                 f"{label} doesn't load: {redacted(str(error)).rstrip('.')}."
             ) from error
+
+
+def load_from_run(run: TrackedRun, label: str) -> Package:
+    return load_package(run.store, f"{run.artifact_uri}/{ARTIFACT}", label)
+
+
+def is_whole(run: TrackedRun) -> bool:
+    try:
+        load_from_run(run, "The model")
+    except GistmillError:
+        return False
+    return True
 
 
 def read_json(run: TrackedRun, name: str) -> Any:

@@ -8,7 +8,7 @@ from gistmill.record import Record
 from gistmill_registry.gate import Rules, Verdict, judge
 from gistmill_registry.history import Action, Move, locked_history, read_history
 from gistmill_registry.models import Models, scores_tag
-from gistmill_registry.packaging import ARTIFACT, Package, load_package
+from gistmill_registry.packaging import Package, load_from_run
 from gistmill_registry.store import Store
 from gistmill_registry.tracking import TrackedRun
 
@@ -23,6 +23,7 @@ class Contest:
     version: int
     champion: int | None
     verdict: Verdict
+    settled: bool = True  # False if the rival didn't load, so that nothing was judged
 
 
 def contest(store: Store, name: str, version: int, test: Sequence[Record], rules: Rules) -> Contest:
@@ -38,7 +39,7 @@ def contest(store: Store, name: str, version: int, test: Sequence[Record], rules
         rival = models.load(name, champion) if champion else _floor(store, name, version)
     except GistmillError as error:
         step = f"To go on without it: gistmill promote {name} {version} --force --reason TEXT"
-        return Contest(name, version, champion, Verdict(False, f"{error} {step}"))
+        return Contest(name, version, champion, Verdict(False, f"{error} {step}"), settled=False)
     verdict = judge(challenger, rival, test, rules, floor=champion is None)
     if champion and not verdict.passed and rules.length not in (None, rival.summarizer.length):
         note = f"The champion keeps its own length, which is not {rules.length}."
@@ -52,7 +53,7 @@ def contest(store: Store, name: str, version: int, test: Sequence[Record], rules
 def _floor(store: Store, name: str, version: int) -> Package:
     if not (run_id := Models(store).version(name, version).tags.get(FLOOR_RUN)):
         raise GistmillError(f"No `lead` was tuned beside {name}/{version}.")
-    return load_package(store, f"{TrackedRun.get(store, run_id).artifact_uri}/{ARTIFACT}", "lead")
+    return load_from_run(TrackedRun.get(store, run_id), "lead")
 
 
 class Refused(GistmillError):

@@ -82,3 +82,21 @@ def test_a_missing_id_is_made_from_the_content(tmp_path):
     rows = "text,query\nRain fell.,\nRAIN  fell.,\nRain fell.,when\n"
     first, copy, asked = read_records(write(tmp_path, "a.csv", rows))
     assert first.id == copy.id != asked.id
+
+
+def test_a_value_is_never_taken_for_the_header(tmp_path):
+    path = write(tmp_path, "a.csv", "id,type,story\n1,news,Rain.\n2,article,Sun.\n3,view,Fog.\n")
+    with pytest.raises(GistmillError, match="'id', 'type', 'story'"):
+        read_records(path)
+
+
+def test_a_quote_at_the_start_of_a_cell_costs_at_most_its_row(tmp_path):
+    rows = 'id\ttext\n1\t"We will win," he said.\n2\tRain.\n'
+    assert read_records(write(tmp_path, "a.tsv", rows))[0].documents == ('"We will win," he said.',)
+    bad, good = read_corpus(write(tmp_path, "a.csv", rows.replace("\t", ";")))
+    assert (bad.error.startswith("a.csv, line 2: a stray quote"), good.id) == (True, "2")
+
+
+def test_other_tools_columns_are_used_only_where_they_fit(tmp_path):
+    row = '{"id": "a", "text": "Rain.", "category": ["x", "y"], "lang": "eng"}'
+    assert read_records(write(tmp_path, "a.jsonl", row)) == [Record(("Rain.",), "a")]

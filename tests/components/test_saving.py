@@ -27,3 +27,9 @@ def test_a_newer_format_is_refused(folder):
     (folder / MANIFEST).write_text(json.dumps(manifest | {"format": 99}))
     with pytest.raises(GistmillError, match="format 99"):
         gistmill.load(folder)
+
+
+def test_a_changed_parameter_is_damage_too(folder):
+    (folder / MANIFEST).write_text((folder / MANIFEST).read_text().replace("0.25", "0.35"))
+    with pytest.raises(GistmillError, match="damaged"):
+        gistmill.load(folder)

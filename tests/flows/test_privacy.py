@@ -6,7 +6,7 @@ import subprocess
 from pathlib import Path
 
 from commands import COMMAND
-from services import program
+from services import free_port, program
 
 CALLS = "connect,bind,sendto,sendmsg,sendmmsg,openat,mkdir,mkdirat"
 
@@ -18,6 +18,7 @@ def test_a_default_run_stays_on_loopback_and_in_its_folders(tmp_path):
     # A user's bare environment: none of the switches that this process has set.
     env = {name: os.environ[name] for name in ("PATH", "PYTHONPATH") if name in os.environ}
     env |= {"HOME": str(home), "TMPDIR": str(temporary), "PYTHONDONTWRITEBYTECODE": "1"}
+    env["HTTP_PROXY"] = f"http://127.0.0.1:{free_port()}"  # any request sent there fails
     watch = [program("strace"), "-fAy", "--seccomp-bpf", "-e", f"trace={CALLS}", "-o", trace]
     for arguments in (
         ["retrain", "--trials", "2"],

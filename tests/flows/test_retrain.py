@@ -6,8 +6,10 @@ import shutil
 import subprocess
 import sysconfig
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
+from mlflow.utils.file_utils import local_file_uri_to_path
 
 from commands import refusal, report
 from gistmill import GistmillError
@@ -137,3 +139,32 @@ def test_a_bad_request_writes_nothing(tmp_path):
     (empty / "params.yaml").write_text("rate: 0.1\n")
     assert "another project's params.yaml" in refusal("retrain", corpus, cwd=empty)
     assert [path.name for path in empty.iterdir()] == ["params.yaml"]
+
+
+def test_a_retrain_recovers_from_what_a_crash_leaves(workspace, tmp_path, monkeypatch):
+    def die(*_):
+        raise MemoryError
+
+    params = (workspace / "params.yaml").read_text().replace("margin: 0.0", "margin: -100")
+    (workspace / "params.yaml").write_text(params)
+    (workspace / "dvc.lock").write_text("")
+    (workspace / ".dvc" / "tmp" / "rwlock").write_text("")
+    with pytest.raises(GistmillError, match="no rows"):
+        retrain(write_jsonl(tmp_path / "none.jsonl", []), "sample", workspace=workspace)
+    assert (workspace / "params.yaml").read_text() == params
+
+    options = {"methods": ["lead"], "trials": 1, "workspace": workspace}
+    source = Models(Workspace(workspace).store()).version("sample", 1).source
+    seen = Path(local_file_uri_to_path(source), "seen.txt")
+    hidden = seen.rename(tmp_path / "seen.txt")
+    assert "sample/1 doesn't load" in retrain(**options)["reason"]
+    hidden.rename(seen)
+    with monkeypatch.context() as patch, pytest.raises(MemoryError):
+        patch.setattr("gistmill_flows.training.flow.conclude", die)
+        retrain(**options)
+    result = retrain(**options)
+    assert (result["version"], result["promoted"], "clear win" in result["reason"]) == (
+        2,
+        True,
+        True,
+    )

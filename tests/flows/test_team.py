@@ -1,5 +1,6 @@
 """The same flows on PostgreSQL, an MLflow server, a Prefect server and S3."""
 
+import os
 import shutil
 import subprocess
 import threading
@@ -124,4 +125,9 @@ def test_a_server_that_is_down_gets_a_message_without_the_password(sample, tmp_p
     arguments = "score", ".gistmill/sample/test.jsonl", "--out", tmp_path / "out.jsonl"
     message = refusal(*arguments, cwd=sample, env=env)
     assert "run the command again" in message
-    assert PASSWORD not in message
+    api = os.environ["PREFECT_API_URL"]
+    newest = {"logs": "TIMESTAMP_DESC", "flow_runs": "START_TIME_DESC"}
+    stored = [
+        httpx.post(f"{api}/{kind}/filter", json={"sort": by}).text for kind, by in newest.items()
+    ]
+    assert not any(PASSWORD in text for text in (message, *stored))

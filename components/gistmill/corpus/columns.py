@@ -25,6 +25,7 @@ _NAMES = {
     "query": ({"query"}, set()),
     "extracts": ({"extracts"}, set()),
 }
+KNOWN_NAMES = {name for own, others in _NAMES.values() for name in own | others}
 _OPTIONS = {"documents": "text_column", "references": "summary_column", "id": "id_column"}
 
 

@@ -34,14 +34,20 @@ def make_record(row: dict[str, Any], options: ReadOptions, references: bool = Tr
     values = {field: _cell(row[column], column) for field, column in matched.items()}
 
     def single(field: str) -> str | None:
-        return _string(values.get(field), field).strip() or None
+        try:
+            text = _string(values.get(field), field).strip()
+            return (language_code(text) if text and field == "language" else text) or None
+        except GistmillError:
+            # Under another tool's name, such as `category`, a value may mean something else.
+            if field == "id" or plain(matched[field]) == field:
+                raise
+            return None
 
-    language = options.language or single("language")
     record = Record(
         documents=_strings(values["documents"], "text"),
         id=single("id") or "",
         references=tuple(filter(has_words, _strings(values.get("references"), "summary"))),
-        language=language_code(language) if language else None,
+        language=language_code(options.language) if options.language else single("language"),
         title=single("title"),
         topic=single("topic"),
         query=single("query"),

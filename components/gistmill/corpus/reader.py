@@ -57,7 +57,7 @@ def read_corpus(
                 )
                 continue
             if not where:
-                record = replace(record, id=name.with_suffix("").as_posix())
+                record = replace(record, id=name.as_posix().removesuffix(".txt"))
             yield Entry(record.id, origin, split, record)
 
 
@@ -103,7 +103,7 @@ def _is_data(name: Path) -> bool:
     return (
         extension(name) in READERS
         and not name.name.lower().endswith(SUMMARY_SUFFIX)
-        and name.name.lower().split(".")[0] not in _NOT_DATA
+        and name.with_suffix("").as_posix().lower() not in _NOT_DATA
         and not any(part.startswith((".", "~$", "__MACOSX")) for part in name.parts)
     )
 

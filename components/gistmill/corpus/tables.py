@@ -9,7 +9,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 
-from gistmill.corpus.columns import missing_column, plain, text_names
+from gistmill.corpus.columns import KNOWN_NAMES, missing_column, plain, text_names
 from gistmill.corpus.files import Row, extension, lines, open_text, parsing
 from gistmill.corpus.options import ReadOptions
 from gistmill.errors import GistmillError
@@ -23,6 +23,10 @@ class Header(NamedTuple):
     row: int
     cells: list[str]
     delimiter: str = ""
+
+    @property
+    def filled(self) -> int:
+        return sum(map(bool, self.cells))
 
 
 def delimited_rows(path: Path, options: ReadOptions) -> Iterator[Row]:
@@ -39,22 +43,34 @@ def delimited_rows(path: Path, options: ReadOptions) -> Iterator[Row]:
             for d in delimiters
         ]
         header = _find_header(candidates, path, options) or _no_header(candidates, path)
-        reader = csv.reader(
-            chain(top[header.row + 1 :], rest),
-            delimiter=header.delimiter,
-            strict=True,
-            skipinitialspace=f"{header.delimiter} " in top[header.row],
-        )
-        where = f"line {header.row + 2}"
+        spaced = f"{header.delimiter} " in top[header.row]
+        yield from _records(chain(top[header.row + 1 :], rest), header, spaced, path)
+
+
+def _records(body: Iterator[str], header: Header, spaced: bool, path: Path) -> Iterator[Row]:
+    taken: list[str] = []  # the lines of the record being read
+
+    def noting() -> Iterator[str]:
+        for line in body:
+            taken.append(line)
+            yield line
+
+    reader = csv.reader(noting(), delimiter=header.delimiter, strict=True, skipinitialspace=spaced)
+    advice = "quote the whole cell and double its own quotes"
+    while True:
+        where = f"line {header.row + reader.line_num + 2}"
+        taken.clear()
         try:
-            for cells in reader:
-                yield from _row(where, cells, header)
-                where = f"line {header.row + reader.line_num + 2}"
+            yield from _row(where, next(reader), header)
+        except StopIteration:
+            return
         except csv.Error as error:
-            # Past a stray quote there is no telling where rows begin.
-            raise GistmillError(
-                f"{path}, {where}: {error}. Quote the whole cell and double its own quotes."
-            ) from error
+            if len(taken) > 1:  # there is no telling where the next row begins
+                raise GistmillError(f"{path}, {where}: a quote is left open; {advice}.") from error
+            if header.delimiter == "\t":  # most TSV files quote nothing
+                yield from _row(where, taken[0].rstrip("\r\n").split("\t"), header)
+            else:
+                yield where, f"a stray quote; {advice}"
 
 
 def excel_rows(path: Path, options: ReadOptions) -> Iterator[Row]:
@@ -117,9 +133,19 @@ def _row(where: str, cells: Sequence[str], header: Header) -> Iterator[Row]:
 def _find_header(candidates: list[Header], path: Path, options: ReadOptions) -> Header | None:
     """The first row that names the text column."""
     names = text_names(options)
-    found = [h for h in candidates if any(len(c) < 100 and plain(c) in names for c in h.cells)]
+
+    def heads(row: Header) -> bool:
+        plains = {plain(cell) for cell in row.cells if len(cell) < 100}
+        if not plains & names:
+            return False
+        # Below a row as wide as itself, a lone match is a value, such as "article" for a type.
+        above = [h for h in candidates if h.row < row.row and h.delimiter == row.delimiter]
+        is_widest = all(h.filled < max(row.filled, 2) for h in above)
+        return is_widest or len(plains & (names | KNOWN_NAMES)) > 1
+
+    found = list(filter(heads, candidates))
     # A title such as "Articles" names the column too, but has no other cell.
-    header = next(chain((h for h in found if sum(map(bool, h.cells)) > 1), found), None)
+    header = next(chain((h for h in found if h.filled > 1), found), None)
     for cell, count in Counter(header.cells if header else ()).items():
         if cell and count > 1:
             raise GistmillError(f"{path} has two columns named {cell!r}. Rename one.")

@@ -10,6 +10,9 @@ from gistmill_registry.credentials import redacted
 
 ERROR_PREFIX = "Error: "  # how the command line, and so a stage, begins a user's error
 
+# DVC writes these in place, so a crash can cut one short. It makes them again if they are missing.
+_REBUILT = {"dvc.lock'": "dvc.lock", "RWLock-file": ".dvc/tmp/rwlock"}
+
 
 def has_remote(workspace: Workspace) -> bool:
     from dvc.config import Config
@@ -28,8 +31,12 @@ def dvc(workspace: Workspace, *arguments: str) -> None:
     with tethered("dvc", arguments, env, cwd=workspace.root, **pipes) as process:
         errors = process.communicate()[1].decode(errors="replace")
     if not process.returncode:
-        return
+        return None
     _, found, message = f"\n{errors}".partition(f"\n{ERROR_PREFIX}")
     if found:
         raise GistmillError(message.partition("\nERROR: failed to reproduce")[0].strip())
+    for mark, name in _REBUILT.items():
+        if mark in errors and (path := workspace.root / name).exists():
+            path.replace(workspace.state / f"damaged-{path.name}")
+            return dvc(workspace, *arguments)
     raise Outage(redacted(f"dvc {arguments[0]} failed: {errors.strip()[-2000:]}"))

@@ -15,6 +15,7 @@ from prefect.states import Cancelling, Crashed
 from gistmill.errors import GistmillError
 from gistmill.tuning.slots import open_study
 from gistmill_flows.data.versions import adopt
+from gistmill_flows.faults import without_credentials
 from gistmill_flows.team.deployments import GPU, deploy, live_workers
 from gistmill_flows.training.material import Material
 from gistmill_flows.training.train import Recipe, search, study_storage, train_method
@@ -27,6 +28,7 @@ _POLL = 2  # seconds
 
 
 @flow(persist_result=False, flow_run_name="tune {study}")
+@without_credentials()
 def tune_method(
     name: str, pointer: dict[str, Any], recipe: Recipe, study: str, run_id: str, leads: bool
 ) -> None:

@@ -4,10 +4,11 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from gistmill.errors import GistmillError
+from gistmill.record import Record
 from gistmill_flows.champions import gate_rules
 from gistmill_flows.training.experiment import Experiment
 from gistmill_flows.training.job import FLOOR, Job
-from gistmill_registry.gate import Verdict
+from gistmill_registry.gate import Rules, Verdict, show
 from gistmill_registry.history import read_history
 from gistmill_registry.models import CHALLENGER, Models, scores_tag
 from gistmill_registry.promotion import FLOOR_RUN, Overtaken, contest, crown
@@ -23,7 +24,7 @@ class Decision:
     promoted: bool
     reason: str
     verdict: Verdict
-    held: bool = False  # it could have been promoted, and a later retrain may do that
+    held: bool = False  # it won or went unjudged, so a later retrain may yet promote it
 
 
 def register_best(experiment: Experiment, leaderboard: list[Line]) -> int:
@@ -68,11 +69,13 @@ def decide(experiment: Experiment, version: int, leaderboard: list[Line]) -> Dec
     job, store, name = experiment.job, experiment.store, experiment.job.name
     rules = replace(gate_rules(job.settings, name), length=job.dataset.length)
     test = experiment.dataset.records("test")
+    if decided := _cut_short(experiment, test, rules):
+        return decided
     judged = contest(store, name, version, test, rules)
     verdict = judged.verdict
     lead_wins = judged.champion is None and not verdict.passed and verdict.rival is not None
     if not verdict.passed and not lead_wins:
-        return Decision(version, False, verdict.reason, verdict)
+        return Decision(version, False, verdict.reason, verdict, held=not judged.settled)
     if why := hold(store, job):
         step = f" To promote it: gistmill promote {name} {version}" if verdict.passed else ""
         return Decision(version, False, f"{verdict.reason} Held: {why}.{step}", verdict, held=True)
@@ -87,3 +90,18 @@ def decide(experiment: Experiment, version: int, leaderboard: list[Line]) -> Dec
     except Overtaken as error:
         return Decision(version, False, str(error), verdict, held=True)
     return Decision(version, True, judged.verdict.reason, verdict)
+
+
+def _cut_short(experiment: Experiment, test: list[Record], rules: Rules) -> Decision | None:
+    """This retrain's own promotion, if it was interrupted between that and its report."""
+    store, name = experiment.store, experiment.job.name
+    moves = [move for move in read_history(store, name).moves if move.done]
+    if experiment.run.result or not moves or moves[-1].action != "retrain":
+        return None
+    move, models = moves[-1], Models(store)
+    assert move.after
+    ours = {run.id for run in experiment.run.children().values()}
+    if models.version(name, move.after).run_id not in ours:
+        return None
+    showing = show(models.load(name, move.after), test, rules)
+    return Decision(move.after, True, move.reason, Verdict(True, move.reason, test, showing))

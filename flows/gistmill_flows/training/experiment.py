@@ -14,6 +14,7 @@ from gistmill_flows.data.versions import POINTER, DatasetVersion
 from gistmill_flows.training.job import FLOOR, Job
 from gistmill_flows.training.material import Material
 from gistmill_flows.training.train import Recipe, train_method
+from gistmill_registry.packaging import is_whole
 from gistmill_registry.tracking import KEY, KIND, TrackedRun
 
 log = logging.getLogger("gistmill")
@@ -82,7 +83,7 @@ class Experiment:
     def train(self, method: str) -> dict[str, Any]:
         """The method's line of the leaderboard. A method that finished before is not run again."""
         run = self.run.child(method, "method", self._keys[method])
-        if run.result is None:
+        if run.result is None or not is_whole(run):
             with run.running():
                 self.describe(run)
                 run.finish(self._train_somewhere(run, self.recipe(method)))

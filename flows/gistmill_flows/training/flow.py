@@ -7,7 +7,7 @@ from typing import Any
 from gistmill.corpus import SPLITS
 from gistmill_flows.data.dvc import dvc, has_remote
 from gistmill_flows.data.versions import DatasetVersion, data_lock, keep_version
-from gistmill_flows.settings import remember
+from gistmill_flows.settings import trying_out
 from gistmill_flows.training.decision import Decision, Line, decide, register_best
 from gistmill_flows.training.experiment import Experiment, ranked
 from gistmill_flows.training.job import Job, connect
@@ -55,8 +55,7 @@ def retrain(
 
 def version_data(job: Job) -> tuple[DatasetVersion, dict[str, Any]]:
     log.info("Reading and checking %s", job.dataset.corpus)
-    with data_lock(job.workspace):
-        remember(job.workspace.params, job.name, job.dataset)
+    with data_lock(job.workspace), trying_out(job.workspace.params, job.name, job.dataset):
         for name in ("ingest", "validate", "prepare"):
             stage.with_options(name=name, task_run_name=name)(job, name)
         dataset, checks = keep_version(job.workspace, job.name)

@@ -4,12 +4,13 @@ import re
 import shutil
 import unicodedata
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, dataclass, replace
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from gistmill.corpus import SPLITS
+from gistmill.corpus import SPLITS, ReadOptions, read_corpus
 from gistmill.corpus.reader import corpus_files
 from gistmill.errors import GistmillError, unknown
 from gistmill.length import Length
@@ -62,7 +63,7 @@ class Job:
             except GistmillError as error:
                 raise GistmillError(f"{place.params}, methods.{method}: {error}") from error
         name, location = _name_and_corpus(place, settings, name, corpus)
-        dataset = _dataset(settings.datasets.get(name), location, options)
+        dataset = _dataset(place, settings.datasets.get(name), location, options)
         return cls(
             place, settings, name, dataset, chosen, trials or settings.tuning.trials, promote
         )
@@ -127,7 +128,9 @@ def _name_of(path: Path) -> str:
     return name
 
 
-def _dataset(remembered: Dataset | None, corpus: str, options: dict[str, Any]) -> Dataset:
+def _dataset(
+    workspace: Workspace, remembered: Dataset | None, corpus: str, options: dict[str, Any]
+) -> Dataset:
     """What was remembered for the name, overridden by what is given now."""
     if unexpected := options.keys() - Dataset.model_fields.keys():
         raise unknown("option", min(unexpected), Dataset.model_fields)
@@ -135,8 +138,20 @@ def _dataset(remembered: Dataset | None, corpus: str, options: dict[str, Any]) -
     kept = remembered.model_dump() if remembered else {}
     if Length.of(*map(given.get, _LENGTHS)):
         kept |= dict.fromkeys(_LENGTHS)
-    if kept.get("corpus") != corpus:
-        kept["encoding"] = None  # the old file's encoding could misread a new one silently
+    if remembered and remembered.corpus != corpus:
+        # The old file's encoding or language could misread a new one silently.
+        kept |= {"encoding": None, "language": None}
+        options = replace(remembered.read_options, encoding=given.get("encoding"), language=None)
+        if not _suits(workspace.root / corpus, options):
+            kept |= dict.fromkeys(asdict(options))
     if "language" in given:
         given["language"] = language_code(given["language"])
     return Dataset.model_validate(kept | given | {"corpus": corpus})
+
+
+def _suits(corpus: Path, options: ReadOptions) -> bool:
+    """Whether these column names find texts with summaries."""
+    with suppress(GistmillError):
+        first = islice(read_corpus(corpus, options), 20)
+        return any(entry.record and entry.record.references for entry in first)
+    return False

@@ -21,7 +21,11 @@ def unchanged(experiment: Experiment) -> dict[str, Any] | None:
     models = Models(store)
     if not models.find(job.name) or result["version"] not in models.versions(job.name):
         return None
-    if result["held"] and not hold(store, job):
+    # Once a person has promoted a held version, or rolled it back, the matter is theirs.
+    was_champion = any(
+        m.after == result["version"] for m in read_history(store, job.name).moves if m.done
+    )
+    if result["held"] and not was_champion and not hold(store, job):
         return None
     reason = f"Nothing changed since {job.name}/{result['version']} was trained and judged."
     return _answer(experiment, result["version"], False, reason, experiment.leaderboard(), True)
