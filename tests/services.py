@@ -19,6 +19,7 @@ from commands import eventually, started
 from gistmill_flows.processes import tethered
 
 PASSWORD = "not-for-any-log"
+LEASES = "prefect.server.concurrency.lease_storage.filesystem"
 
 
 def free_port():
@@ -84,6 +85,13 @@ def team_servers(folder):
     minio, ports = program("minio"), [free_port() for _ in range(4)]
     s3, console, mlflow, prefect = (f"127.0.0.1:{port}" for port in ports)
     (folder / "s3" / "data").mkdir(parents=True)
+    s3_access = {
+        "AWS_ENDPOINT_URL": f"http://{s3}",
+        "AWS_ACCESS_KEY_ID": "team",
+        "AWS_SECRET_ACCESS_KEY": PASSWORD,
+        "AWS_DEFAULT_REGION": "us-east-1",
+        "AWS_EC2_METADATA_DISABLED": "true",
+    }
     with ExitStack() as stack:
         database = stack.enter_context(postgres("mlflow", "prefect", "optuna"))
         keys = {"MINIO_ROOT_USER": "team", "MINIO_ROOT_PASSWORD": PASSWORD}
@@ -93,6 +101,8 @@ def team_servers(folder):
         env = {
             "MLFLOW_BACKEND_STORE_URI": f"postgresql+psycopg://{database}/mlflow",
             "MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false",
+            "MLFLOW_ARTIFACTS_DESTINATION": "s3://data/mlflow",
+            **s3_access,
         }
         arguments = (
             "server",
@@ -105,6 +115,7 @@ def team_servers(folder):
         stack.enter_context(tethered("mlflow", arguments, env, cwd=folder))
         env = {
             "PREFECT_HOME": str(folder),
+            "PREFECT_SERVER_CONCURRENCY_LEASE_STORAGE": LEASES,
             "PREFECT_API_URL": f"http://{prefect}/api",
             "PREFECT_SERVER_DATABASE_CONNECTION_URL": f"postgresql+asyncpg://{database}/prefect",
         }
@@ -116,11 +127,7 @@ def team_servers(folder):
             "MLFLOW_TRACKING_URI": f"http://{mlflow}",
             "PREFECT_API_URL": f"http://{prefect}/api",
             "GISTMILL_OPTUNA_STORAGE": f"postgresql+psycopg://{database}/optuna",
-            "AWS_ENDPOINT_URL": f"http://{s3}",
-            "AWS_ACCESS_KEY_ID": "team",
-            "AWS_SECRET_ACCESS_KEY": PASSWORD,
-            "AWS_DEFAULT_REGION": "us-east-1",
-            "AWS_EC2_METADATA_DISABLED": "true",
+            **s3_access,
         }
 
 

@@ -141,9 +141,9 @@ def _dataset(
     if remembered and remembered.corpus != corpus:
         # The old file's encoding or language could misread a new one silently.
         kept |= {"encoding": None, "language": None}
-        options = replace(remembered.read_options, encoding=given.get("encoding"), language=None)
-        if not _suits(workspace.root / corpus, options):
-            kept |= dict.fromkeys(asdict(options))
+        columns = replace(remembered.read_options, encoding=given.get("encoding"), language=None)
+        if not _suits(workspace.root / corpus, columns):
+            kept |= dict.fromkeys(asdict(columns))
     if "language" in given:
         given["language"] = language_code(given["language"])
     return Dataset.model_validate(kept | given | {"corpus": corpus})
