@@ -1,0 +1,114 @@
+"""Measures every method on every corpus, and rebuilds the tables and plot of docs/quality.md.
+
+    python benchmarks/quality.py FOLDER [--corpora A,B] [--methods A,B] [--page docs/quality.md]
+
+Rows are kept under --out, so the same command goes on after an interruption. Remove that folder
+to measure again.
+"""
+
+import argparse
+import io
+import sys
+from collections.abc import Sequence
+from contextlib import redirect_stdout
+from pathlib import Path
+
+import numpy as np
+from papers_runs import Bench, Row, means, scored, table
+from quality_plot import ORACLE, plot
+
+from gistmill import GistmillError, Summarizer
+from gistmill.methods import get_method, method_table
+from gistmill.oracle import oracle
+from gistmill.rouge.measure import METRICS
+
+CORPORA = "vietnews,cnn,vietnamese-mds,vims,zh-news,zh-meetings,us-patents,qmsum,zh-patents"
+BASELINES = ("lead", "lexrank", "textrank")
+UNTRAINED = "gist, untrained"
+MARK = "<!-- benchmarks/quality.py writes what follows. -->\n"
+
+
+def measure(bench: Bench, corpus: str, methods: Sequence[str]) -> dict[str, Row]:
+    """A row for each method that runs here, then untrained `gist` and the oracle."""
+    test = bench.splits(corpus)["test"]  # read first, so that no method's time includes it
+
+    def untrained() -> Row:
+        return scored(test, Summarizer.untrained("gist").summarize_sources(test))
+
+    def with_references() -> Row:
+        picks = (sorted(oracle(source, range(len(source)), METRICS[:2])) for source in test)
+        texts = ([s.sentences[i].text for i in ids] for s, ids in zip(test, picks, strict=True))
+        return scored(test, ["\n".join(sentences) for sentences in texts])
+
+    bounds = {
+        name: bench.remembered([corpus, name], compute)
+        for name, compute in ((UNTRAINED, untrained), (ORACLE, with_references))
+    }
+    rows = {}
+    for method in methods:
+        print(f"{corpus}: {method}", file=sys.stderr)
+        try:
+            rows[method] = bench.rouge(corpus, method)
+        except GistmillError as error:
+            print(f"Left out: {error}", file=sys.stderr)
+    return rows | bounds
+
+
+def headline(results: dict[str, dict[str, Row]]) -> None:
+    """The share of the gap from the best baseline to the oracle that `gist` closes, in ROUGE-1."""
+    columns = ("Corpus", "Best baseline", "Gain of `gist`", "Gap to the oracle", "Closed")
+    line = table("`gist` against the baselines, in ROUGE-1", *columns)
+    for corpus, rows in results.items():
+        rouge1 = {name: np.mean(row["scores"], axis=0)[0] for name, row in rows.items()}
+        best = max(rouge1.keys() & BASELINES, key=lambda name: (rouge1[name], name), default=None)
+        if best and "gist" in rows:
+            gain, gap = (rouge1[name] - rouge1[best] for name in ("gist", ORACLE))
+            paired = means(rows["gist"], less=rows[best])[0]
+            line(f"`{corpus}`", f"`{best}`", paired, f"{gap:.1f}", f"{gain / (gap or np.nan):.0%}")
+
+
+def details(corpus: str, rows: dict[str, Row]) -> None:
+    title = f"`{corpus}`: {len(rows[ORACLE]['texts']):,} records"
+    line = table(title, "Method", "ROUGE-1", "ROUGE-2", "ROUGE-L", "Tuned length", "CPU seconds")
+    for name, row in sorted(rows.items(), key=lambda item: -np.mean(item[1]["scores"])):
+        if lengths := row.get("lengths"):
+            length = "by fold" if len(set(lengths)) > 1 else lengths[0].replace("None", "its own")
+            line(f"`{name}`", *means(row), length, row["seconds"])
+        else:
+            line(name, *means(row), "", "")
+
+
+def publish(results: dict[str, dict[str, Row]], page: Path | None) -> None:
+    with redirect_stdout(io.StringIO()) as tables:
+        headline(results)
+        for corpus, rows in results.items():
+            details(corpus, rows)
+    print(tables.getvalue())
+    if page:
+        prose = page.read_text("utf-8").partition(MARK)[0] if page.exists() else ""
+        page.write_text(prose + MARK + tables.getvalue(), "utf-8")
+        plot(results, page.with_suffix(".png"))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("folder", type=Path, help="holds a folder for each corpus")
+    parser.add_argument("--corpora", default=CORPORA, help="by default, %(default)s")
+    parser.add_argument(
+        "--methods", default=",".join(sorted(method_table())), help="by default, all"
+    )
+    parser.add_argument("--out", type=Path, default=Path("workspace/quality"))
+    parser.add_argument("--page", type=Path, help="a page to update; the plot goes beside it")
+    arguments = parser.parse_args()
+    bench, methods = Bench(arguments.folder, arguments.out, "cpu"), arguments.methods.split(",")
+    try:
+        for method in methods:
+            get_method(method)
+        results = {name: measure(bench, name, methods) for name in arguments.corpora.split(",")}
+    except GistmillError as error:
+        parser.exit(1, f"{error}\n")
+    publish(results, arguments.page)
+
+
+if __name__ == "__main__":
+    main()
