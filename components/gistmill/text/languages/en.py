@@ -28,7 +28,6 @@ _NOT_AN_END = (
 
 _LEANS_BACK = (
     r"^(?:\w+, )?(?i:he|she|they|his|her|their|its|these|those|such|both|that)\b",
-    r"^(?:But|And|Also|However|Instead|Still|Yet|Then|Thus|Therefore|Moreover|Furthermore)\b",
     r"^(?:It|This)(?:'s| also| was| has| had| will| would| came| comes| means| said)\b",
     r"[\"”] (?:he|she|they) (?:said|says|added|told|wrote)\b",
 )

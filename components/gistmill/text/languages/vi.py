@@ -19,8 +19,7 @@ _WARD = r"(?:(?<=, )|(?<=\()|(?<=\bở )|(?<=\btại )|(?<=\bngụ )|(?<=\btrú 
 _INITIAL = r"\b(?:[A-ZĐ]|[CKNPT]h|Ng|Tr)\.(?= ?[A-ZĐ]\b| ?[,(]| [a-zàáâăđêôơưấở])"
 
 _LEANS_BACK = (
-    r"^(?:Họ|Hắn|Nó|Nhưng|Và|Còn|Tuy nhiên|Tuy vậy|Ngoài ra|Đồng thời|Cũng theo|Cụ thể)\b",
-    r"^(?:Sau|Do|Theo|Từ|Khi|Lúc|Qua|Trong|Bên cạnh|Vì|Điều|Việc) (?:đó|này|vậy|thế)\b",
+    r"^(?:Họ|Hắn|Nó|(?:Điều|Việc|Người) (?:đó|này))\b",
     r"^(?:Ông|Bà|Anh|Chị|Cô) (?:ấy|ta|này|nói|cho|cũng|còn|đã|kể)\b",
 )
 _ASIDE = (

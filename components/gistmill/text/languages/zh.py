@@ -16,7 +16,7 @@ CHINESE = Language(
     # After a digit or a Latin letter, a dot marks a list item, a decimal or an abbreviation.
     not_an_end=re.compile(r"(?<=[0-9０-９A-Za-z])[.．](?! +[A-Z])"),
     pairs=True,
-    leans_back=re.compile(r"^(?:[他她它但]|然而|不过|因此|此外|另外|对此|随后|其中|否则|同时)"),
+    leans_back=re.compile(r"^(?:[他她它]|对此|其中|否则)"),
     credit=re.compile(r"[（(]?(?:图源|图片来源|摄影)[:：].{,20}$"),
     aside=re.compile(r"^[（(【]?(?:图为|图片|资料图|图源|来源|编辑|责任编辑|点击)|摄[）)]?$"),
 )
