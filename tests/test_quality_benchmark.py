@@ -1,0 +1,25 @@
+import subprocess
+import sys
+from pathlib import Path
+
+from stories import stories, write_jsonl
+
+SCRIPT = Path(__file__).parents[1] / "benchmarks" / "quality.py"
+
+
+def test_it_rebuilds_the_tables_under_the_prose_and_resumes(tmp_path):
+    for number, split in enumerate(("train", "validation", "test")):
+        write_jsonl(tmp_path / "made-up" / f"{split}.jsonl", stories(20, 5, start=100 * number))
+    page, rows = tmp_path / "page.md", tmp_path / "rows"
+    page.write_text("# Prose\n")
+    options = ["--corpora", "made-up", "--methods", "gist,lead", "--out", rows, "--page", page]
+
+    def run():
+        subprocess.run([sys.executable, SCRIPT, tmp_path, *options], check=True)
+        return page.read_text("utf-8"), {row: row.stat().st_ino for row in rows.glob("*.json")}
+
+    text, kept = run()
+    assert text.startswith("# Prose\n")
+    assert "| 100% |" in text and "| `gist` | 100.0 ± 0.0 |" in text
+    assert page.with_suffix(".png").stat().st_size > 0
+    assert len(kept) == 4 and run() == (text, kept)
