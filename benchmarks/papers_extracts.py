@@ -72,10 +72,11 @@ def _reconstruction(bench: Bench) -> Row:
         "a perfect copy": unseen,
     }
     sides, weights = np.repeat([1, 0], unseen.size), np.append(unseen, 1 - unseen)
-    return {
+    losses = {
         name: round(log_loss(sides, np.append(guess, guess), sample_weight=weights), 3)
         for name, guess in guesses.items()
     }
+    return {"losses": losses}
 
 
 def extracts(bench: Bench) -> None:
@@ -85,7 +86,7 @@ def extracts(bench: Bench) -> None:
         row = bench.remembered(["vims", method], partial(_on_vims, bench, method))
         line(method, *means(row, 2))
     losses = bench.remembered(["vims", "reconstruction"], partial(_reconstruction, bench))
-    print("\nrbm's cross-entropy on the sentences of `test`:", losses)
+    print("\nrbm's cross-entropy on the sentences of `test`:", losses["losses"])
 
 
 def query(bench: Bench) -> None:

@@ -1,6 +1,5 @@
 """Finds an encoder's files, in a local folder or on the Hugging Face hub, and loads them."""
 
-import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -9,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from gistmill.errors import GistmillError
-from gistmill.hashing import digest
+from gistmill.hashing import checksum, digest
 
 _VOCABULARY = ["tokenizer.json", "vocab.*"]
 _TEXTS = ["config.json", "*token*.json", "merges.txt", "bpe.codes", *_VOCABULARY]
@@ -121,5 +120,4 @@ def _explained(name: str, trouble: str) -> Iterator[None]:
 
 @cache
 def _checksum(path: Path, modified: int) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+    return checksum(path)
