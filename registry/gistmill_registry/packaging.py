@@ -1,8 +1,8 @@
 """A summarizer as an MLflow model: data and the name of a loader, with no pickle and no code."""
 
 import json
-import re
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
@@ -11,6 +11,8 @@ from typing import Any
 
 from mlflow.artifacts import download_artifacts
 from mlflow.utils.file_utils import local_file_uri_to_path
+from packaging.requirements import Requirement
+from packaging.version import Version
 from ruamel.yaml import YAML, YAMLError
 
 import gistmill
@@ -50,7 +52,7 @@ def log_model(run: TrackedRun, summarizer: Summarizer, seen: Iterable[str]) -> N
             data_path=str(data),
             signature=pyfunc.signature(),
             input_example=pd.DataFrame([pyfunc.EXAMPLE]),
-            pip_requirements=_requirements(),
+            pip_requirements=_requirements(summarizer.method.neural),
             metadata={"seen": digest(keys)},
         )
         (folder / _SEEN).write_text("\n".join(keys))
@@ -104,8 +106,12 @@ def _fetch(store: Store, uri: str, scratch: str) -> Path:
     return Path(download_artifacts(uri, dst_path=scratch, tracking_uri=store.uri))
 
 
-def _requirements() -> list[str]:
+def _requirements(neural: bool) -> list[str]:
     """The libraries in use. gistmill is left out: no index has it, so its name is anyone's."""
-    needed = [line for line in metadata.requires("gistmill") or () if "extra ==" not in line]
-    names = [re.split(r"[^\w.-]", line)[0] for line in needed]
-    return [f"{name}=={metadata.version(name)}" for name in names]
+    extra = {"extra": "neural" if neural else ""}
+    pins = []
+    for needed in map(Requirement, metadata.requires("gistmill") or ()):
+        if not needed.marker or needed.marker.evaluate(extra):
+            with suppress(metadata.PackageNotFoundError):
+                pins.append(f"{needed.name}=={Version(metadata.version(needed.name)).public}")
+    return pins
