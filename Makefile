@@ -15,7 +15,7 @@ run: .venv/.installed
 		'gistmill models sample' 'gistmill retrain YOUR_CORPUS.csv --name mine'
 
 test: .venv/.installed-dev
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
+	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff format --check

@@ -138,7 +138,9 @@ def test_a_bad_request_writes_nothing(tmp_path):
     assert not list(empty.iterdir())
     (empty / "params.yaml").write_text("rate: 0.1\n")
     assert "another project's params.yaml" in refusal("retrain", corpus, cwd=empty)
-    assert [path.name for path in empty.iterdir()] == ["params.yaml"]
+    (empty / "params.yaml").rename(empty / "dvc.yaml")
+    assert "another project's dvc.yaml" in refusal("retrain", corpus, cwd=empty)
+    assert [path.name for path in empty.iterdir()] == ["dvc.yaml"]
 
 
 def test_a_retrain_recovers_from_what_a_crash_leaves(workspace, tmp_path, monkeypatch):
