@@ -30,7 +30,7 @@ cluster.shutdown()
 @pytest.fixture(scope="module")
 def batch(prefect, tmp_path_factory):
     folder = tmp_path_factory.mktemp("batch")
-    corpus = write_jsonl(folder / "in.jsonl", [*stories(5000), {"id": "blank", "text": ""}])
+    corpus = write_jsonl(folder / "in.jsonl", [*stories(12_000), {"id": "blank", "text": ""}])
     score(corpus, folder / "local.jsonl", method="lexrank")
     return corpus, (folder / "local.jsonl").read_bytes()
 

@@ -31,7 +31,7 @@ class Page(HTMLParser):
 def test_a_retrain_logs_its_report_card_and_plots(sample):
     store = Workspace(sample).store()
     version = Models(store).version("sample", 1)
-    assert all(part in version.description for part in ("| validation | lead |", "ms a record"))
+    assert all(part in version.description for part in ("lead on validation", "ms a record"))
     assert store.client.list_artifacts(version.run_id, "optuna")[0].path == "optuna/history.png"
     retrain = store.client.get_parent_run(version.run_id).info.run_id
     assert "report.html" in [file.path for file in store.client.list_artifacts(retrain)]

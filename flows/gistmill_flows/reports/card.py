@@ -4,8 +4,6 @@ from typing import Any
 
 from gistmill.limits import MAX_CHARACTERS
 
-_METRICS = ("objective", "rouge1", "rouge2", "rougeL")
-
 
 def model_card(
     name: str,
@@ -21,9 +19,11 @@ def model_card(
     tuned = [line] if floor is line or "error" in floor else [line, floor]
     rows = [("validation", each["method"], each["validation"]) for each in tuned]
     rows += [("test", scores["model"], scores) for scores in test]
-    table = "\n".join(
-        f"| {split} | {model} | {' | '.join(f'{scores[metric]:.2f}' for metric in _METRICS)} |"
-        for split, model, scores in rows
+    # A list, because MLflow draws a table with no room between its columns.
+    listed = "\n".join(
+        f"- {model} on {split}: **{s['objective']:.2f}** "
+        f"({s['rouge1']:.2f} / {s['rouge2']:.2f} / {s['rougeL']:.2f})"
+        for split, model, s in rows
     )
     return f"""\
 **Method:** {line["method"]}. **Length:** {line["length"]}.
@@ -31,9 +31,9 @@ def model_card(
 **Data:** {name}/{dataset["version"]}, with {sizes["train"]:,} training, {sizes["validation"]:,} \
 validation and {sizes["test"]:,} test records. Languages: {languages}.
 
-| Split | Model | Objective | ROUGE-1 | ROUGE-2 | ROUGE-L |
-| --- | --- | --- | --- | --- | --- |
-{table}
+**Objective** (ROUGE-1 / -2 / -L):
+
+{listed}
 
 **Verdict:** {reason}
 
