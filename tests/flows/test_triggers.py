@@ -90,6 +90,13 @@ def test_a_bad_cron_is_refused(prefect):
         deployments.schedule("news", "daily at 3", "UTC", None)
 
 
+def test_a_retrain_is_queued_only_while_it_has_a_deployment(prefect):
+    deployments.schedule("queued", None, "UTC", 300)
+    assert deployments.start_retrain("queued")
+    assert deployments.unschedule("queued") == ["retrain/queued", "watch/queued"]
+    assert deployments.start_retrain("queued") is None
+
+
 def test_passing_faults_are_retried_and_failed_validation_is_not(workspace, monkeypatch):
     calls = []
 
