@@ -49,7 +49,7 @@ class History:
         runs = store.runs(self._experiment, self._tags, deleted=True)
         runs.sort(key=lambda run: int(run.data.tags["number"]))
         self.moves = [_move(self._settled(run)) for run in runs]
-        recorded = next((move.after for move in reversed(self.moves) if move.done), None)
+        recorded = self.completed[-1].after if self.completed else None
         if recorded != self.champion:
             reason = "The alias was changed outside gistmill; this is when that was noticed."
             self._finish(self._intend("manual", recorded, self.champion, reason, "unknown"))
@@ -61,17 +61,27 @@ class History:
         return self._finish(intent)
 
     @property
+    def completed(self) -> list[Move]:
+        """The moves that reached the alias."""
+        return [move for move in self.moves if move.done]
+
+    @property
+    def champions(self) -> set[int]:
+        """Every version that is or was champion."""
+        return {move.after for move in self.completed if move.after is not None}
+
+    @property
     def paused(self) -> bool:
         """Whether a rollback has stopped automatic promotion, and no person has promoted since."""
-        actions = [m.action for m in self.moves if m.done and m.action in ("promote", "rollback")]
+        actions = [m.action for m in self.completed if m.action in ("promote", "rollback")]
         return actions[-1:] == ["rollback"]
 
     @property
     def earlier(self) -> list[int]:
         """The champions that rollbacks would return to, the next one last."""
         line: list[int] = []
-        for move in self.moves:
-            if not move.done or move.after is None:
+        for move in self.completed:
+            if move.after is None:
                 continue
             if move.action == "rollback" and move.after in line:
                 while line[-1] != move.after:

@@ -89,7 +89,7 @@ def promote(
     reason = (reason or "").strip()
     if force and not reason:
         raise GistmillError('--force needs a reason for the history. Add --reason "…".')
-    Models(store).load(name, version).summarizer.summarize("It loads. It runs.")
+    _check_runs(store, name, version)
     with locked_history(store, name) as history:
         if history.champion == version:
             return history.move("promote", version, f"Confirmed as champion. {reason}".strip())
@@ -97,7 +97,7 @@ def promote(
             return history.move("promote", version, f"Forced: {reason}")
     judged = contest(store, name, version, test(), rules)
     if not judged.verdict.passed:
-        step = "" if "--force" in judged.verdict.reason else " To overrule: --force --reason TEXT"
+        step = " To overrule: --force --reason TEXT" if judged.settled else ""
         raise Refused(f"Not promoted. {judged.verdict.reason}{step}")
     verdict = replace(judged.verdict, reason=f"{judged.verdict.reason} {reason}".strip())
     return crown(store, replace(judged, verdict=verdict), "promote")
@@ -112,12 +112,17 @@ def rollback(store: Store, name: str, to: int | None = None, reason: str | None 
             to = history.earlier[-1]
         elif to == history.champion:
             raise GistmillError(f"{name}/{to} is the champion already.")
-        elif to not in {move.after for move in history.moves if move.done}:
+        elif to not in history.champions:
             raise GistmillError(
                 f"{name}/{to} was never champion. Use: gistmill promote {name} {to}"
             )
         try:
-            Models(store).load(name, to).summarizer.summarize("It loads. It runs.")
+            _check_runs(store, name, to)
         except GistmillError as error:
             raise GistmillError(f"{error} Name another champion with --to.") from error
         return history.move("rollback", to, reason or "Rolled back.")
+
+
+def _check_runs(store: Store, name: str, version: int) -> None:
+    """Raises unless the version loads and summarizes."""
+    Models(store).load(name, version).summarizer.summarize("It loads. It runs.")

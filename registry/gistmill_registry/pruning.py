@@ -22,7 +22,7 @@ def find_surplus(store: Store, name: str, history: History, keep: int = 0) -> Su
     """Aliased versions, former champions and the newest `keep` stay, with their whole retrain."""
     models = Models(store)
     versions = models.versions(name)
-    kept = {*models.aliases(name).values(), *(move.after for move in history.moves if move.done)}
+    kept = {*models.aliases(name).values(), *history.champions}
     kept |= set(sorted(versions, reverse=True)[:keep])
     staying = [version for number, version in versions.items() if number in kept]
     runs = store.runs(store.experiment(name), {KIND: "method"}, deleted=True)

@@ -45,7 +45,7 @@ def tune_method(
     if leads:
         run.finish(train_method(run, recipe, material, shared=True))
     else:
-        search(recipe, material, shared=True)
+        search(recipe, material)
 
 
 def train_on_workers(run: TrackedRun, recipe: Recipe, material: Material) -> dict[str, Any] | None:

@@ -95,7 +95,7 @@ def decide(experiment: Experiment, version: int, leaderboard: list[Line]) -> Dec
 def _cut_short(experiment: Experiment, test: list[Record], rules: Rules) -> Decision | None:
     """This retrain's own promotion, if it was interrupted between that and its report."""
     store, name = experiment.store, experiment.job.name
-    moves = [move for move in read_history(store, name).moves if move.done]
+    moves = read_history(store, name).completed
     if experiment.run.result or not moves or moves[-1].action != "retrain":
         return None
     move, models = moves[-1], Models(store)

@@ -22,9 +22,7 @@ def unchanged(experiment: Experiment) -> dict[str, Any] | None:
     if not models.find(job.name) or result["version"] not in models.versions(job.name):
         return None
     # Once a person has promoted a held version, or rolled it back, the matter is theirs.
-    was_champion = any(
-        m.after == result["version"] for m in read_history(store, job.name).moves if m.done
-    )
+    was_champion = result["version"] in read_history(store, job.name).champions
     if result["held"] and not was_champion and not hold(store, job):
         return None
     reason = f"Nothing changed since {job.name}/{result['version']} was trained and judged."

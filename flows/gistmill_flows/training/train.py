@@ -53,10 +53,11 @@ class Recipe:
         return Training(material.train, validation, self.seed, checkpoints)
 
 
-def search(recipe: Recipe, material: Material, shared: bool) -> None:
-    """Runs trials of the study, and leaves the logging to the process that leads it."""
+def search(recipe: Recipe, material: Material) -> None:
+    """Runs trials of a shared study, and leaves the logging to the process that leads it."""
     dataset, training = material.dataset, recipe.training(material)
-    study = open_study(study_storage(dataset.workspace, shared), recipe.study_name(dataset), shared)
+    storage = study_storage(dataset.workspace, shared=True)
+    study = open_study(storage, recipe.study_name(dataset), shared=True)
     Search(recipe.plan, training, study).run(lambda trial: None)
     shutil.rmtree(training.checkpoints or "", ignore_errors=True)
 
