@@ -71,7 +71,7 @@ class KMeans(Method[np.ndarray]):
         return self._encoders[name]
 
     def analyse(self, sources: Sequence[Source]) -> list[np.ndarray]:
-        from gistmill.neural.encoder import POOLINGS
+        from gistmill.neural.pooling import POOLINGS
 
         encoder = self._encoder()
         wanted = [*POOLINGS].index(self.params["pooling"]), _LAYERS.index(self.params["layer"])

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 _HEAD, _TAIL, _MOST_TOKENS = 128, 328, 510
 _FEWEST_WORDS = 4
+_USUALLY_ENOUGH = 24
 
 
 class PatBertSum(Supervised[np.ndarray]):
@@ -75,8 +76,12 @@ class PatBertSum(Supervised[np.ndarray]):
         head = room * _HEAD // (_HEAD + _TAIL) if self.params["head_tail"] else room
         longest = min(_HEAD, room)  # so that one long sentence leaves room for others
         for section in self.sections(source):
-            ends = section[:room] + section[room:][-room:]  # no others can fit
-            tokens = encoder.tokenize([source.sentences[i].text for i in ends], longest)
+            for count in (_USUALLY_ENOUGH, room):  # sentences at each end, until no others can fit
+                ends = section[:count] + section[count:][-count:]
+                tokens = encoder.tokenize([source.sentences[i].text for i in ends], longest)
+                least = min(sum(map(len, end)) for end in (tokens[:count], tokens[-count:]))
+                if least > room or ends == section:
+                    break
             kept = head_and_tail([*map(len, tokens)], head, room)
             passages.append(Passage(source, [ends[n] for n in kept], [tokens[n] for n in kept]))
         return passages

@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
 from gistmill.errors import GistmillError, unknown
 from gistmill.methods.supervised import Passage
-from gistmill.neural.encoder import POOLINGS, Encoder, Input
+from gistmill.neural.encoder import Encoder, Input
+from gistmill.neural.pooling import POOLINGS
 from gistmill.neural.reader import Reader
 from gistmill.parameters import Params
 
@@ -38,18 +40,16 @@ class BertSum(Reader):
 
     def forward(self, passages: Sequence[Passage]) -> Tensor:
         states = self.bert.states([bertsum_input(p.tokens) for p in passages], layers=(-1,))
-        vectors = [
-            torch.stack([self.pool(part) for part in rows.split([*map(len, passage.tokens)])])
-            for rows, passage in zip(states, passages, strict=True)
-        ]
-        padded = self.narrow(pad_sequence(vectors, batch_first=True)).float()
-        places = torch.arange(padded.shape[1], device=self.place)
-        padding = places >= torch.tensor([*map(len, vectors)], device=self.place)[:, None]
+        vectors = self.pool(torch.cat(states), [len(ids) for p in passages for ids in p.tokens])
+        sizes = [len(passage.tokens) for passage in passages]
+        padded = self.narrow(pad_sequence(list(vectors.split(sizes)), batch_first=True)).float()
+        real = np.arange(max(sizes)) < np.array(sizes)[:, None]
+        padding, places = self.put(~real), self.put(np.arange(max(sizes)))
         padded = padded + _sinusoids(places, padded.shape[2])
         with torch.autocast(self.place, enabled=False):
             for layer in self.transformer:
                 padded = layer(padded, src_key_padding_mask=padding)
-            return self.content(padded[~padding])[:, 0]
+            return self.content(padded).flatten().index_select(0, self.put(np.flatnonzero(real)))
 
 
 def bertsum_input(sentences: Sequence[Sequence[int]]) -> Input:

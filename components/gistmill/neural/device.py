@@ -4,6 +4,7 @@ import os
 from dataclasses import dataclass
 
 import torch
+from numpy.typing import ArrayLike
 
 from gistmill.errors import unknown
 
@@ -17,6 +18,10 @@ class Device:
 
     def autocast(self) -> torch.autocast:
         return torch.autocast(self.name, self.dtype, enabled=self.dtype != torch.float32)
+
+    def put(self, values: ArrayLike, dtype: torch.dtype | None = None) -> torch.Tensor:
+        """A tensor there, without waiting for the work that a GPU has queued."""
+        return torch.as_tensor(values, dtype=dtype).to(self.name, non_blocking=True)
 
 
 def best_device() -> Device:

@@ -2,28 +2,24 @@
 
 import json
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
 
 from gistmill.hashing import digest
 from gistmill.neural import cache
+from gistmill.neural.batching import by_length
 from gistmill.neural.device import best_device
 from gistmill.neural.hub import Files, load_pretrained, locate, quietly
+from gistmill.neural.pooling import POOLINGS
 from gistmill.text.words import visible
 
-POOLINGS: dict[str, Callable[[Tensor], Tensor]] = {
-    "mean": lambda states: states.mean(dim=0),
-    "cls": lambda states: states[0],
-}
-
-_BATCH_TOKENS = {"cpu": 2048, "cuda": 32768}
 _REFERENCE, _COPY = "encoder.json", "encoder"
 
 _shared = lru_cache(maxsize=3)(load_pretrained)
@@ -57,23 +53,24 @@ class Encoder:
             from gistmill.text.tagging import joined_syllables
 
             texts = [joined_syllables(text) for text in texts]
+        only_ids = {"return_attention_mask": False, "return_token_type_ids": False}
         longest = min(longest, self.longest)
-        return self.tokenizer(texts, truncation=True, max_length=longest)["input_ids"]
+        return self.tokenizer(texts, truncation=True, max_length=longest, **only_ids)["input_ids"]
 
     def states(self, inputs: Sequence[Input], layers: Sequence[int]) -> list[Tensor]:
         """For each input, tokens × (layers · width). Layer −1 is the last."""
-        rows = self._encode(inputs, layers, "tokens", lambda states: states)
-        rows = [row.to(self.device.name).float() for row in rows]
-        return [row.view(len(item.ids), -1) for row, item in zip(rows, inputs, strict=True)]
+        return self._encode(inputs, layers, "tokens", Tensor.split)
 
     def embed(self, texts: Sequence[str], layers: Sequence[int], longest: int) -> np.ndarray:
         """Texts × poolings × layers × width. One pass gives all, so a search encodes once."""
 
-        def pool(states: Tensor) -> Tensor:
-            return torch.stack([pooling(states) for pooling in POOLINGS.values()])
+        def pool(states: Tensor, sizes: list[int]) -> Sequence[Tensor]:
+            return torch.stack(
+                [pooling(states, sizes) for pooling in POOLINGS.values()], 1
+            ).unbind()
 
         inputs = [Input(ids) for ids in self.tokenize(texts, longest)]
-        rows = torch.stack(self._encode(inputs, layers, [*POOLINGS], pool))
+        rows = torch.stack(self._encode(inputs, layers, [*POOLINGS], pool)).half()
         return rows.view(len(texts), len(POOLINGS), len(layers), -1).cpu().numpy()
 
     def _encode(
@@ -81,49 +78,59 @@ class Encoder:
         inputs: Sequence[Input],
         layers: Sequence[int],
         pooling: Any,
-        pool: Callable[[Tensor], Tensor],
+        pool: Callable[[Tensor, list[int]], Sequence[Tensor]],
     ) -> list[Tensor]:
-        if self.trainable:
-            rows = {n: pool(states) for n, states in self._run(inputs, layers)}
-            return [rows[number].flatten() for number in range(len(inputs))]
+        def computed(some: Sequence[Input]) -> list[Tensor]:
+            rows: dict[int, Tensor] = {}
+            for batch, states in self._run(some, layers):
+                rows.update(
+                    zip(batch, pool(states, [len(some[n].ids) for n in batch]), strict=True)
+                )
+            return [rows[number] for number in range(len(some))]
+
+        # A GPU encodes a text again sooner than a disk gives it back.
+        if self.trainable or self.device.name == "cuda":
+            return computed(inputs)
         # The ids stand for the text and its truncation.
         setup = digest(self.files.revision, self.depth, layers, pooling, self.device.dtype)
         keys = [setup + digest(item) for item in inputs]
         found = cache.read(keys)
-        lacking = {key: item for key, item in zip(keys, inputs, strict=True) if key not in found}
-        if names := [*lacking]:
-            encoded = self._run([*lacking.values()], layers)
-            new = {names[n]: pool(states).half().cpu().numpy().tobytes() for n, states in encoded}
-            cache.write(new)
+        if lacking := {key: i for key, i in zip(keys, inputs, strict=True) if key not in found}:
+            rows = (row.half().numpy().tobytes() for row in computed([*lacking.values()]))
+            cache.write(new := dict(zip(lacking, rows, strict=True)))
             found |= new
-        return [torch.frombuffer(bytearray(found[key]), dtype=torch.half) for key in keys]
+        halves = (torch.frombuffer(bytearray(found[key]), dtype=torch.half) for key in keys)
+        return [row.view(-1, len(layers) * self.width).float() for row in halves]
 
-    def _run(self, inputs: Sequence[Input], layers: Sequence[int]) -> Iterator[tuple[int, Tensor]]:
-        """Each input's number and states, from the longest down."""
-        waiting = sorted(range(len(inputs)), key=lambda number: -len(inputs[number].ids))
-        start = 0
-        while start < len(waiting):
-            size = _BATCH_TOKENS[self.device.name] // len(inputs[waiting[start]].ids)
-            batch, start = waiting[start : start + size], start + size
+    def _run(
+        self, inputs: Sequence[Input], layers: Sequence[int]
+    ) -> Iterator[tuple[list[int], Tensor]]:
+        """Each batch's numbers, and the states of its tokens in one row."""
+        for batch in by_length([len(item.ids) for item in inputs], self.device.name):
+            arguments, real = self._padded([inputs[number] for number in batch])
             with self.device.autocast():
-                arguments = self._padded([inputs[number] for number in batch])
                 hidden = self.model(**arguments, output_hidden_states=True).hidden_states
             states = torch.cat([hidden[max(layer, -len(hidden))] for layer in layers], dim=-1)
-            for number, row in zip(batch, states.float(), strict=True):
-                yield number, row[: len(inputs[number].ids)]
+            yield batch, states.flatten(0, 1).index_select(0, real).float()
 
-    def _padded(self, inputs: Sequence[Input]) -> dict[str, Tensor]:
-        def pad(rows: list[Sequence[int]], value: int = 0) -> Tensor:
-            tensors = [torch.tensor(row) for row in rows]
-            return pad_sequence(tensors, True, value).to(self.device.name)
+    def _padded(self, inputs: Sequence[Input]) -> tuple[dict[str, Tensor], Tensor]:
+        """The model's arguments, and the places in them that aren't padding."""
+        sizes = np.array([len(item.ids) for item in inputs])
+        real = np.arange(sizes.max()) < sizes[:, None]
 
-        arguments = {
-            "input_ids": pad([item.ids for item in inputs], self.tokenizer.pad_token_id or 0),
-            "attention_mask": pad([[1] * len(item.ids) for item in inputs]),
+        def pad(rows: Iterable[Sequence[int]], value: int = 0) -> np.ndarray:
+            padded = np.full(real.shape, value)
+            padded[real] = np.fromiter(chain.from_iterable(rows), int)
+            return padded
+
+        arrays = {
+            "input_ids": pad((item.ids for item in inputs), self.tokenizer.pad_token_id or 0),
+            "attention_mask": real.astype(int),
         }
         if getattr(self.model.config, "type_vocab_size", 0) > 1:
-            arguments["token_type_ids"] = pad([i.segments or [0] * len(i.ids) for i in inputs])
-        return arguments
+            arrays["token_type_ids"] = pad(i.segments or [0] * len(i.ids) for i in inputs)
+        arguments = {name: self.device.put(array) for name, array in arrays.items()}
+        return arguments, self.device.put(np.flatnonzero(real))
 
     def save(self, folder: Path) -> None:
         """Records the revision, or copies weights that the hub can't give back as safetensors."""

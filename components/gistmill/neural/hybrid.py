@@ -8,7 +8,7 @@ import torch
 from scipy.sparse import vstack
 from torch import Tensor, nn
 from torch.nn.functional import layer_norm, mish
-from torch.nn.utils.rnn import pack_sequence, unpack_sequence
+from torch.nn.utils.rnn import PackedSequence, pack_sequence
 
 from gistmill.methods.supervised import Passage
 from gistmill.neural.encoder import Encoder, Input
@@ -37,8 +37,8 @@ class SentenceCNN(nn.Module):
         """From each sentence's tokens × channels to sentences × 400."""
         reach, channels = max(_KERNELS) - 1, sentences[0].shape[1]
         gap = sentences[0].new_zeros(reach, channels)
-        sizes = torch.tensor([len(states) + reach for states in sentences], device=gap.device)
-        places = int(sizes.sum())
+        sizes = torch.tensor([states.shape[0] + reach for states in sentences])
+        places, sizes = int(sizes.sum()), sizes.to(gap.device, non_blocking=True)
         end = gap.new_zeros(reach + -(places + reach) % _ROUND_TO, channels)
         row = torch.cat([*(part for states in sentences for part in (states, gap)), end])
         taps = iter(self.taps(row).split(_FILTERS, dim=1))
@@ -50,9 +50,9 @@ class SentenceCNN(nn.Module):
 
 def _k_max(maps: Tensor, sizes: Tensor, gap: int) -> Iterator[Tensor]:
     """For each sentence and filter, the place of the largest value, then of the next largest."""
-    owner = torch.repeat_interleave(sizes)
+    owner = torch.repeat_interleave(sizes, output_size=len(maps))
     places = torch.arange(len(maps), device=maps.device)
-    maps[places >= sizes.cumsum(0)[owner] - gap] = -torch.inf
+    maps.masked_fill_((places >= sizes.cumsum(0)[owner] - gap)[:, None], -torch.inf)
 
     def most(values: Tensor) -> Tensor:
         index, empty = owner[:, None].expand_as(maps), maps.new_empty(len(sizes), maps.shape[1])
@@ -86,9 +86,9 @@ class HybridNetwork(Reader):
 
     def forward(self, passages: Sequence[Passage]) -> Tensor:
         inputs = [Input(ids) for passage in passages for ids in passage.tokens]
-        cues = torch.tensor(np.concatenate([p.extras["cues"] for p in passages]), dtype=torch.float)
+        cues = self.put(np.concatenate([p.extras["cues"] for p in passages]), torch.float)
         vectors = self.cnn(self.bert.states(inputs, self.layers))
-        vectors = layer_norm(vectors, vectors.shape[1:]) + self.cues(cues.to(self.place))
+        vectors = layer_norm(vectors, vectors.shape[1:]) + self.cues(cues)
         if self.lstms:
             vectors = self._in_context(vectors, [len(passage.indices) for passage in passages])
         logits = self.fc(torch.cat([self.dropout(vectors), self._tfidf(passages)], dim=1))
@@ -96,16 +96,15 @@ class HybridNetwork(Reader):
 
     def _in_context(self, vectors: Tensor, sizes: list[int]) -> Tensor:
         """The decoder reads the encoder's outputs, starting from its last state."""
-        sequences, state = pack_sequence(list(vectors.split(sizes)), enforce_sorted=False), None
+        numbers = pack_sequence(list(torch.arange(len(vectors)).split(sizes)), enforce_sorted=False)
+        sequences = PackedSequence(vectors[self.put(numbers.data)], numbers.batch_sizes)
+        state = None
         with torch.autocast(self.place, enabled=False):
             for lstm in self.lstms:
                 sequences, state = lstm(sequences, state)
-        return torch.cat(unpack_sequence(sequences))
+        return sequences.data[self.put(numbers.data.argsort())]
 
     def _tfidf(self, passages: Sequence[Passage]) -> Tensor:
         rows = vstack([passage.extras["tfidf"] for passage in passages], format="csr")
-        columns, starts = (
-            torch.tensor(part, dtype=torch.long, device=self.place)
-            for part in (rows.indices, rows.indptr[:-1])
-        )
-        return self.fc0(columns, starts, torch.tensor(rows.data).to(self.fc0.weight))
+        columns, starts = self.put(rows.indices, torch.long), self.put(rows.indptr[:-1], torch.long)
+        return self.fc0(columns, starts, self.put(rows.data, torch.float))

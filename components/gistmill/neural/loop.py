@@ -3,7 +3,7 @@
 import math
 import random
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
@@ -89,6 +89,8 @@ class Loop(Generic[Example]):
             [{"params": weights, "peak": rate} for rate, weights in groups.items()], fused=True
         )
         self._scaler = torch.amp.GradScaler(device.name, enabled=device.dtype == torch.float16)
+        # Small batches leave a GPU idle, so it takes a whole step at once if it has the memory.
+        self._at_once = schedule.batch * (schedule.accumulate if device.name == "cuda" else 1)
 
     def run(
         self, label: str, train: Sequence[Example], validation: Sequence[Example], job: Training
@@ -118,7 +120,7 @@ class Loop(Generic[Example]):
         size = schedule.batch * schedule.accumulate
         an_epoch = math.ceil(len(train) / size)
         total = schedule.steps(an_epoch)
-        losses: list[float] = []
+        losses: list[Tensor] = []  # read only at a check, as that waits for a GPU
         with progress(f"Training {label}", total, state.step) as advance:
             while state.step < total and state.checks_since_best() < schedule.patience:
                 epoch, place = divmod(state.step, an_epoch)
@@ -136,13 +138,9 @@ class Loop(Generic[Example]):
                     losses = []
         saved.finish(state)
 
-    def _step(self, examples: Sequence[Example], pace: float) -> float:
+    def _step(self, examples: Sequence[Example], pace: float) -> Tensor:
         self._model.train()
-        self._optimizer.zero_grad()
-        total = 0.0
-        for loss in self._shares(examples):
-            self._scaler.scale(loss).backward()
-            total += loss.item()
+        total = self._gradients(examples)
         self._scaler.unscale_(self._optimizer)
         nn.utils.clip_grad_norm_(self._model.parameters(), _LARGEST_GRADIENT, foreach=True)
         for group in self._optimizer.param_groups:
@@ -151,12 +149,26 @@ class Loop(Generic[Example]):
         self._scaler.update()
         return total
 
+    def _gradients(self, examples: Sequence[Example]) -> Tensor:
+        """Leaves them in the weights, and returns the loss."""
+        while True:
+            self._optimizer.zero_grad()
+            with suppress(torch.OutOfMemoryError):
+                return torch.stack([*map(self._backward, self._shares(examples))]).sum()
+            if self._at_once == 1:
+                raise GistmillError("The GPU's memory is too small. Choose a smaller encoder.")
+            self._at_once //= 2
+
+    def _backward(self, loss: Tensor) -> Tensor:
+        self._scaler.scale(loss).backward()
+        return loss.detach()
+
     @torch.no_grad()
     def _check(
-        self, label: str, losses: list[float], validation: Sequence[Example]
+        self, label: str, losses: list[Tensor], validation: Sequence[Example]
     ) -> dict[str, float]:
         self._model.eval()
-        train = fmean(losses)
+        train = fmean(torch.stack(losses).tolist())
         unseen = sum(loss.item() for loss in self._shares(validation)) if validation else train
         if not math.isfinite(unseen):
             raise GistmillError(f"The loss of {label} is {unseen}. Lower its learning_rate.")
@@ -164,8 +176,8 @@ class Loop(Generic[Example]):
 
     def _shares(self, examples: Sequence[Example]) -> Iterator[Tensor]:
         """Each batch's share of the mean loss."""
-        for start in range(0, len(examples), self._schedule.batch):
-            batch = examples[start : start + self._schedule.batch]
+        for start in range(0, len(examples), self._at_once):
+            batch = examples[start : start + self._at_once]
             with self._device.autocast():
                 loss = self._loss(batch)
             yield loss * len(batch) / len(examples)

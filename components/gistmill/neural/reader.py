@@ -17,23 +17,22 @@ from gistmill.neural.encoder import Encoder
 from gistmill.neural.loop import Loop, Schedule
 
 _FILE = "network.safetensors"
-_AT_ONCE = 32  # passages
+_AT_ONCE = {"cpu": 32, "cuda": 96}  # passages
 
 
 class Reader(nn.Module, ABC):
     def __init__(self, encoder: Encoder) -> None:
         super().__init__()
         self.bert = encoder  # not a module, so its weights are saved and trained apart
-        self.place = encoder.device.name
+        self.place, self.put = encoder.device.name, encoder.device.put
 
     @abstractmethod
     def forward(self, passages: Sequence[Passage]) -> Tensor:
         """The log odds that each sentence belongs in the summary, all passages in a row."""
 
     def loss(self, passages: Sequence[Passage]) -> Tensor:
-        labels = torch.tensor([label for passage in passages for label in passage.labels])
-        logits = self(passages).float()
-        return nn.functional.binary_cross_entropy_with_logits(logits, labels.to(logits))
+        labels = self.put([label for passage in passages for label in passage.labels], torch.float)
+        return nn.functional.binary_cross_entropy_with_logits(self(passages).float(), labels)
 
     def learn(
         self,
@@ -52,9 +51,12 @@ class Reader(nn.Module, ABC):
     def rate(self, passages: Iterable[Passage]) -> Iterator[tuple[Passage, np.ndarray]]:
         """Each passage with its logits. Only a few are held at a time."""
         waiting = iter(passages)
-        while batch := list(islice(waiting, _AT_ONCE)):
-            logits = self(batch).split([len(passage.indices) for passage in batch])
-            yield from zip(batch, (row.cpu().numpy() for row in logits), strict=True)
+        following = list(islice(waiting, _AT_ONCE[self.place]))
+        while batch := following:
+            logits = self(batch)
+            following = list(islice(waiting, _AT_ONCE[self.place]))  # while a GPU works
+            rows = logits.cpu().split([len(passage.indices) for passage in batch])
+            yield from zip(batch, (row.numpy() for row in rows), strict=True)
 
     def save(self, folder: Path) -> None:
         save_file(weights_of(self), folder / _FILE)
