@@ -13,7 +13,7 @@ from pathlib import Path
 from statistics import median
 
 import psutil
-from speed_library import Row, records
+from speed_timing import Row, records
 
 from gistmill.record import Record
 

@@ -1,19 +1,17 @@
 """The rows of the speed table that run inside one process, in processor time on one thread."""
 
 import os
-import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from rouge_score.rouge_scorer import RougeScorer
+from speed_timing import Row, records, side_by_side
 from sumy_peer import Sumy
-from threadpoolctl import threadpool_limits
 
 from gistmill import Summarizer
-from gistmill.corpus import read_records
 from gistmill.length import Length
 from gistmill.methods.base import Training
 from gistmill.methods.fuzzy import Fuzzy
@@ -23,27 +21,7 @@ from gistmill.rouge.measure import Measure
 from gistmill.source import Source
 from gistmill.tuning.objective import Objective
 
-Row = tuple[str, float, str, float, str]  # the work, our figure, the peer, its figure, the unit
-
 ENCODER = "distilbert/distilbert-base-multilingual-cased"
-
-
-def records(corpora: Path, name: str, split: str = "test") -> list[Record]:
-    return read_records(corpora / name / f"{split}.jsonl.gz")
-
-
-def side_by_side(
-    ours: Callable[[Any], object], theirs: Callable[[Any], object], items: Sequence[Any]
-) -> tuple[float, float]:
-    """Milliseconds for an item. The two take turns, after a warm-up on one that isn't counted."""
-    totals = [0.0, 0.0]
-    with threadpool_limits(1):
-        for number, item in enumerate(items):
-            for side, work in enumerate((ours, theirs)):
-                start = time.process_time()
-                work(item)
-                totals[side] += time.process_time() - start if number else 0
-    return 1000 * totals[0] / (len(items) - 1), 1000 * totals[1] / (len(items) - 1)
 
 
 def against_sumy(model: Summarizer, method: str, batch: list[Record]) -> tuple[float, float]:

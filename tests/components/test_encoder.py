@@ -15,6 +15,7 @@ import gistmill
 from encoders import tiny_encoder
 from gistmill import GistmillError, Summarizer
 from gistmill.methods.base import Training
+from gistmill.neural.batching import by_length
 from gistmill.neural.device import Device, best_device
 from gistmill.neural.encoder import Encoder, Input
 from gistmill.neural.hub import locate
@@ -24,6 +25,12 @@ from stories import sources
 
 TEXTS = ["The ferry stopped.", "A storm had broken the pier on Friday night.", "Rain."]
 PRETRAINED = "sentence-transformers/all-MiniLM-L6-v2"
+
+
+@pytest.fixture(autouse=True)
+def on_the_cpu(monkeypatch):
+    """A GPU uses no cache. It has tests of its own."""
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
 
 
 @pytest.fixture
@@ -83,6 +90,10 @@ def test_a_cache_that_cannot_be_written_is_passed_over(encoder, tmp_path, monkey
     assert caplog.text.count("GISTMILL_CACHE") == 1
 
 
+def test_no_kernels_are_fetched_from_the_hub(encoder):
+    assert not Encoder(locate(encoder)).model.use_kernels
+
+
 def test_segments_reach_the_model(encoder):
     inputs = [Input([2, 5, 3], segments) for segments in ([0, 0, 0], [1, 1, 1])]
     assert not torch.allclose(*Encoder(locate(encoder)).states(inputs, (-1,)), atol=0.1)
@@ -112,6 +123,9 @@ def test_a_model_carries_a_local_encoder_as_safetensors(encoder, tmp_path):
     moved = (tmp_path / "model").rename(tmp_path / "moved")
     assert {path.suffix for path in moved.rglob("*.*")} == {".json", ".safetensors"}
     assert gistmill.load(moved).summarize(TEXTS, sentences=2) == expected
+    original = load_file(f"{encoder}/model.safetensors")
+    kept = load_file(moved / "encoder" / "model.safetensors")
+    assert all(torch.equal(weights, original[name]) for name, weights in kept.items())
 
 
 def test_a_pretrained_encoder_groups_by_meaning_and_is_saved_as_a_revision(tmp_path):
@@ -145,7 +159,26 @@ def test_cuda_is_chosen_where_there_is_one(native, dtype, monkeypatch):
     monkeypatch.delenv("GISTMILL_PRECISION", raising=False)
     monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
     monkeypatch.setattr(torch.cuda, "is_bf16_supported", lambda including_emulation: native)
-    assert best_device() == Device("cuda", dtype)
+    assert best_device(fine_tuning=True) == Device("cuda", dtype)
+    assert best_device() == Device("cuda", torch.float16)
+
+
+def test_an_overflow_is_an_error_that_names_the_cure(encoder, tmp_path, monkeypatch):
+    weights = shutil.copytree(encoder, tmp_path / "loud") / "model.safetensors"
+    loud = {k: v * (1e7 if "dense.weight" in k else 1) for k, v in load_file(weights).items()}
+    save_file(loud, weights)
+    monkeypatch.setenv("GISTMILL_PRECISION", "fp16")
+    with pytest.raises(GistmillError, match="GISTMILL_PRECISION=fp32"):
+        Encoder(locate(str(weights.parent))).embed(TEXTS, (-1,), 64)
+    monkeypatch.setenv("GISTMILL_PRECISION", "fp32")
+    assert Encoder(locate(str(weights.parent))).embed(TEXTS, (-1,), 64).any()
+
+
+def test_batches_hold_each_input_once_and_little_padding():
+    sizes = np.random.default_rng(0).integers(3, 257, 500)
+    batches = [*by_length(sizes, "cpu")]
+    assert sorted(number for batch in batches for number in batch) == [*range(500)]
+    assert sum(len(batch) * sizes[batch].max() for batch in batches) < 1.05 * sizes.sum()
 
 
 def test_without_the_extra_methods_import_and_then_say_what_to_install():

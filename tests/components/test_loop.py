@@ -16,13 +16,17 @@ POINTS = [(x / 10, 2 * x / 10) for x in range(16)]
 CPU = Device()
 
 
-def train(schedule=SCHEDULE, validation=POINTS, dropout=0.0, stop=None, folder=None, device=CPU):
+def train(
+    schedule=SCHEDULE, validation=POINTS, dropout=0.0, stop=None, folder=None, device=CPU, room=16
+):
     """Fits a line. Returns its weights at each check and at the end, the curves and the batches."""
     with seeded(0):
         model = nn.Sequential(nn.Linear(1, 8), nn.Dropout(dropout), nn.Linear(8, 1))
     weights, curves, batches = [], [], []
 
     def loss(batch):
+        if len(batch) > room:
+            raise torch.OutOfMemoryError
         if model.training:
             batches.append(batch)
         if len(batches) == stop:
@@ -73,6 +77,12 @@ def test_the_best_checkpoints_are_averaged():
 def test_accumulating_is_the_same_as_a_larger_batch():
     whole = train(replace(SCHEDULE, batch=6))[0][-1]
     assert torch.allclose(train(replace(SCHEDULE, batch=2, accumulate=3))[0][-1], whole, atol=1e-4)
+
+
+def test_a_batch_too_large_for_the_memory_is_taken_in_parts():
+    assert torch.allclose(train(room=1)[0][-1], train()[0][-1], atol=1e-4)
+    with pytest.raises(GistmillError, match="memory is too small"):
+        train(room=0)
 
 
 def test_the_rate_warms_up_and_falls():

@@ -72,7 +72,7 @@ def test_the_papers_profile_changes_and_keeps_the_encoder(method, encoder, tmp_p
     save(model, tmp_path)
     loaded = gistmill.load(tmp_path).method
     stock, tuned, kept = (
-        bert.model.encoder.layer[0].output.dense.weight
+        bert.model.encoder.layer[0].output.LayerNorm.weight
         for bert in (Encoder(locate(encoder)), model.method.network.bert, loaded.network.bert)
     )
     assert torch.equal(kept, tuned) and not torch.equal(kept, stock)

@@ -84,8 +84,8 @@ class Supervised(Method[Analysis]):
         params = self.params
         tuned = params["encoder_rate"] > 0
         encoder = Encoder(locate(params["encoder"]), params["depth"], trainable=tuned)
-        train = self._labelled(training.train, encoder, params["most_passages"], training.seed)
-        validation = self._labelled(training.validation, encoder, _MOST_TO_VALIDATE, training.seed)
+        train = self.labelled(training.train, encoder, params["most_passages"], training.seed)
+        validation = self.labelled(training.validation, encoder, _MOST_TO_VALIDATE, training.seed)
         if not train:
             raise GistmillError("There is nothing to train on. Give records with references.")
         with seeded(training.seed):
@@ -94,7 +94,7 @@ class Supervised(Method[Analysis]):
         network.learn(type(self).__name__.lower(), train, validation, Schedule(**steps), training)
         self.network = network
 
-    def _labelled(
+    def labelled(
         self, sources: Sequence[Source], encoder: "Encoder", most: int, seed: int
     ) -> list[Passage]:
         """The passages of records in random order, until there are `most` of them."""

@@ -1,34 +1,46 @@
 """Where a network runs, and at what precision."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
+import numpy as np
 import torch
 from numpy.typing import ArrayLike
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
-from gistmill.errors import unknown
+from gistmill.errors import GistmillError, unknown
 
 _PRECISIONS = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
+# Not cuDNN's, which plans anew for each shape of batch, at many times the cost of the batch.
+_ATTENTION = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
 
 
 @dataclass(frozen=True)
 class Device:
     name: str = "cpu"
-    dtype: torch.dtype = torch.float32  # of the arithmetic; weights stay in fp32
+    dtype: torch.dtype = torch.float32  # of the arithmetic; what is trained stays in fp32
 
-    def autocast(self) -> torch.autocast:
-        return torch.autocast(self.name, self.dtype, enabled=self.dtype != torch.float32)
+    @contextmanager
+    def autocast(self) -> Iterator[None]:
+        lower = self.dtype != torch.float32
+        with torch.autocast(self.name, self.dtype, enabled=lower), sdpa_kernel(_ATTENTION):
+            yield
 
     def put(self, values: ArrayLike, dtype: torch.dtype | None = None) -> torch.Tensor:
         """A tensor there, without waiting for the work that a GPU has queued."""
         return torch.as_tensor(values, dtype=dtype).to(self.name, non_blocking=True)
 
 
-def best_device() -> Device:
-    """CUDA if there is one, and 16 bits where the hardware has them."""
+def best_device(*, fine_tuning: bool = False) -> Device:
+    """CUDA if there is one, and 16 bits where the hardware has them.
+
+    On a GPU, fp16 is as quick as bf16 and nearer to fp32. Gradients want bf16's range.
+    """
     if torch.cuda.is_available():
-        native = torch.cuda.is_bf16_supported(including_emulation=False)
-        name, precision = "cuda", "bf16" if native else "fp16"
+        wide = fine_tuning and torch.cuda.is_bf16_supported(including_emulation=False)
+        name, precision = "cuda", "bf16" if wide else "fp16"
     else:
         has = torch.cpu.get_capabilities()
         name, precision = "cpu", "bf16" if has.get("avx512_bf16") or has.get("amx_bf16") else "fp32"
@@ -36,3 +48,10 @@ def best_device() -> Device:
     if precision not in _PRECISIONS:
         raise unknown("GISTMILL_PRECISION", precision, _PRECISIONS)
     return Device(name, _PRECISIONS[precision])
+
+
+def fetched(values: torch.Tensor) -> np.ndarray:
+    """A network's results, once they are known to be numbers."""
+    if not np.isfinite(array := values.cpu().numpy()).all():
+        raise GistmillError("The encoder's numbers overflowed. Set GISTMILL_PRECISION=fp32.")
+    return array

@@ -15,14 +15,22 @@ from torch import Tensor
 from gistmill.hashing import digest
 from gistmill.neural import cache
 from gistmill.neural.batching import by_length
-from gistmill.neural.device import best_device
+from gistmill.neural.device import Device, best_device, fetched
 from gistmill.neural.hub import Files, load_pretrained, locate, quietly
 from gistmill.neural.pooling import POOLINGS
 from gistmill.text.words import visible
 
 _REFERENCE, _COPY = "encoder.json", "encoder"
 
-_shared = lru_cache(maxsize=3)(load_pretrained)
+
+@lru_cache(maxsize=3)
+def _frozen(files: Files, depth: int, device: Device) -> tuple[Any, Any]:
+    """Its linear layers are cast once, where autocast would cast them for each batch."""
+    tokenizer, model = load_pretrained(files, depth)
+    for module in model.modules():
+        if isinstance(module, torch.nn.Linear):
+            module.to(device.dtype)
+    return tokenizer, model
 
 
 class Input(NamedTuple):
@@ -35,8 +43,9 @@ class Encoder:
 
     def __init__(self, files: Files, depth: int = 0, *, trainable: bool = False) -> None:
         self.files, self.depth, self.trainable = files, depth, trainable
-        self.device = best_device()
-        self.tokenizer, self.model = (load_pretrained if trainable else _shared)(files, depth)
+        self.device = best_device(fine_tuning=trainable)
+        loaded = load_pretrained(files, depth) if trainable else _frozen(files, depth, self.device)
+        self.tokenizer, self.model = loaded
         self.model.requires_grad_(trainable).to(self.device.name)
         config = self.model.config
         self.width: int = config.hidden_size
@@ -71,7 +80,7 @@ class Encoder:
 
         inputs = [Input(ids) for ids in self.tokenize(texts, longest)]
         rows = torch.stack(self._encode(inputs, layers, [*POOLINGS], pool)).half()
-        return rows.view(len(texts), len(POOLINGS), len(layers), -1).cpu().numpy()
+        return fetched(rows.view(len(texts), len(POOLINGS), len(layers), -1))
 
     def _encode(
         self,
@@ -138,8 +147,9 @@ class Encoder:
             reference = {"name": self.files.name, "revision": self.files.revision}
             (folder / _REFERENCE).write_text(json.dumps(reference | {"depth": self.depth}))
         else:
+            exact = self.model if self.trainable else load_pretrained(self.files, self.depth)[1]
             with quietly():
-                self.model.save_pretrained(folder / _COPY)
+                exact.save_pretrained(folder / _COPY)
                 self.tokenizer.save_pretrained(folder / _COPY)
 
     @classmethod

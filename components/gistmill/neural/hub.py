@@ -80,6 +80,7 @@ def load_pretrained(files: Files, depth: int) -> tuple[Any, Any]:
         tokenizer = AutoTokenizer.from_pretrained(files.folder, **safely)
         if len(tokenizer) <= len(tokenizer.all_special_ids):
             raise ValueError("its tokenizer has no vocabulary")
+        safely["use_kernels"] = False  # on a GPU, they are code that is fetched from the hub
         model, found = AutoModel.from_pretrained(
             files.folder, config=config, dtype="float32", output_loading_info=True, **safely
         )

@@ -81,10 +81,12 @@ class Loop(Generic[Example]):
         device: Device,
     ) -> None:
         self._model, self._loss, self._schedule, self._device = model, loss, schedule, device
+        model.to(device.name).train()
         groups: dict[float, list[Tensor]] = {}
-        for name, weights in model.to(device.name).named_parameters():
+        for name, weights in model.named_parameters():
             rate = schedule.encoder_rate if name.startswith("encoder.") else schedule.learning_rate
             groups.setdefault(rate, []).append(weights)
+        self._weights = [*model.parameters()]
         self._optimizer = torch.optim.Adam(
             [{"params": weights, "peak": rate} for rate, weights in groups.items()], fused=True
         )
@@ -127,8 +129,8 @@ class Loop(Generic[Example]):
                 if place == 0 or not losses:
                     order = np.random.default_rng([job.seed, epoch]).permutation(len(train))
                 examples = [train[index] for index in order[place * size : (place + 1) * size]]
-                with seeded(job.seed, state.step):
-                    losses.append(self._step(examples, schedule.pace(state.step, an_epoch)))
+                pace = schedule.pace(state.step, an_epoch)
+                losses.append(self.step(examples, pace, (job.seed, state.step)))
                 state.step += 1
                 advance(1)
                 if 0 in (state.step % an_epoch, state.step % _CHECK_EVERY, total - state.step):
@@ -138,11 +140,14 @@ class Loop(Generic[Example]):
                     losses = []
         saved.finish(state)
 
-    def _step(self, examples: Sequence[Example], pace: float) -> Tensor:
-        self._model.train()
-        total = self._gradients(examples)
+    def step(self, examples: Sequence[Example], pace: float, seed: Sequence[int]) -> Tensor:
+        """One update of the weights. Returns the loss before it."""
+        if not self._model.training:
+            self._model.train()
+        with seeded(*seed):
+            total = self._gradients(examples)
         self._scaler.unscale_(self._optimizer)
-        nn.utils.clip_grad_norm_(self._model.parameters(), _LARGEST_GRADIENT, foreach=True)
+        nn.utils.clip_grad_norm_(self._weights, _LARGEST_GRADIENT, foreach=True)
         for group in self._optimizer.param_groups:
             group["lr"] = group["peak"] * pace
         self._scaler.step(self._optimizer)

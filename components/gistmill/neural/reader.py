@@ -13,6 +13,7 @@ from torch import Tensor, nn
 from gistmill.methods.base import Training
 from gistmill.methods.supervised import Passage
 from gistmill.neural.checkpoints import weights_of
+from gistmill.neural.device import fetched
 from gistmill.neural.encoder import Encoder
 from gistmill.neural.loop import Loop, Schedule
 
@@ -55,8 +56,8 @@ class Reader(nn.Module, ABC):
         while batch := following:
             logits = self(batch)
             following = list(islice(waiting, _AT_ONCE[self.place]))  # while a GPU works
-            rows = logits.cpu().split([len(passage.indices) for passage in batch])
-            yield from zip(batch, (row.numpy() for row in rows), strict=True)
+            ends = np.cumsum([len(passage.indices) for passage in batch])
+            yield from zip(batch, np.split(fetched(logits), ends[:-1]), strict=True)
 
     def save(self, folder: Path) -> None:
         save_file(weights_of(self), folder / _FILE)
