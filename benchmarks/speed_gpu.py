@@ -13,7 +13,7 @@ from functools import partial
 from pathlib import Path
 
 import torch
-from speed_timing import Row, in_turns, records
+from speed_timing import Row, in_turns, parts, records
 from torch import Tensor
 
 from gistmill import Summarizer
@@ -54,10 +54,6 @@ def clock() -> float:
     if torch.cuda.is_available():
         torch.cuda.synchronize()
     return time.perf_counter()
-
-
-def parts(items: Sequence, size: int) -> list[Sequence]:
-    return [items[start : start + size] for start in range(0, len(items), size)]
 
 
 def against_both(work: str, times: list[float], count: int) -> Iterator[Row]:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 from rouge_score.rouge_scorer import RougeScorer
-from speed_timing import Row, records, side_by_side
+from speed_timing import Row, parts, records, side_by_side
 from sumy_peer import Sumy
 
 from gistmill import Summarizer
@@ -22,15 +22,18 @@ from gistmill.source import Source
 from gistmill.tuning.objective import Objective
 
 ENCODER = "distilbert/distilbert-base-multilingual-cased"
+TURNS = 20
 
 
-def against_sumy(model: Summarizer, method: str, batch: list[Record]) -> tuple[float, float]:
-    sumy = Sumy(method, batch[0].language or "en")
-    return side_by_side(
-        lambda record: model.summarize_records([record]),
-        lambda record: sumy(record.documents[0]),
-        batch,
+def against_sumy(model: Summarizer, method: str, batch: list[Record]) -> list[float]:
+    """Each side is called once for each record, and has a twentieth of them in a turn."""
+    sumy, size = Sumy(method, batch[0].language or "en"), max(len(batch) // TURNS, 1)
+    times = side_by_side(
+        lambda part: [model.summarize_records([record]) for record in part],
+        lambda part: [sumy(record.documents[0]) for record in part],
+        parts(batch[: len(batch) // size * size], size),
     )
+    return [time / size for time in times]
 
 
 def gist(corpora: Path, scratch: Path) -> Iterator[Row]:

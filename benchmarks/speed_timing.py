@@ -17,6 +17,10 @@ def records(corpora: Path, name: str, split: str = "test") -> list[Record]:
     return read_records(corpora / name / f"{split}.jsonl.gz")
 
 
+def parts(items: Sequence, size: int) -> list[Sequence]:
+    return [items[start : start + size] for start in range(0, len(items), size)]
+
+
 def in_turns(
     sides: Sequence[Callable[[Any], object]], items: Sequence[Any], clock: Callable[[], float]
 ) -> list[float]:

@@ -1,14 +1,13 @@
 """A record split into sentences, with the statistics that methods share."""
 
 import sys
-from collections import Counter
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 
+from gistmill.cells import Cells, numbered
 from gistmill.errors import GistmillError
 from gistmill.limits import MAX_CHARACTERS, MAX_SENTENCES, too_many
 from gistmill.record import Record
@@ -19,11 +18,10 @@ from gistmill.text.words import tokenize, visible
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-_DENSE_UP_TO = 300  # sentences; past this, cosines are computed a row at a time
+_SHORT_UP_TO = 500  # sentences
 
 
-@dataclass(frozen=True, slots=True)
-class Sentence:
+class Sentence(NamedTuple):
     document: int
     position: int  # among its document's sentences, from 0
     start: int
@@ -41,33 +39,40 @@ class Source:
             raise too_many("characters", MAX_CHARACTERS)
         self.record = record
         self.language = get_language(record.language or detect_language(record.documents))
-        found = (
-            (document, span)
-            for document, text in enumerate(record.documents)
-            for span in sentence_spans(text, self.language)
-        )
-        if len(spans := list(islice(found, MAX_SENTENCES + 1))) > MAX_SENTENCES:
-            raise too_many("sentences", MAX_SENTENCES)
         self.sentences: list[Sentence] = []
-        for document, (start, end) in spans:
-            self._add_sentence(document, start, end)
+        for document, text in enumerate(record.documents):
+            self._add_document(document, text)
         if not self.sentences:
             raise GistmillError("There is no text to summarize.")
 
-    def _add_sentence(self, document: int, start: int, end: int) -> None:
-        text = self.record.documents[document][start:end]
-        if tokens := tuple(map(sys.intern, tokenize(visible(text)))):
-            follows = self.sentences and self.sentences[-1].document == document
-            position = self.sentences[-1].position + 1 if follows else 0
-            words = self.language.count_words(text)
-            self.sentences.append(Sentence(document, position, start, end, text, tokens, words))
+    def _add_document(self, document: int, text: str) -> None:
+        sentences, first, count_words = self.sentences, len(self), self.language.count_words
+        spans = [*islice(sentence_spans(text, self.language), MAX_SENTENCES + 1 - first)]
+        if first + len(spans) > MAX_SENTENCES:
+            raise too_many("sentences", MAX_SENTENCES)
+        hides = len(visible(text)) < len(text)
+        for start, end in spans:
+            piece = text[start:end]
+            if tokens := tuple(tokenize(visible(piece) if hides else piece)):
+                position, words = len(sentences) - first, count_words(piece)
+                sentences.append(Sentence(document, position, start, end, piece, tokens, words))
+
+    def compact(self) -> Self:
+        """Shares its tokens with other sources, for when a whole corpus is kept in memory."""
+        self.sentences = [s._replace(tokens=(*map(sys.intern, s.tokens),)) for s in self.sentences]
+        return self
 
     def __len__(self) -> int:
         return len(self.sentences)
 
+    @property
+    def is_short(self) -> bool:
+        """Whether a matrix of sentences × sentences is cheap."""
+        return len(self) <= _SHORT_UP_TO
+
     @cached_property
     def words(self) -> int:
-        return sum(sentence.words for sentence in self.sentences)
+        return sum([sentence.words for sentence in self.sentences])
 
     @cached_property
     def terms(self) -> list[list[str]]:
@@ -76,64 +81,63 @@ class Source:
 
     def terms_of(self, text: str | None) -> list[str]:
         """The content words of a title or query."""
-        return self.language.terms(tokenize(visible(text or "")))
+        return self.language.terms(tokenize(visible(text))) if text else []
 
     @cached_property
+    def _numbered(self) -> tuple[dict[str, int], np.ndarray]:
+        return numbered(self.terms)
+
+    @property
     def vocabulary(self) -> dict[str, int]:
-        """Each term's column in `counts` and `vectors`."""
-        distinct = dict.fromkeys(term for terms in self.terms for term in terms)
-        return {term: column for column, term in enumerate(distinct)}
+        """Each term's column in `cells`."""
+        return self._numbered[0]
 
     @cached_property
-    def counts(self) -> "csr_array":
+    def cells(self) -> Cells:
         """Sentences × terms: how often each holds each."""
-        from scipy.sparse import csr_array
-
-        vocabulary = self.vocabulary
-        columns = np.array([vocabulary[term] for terms in self.terms for term in terms], np.int32)
-        starts = np.cumsum([0, *map(len, self.terms)], dtype=np.int32)
-        shape = len(self), len(vocabulary)
-        counts = csr_array((np.ones(len(columns)), columns, starts), shape=shape)
-        counts.sum_duplicates()
-        return counts
+        vocabulary, columns = self._numbered
+        rows = np.arange(len(self)).repeat([*map(len, self.terms)])
+        return Cells.of(rows, columns, (len(self), len(vocabulary)))
 
     @cached_property
     def idf(self) -> np.ndarray:
         """Each term's rarity among this record's sentences."""
-        holders = np.bincount(self.counts.indices, minlength=len(self.vocabulary))
-        return np.log((1 + len(self)) / (1 + holders)) + 1
+        return np.log((1 + len(self)) / (1 + self.cells.holders)) + 1
 
     @cached_property
-    def vectors(self) -> "csr_array":
-        """Sentences × terms: TF-IDF rows of length 1, or 0 where a sentence has no term."""
-        vectors = self.counts.copy()
-        vectors.data *= self.idf[vectors.indices]
-        rows = np.repeat(np.arange(len(self)), np.diff(vectors.indptr))
-        vectors.data /= np.sqrt(np.bincount(rows, vectors.data**2))[rows]
-        return vectors
+    def tfidf(self) -> np.ndarray:
+        """For each cell, its TF-IDF in a row of length 1."""
+        return self.cells.unit(self.cells.counts * self.idf[self.cells.columns])
+
+    def match(self, weights: np.ndarray) -> np.ndarray:
+        """The dot product of each sentence's TF-IDF with a weight for each term."""
+        return self.cells.row_sums(self.tfidf * weights[self.cells.columns])
 
     def similarity(self, index: int) -> np.ndarray:
         """The TF-IDF cosine of one sentence to each sentence."""
-        if len(self) <= _DENSE_UP_TO:
-            return self._cosines[index]
-        return (self.vectors[index : index + 1] @ self._postings).toarray()[0]
+        row = self.cells.row(index)
+        if not self.is_short:
+            return self.tfidf[row] @ self._postings[self.cells.columns[row]]
+        if index not in self._cosines:
+            weights = np.zeros(len(self.vocabulary))
+            weights[self.cells.columns[row]] = self.tfidf[row]
+            self._cosines[index] = self.match(weights)
+        return self._cosines[index]
 
     @cached_property
     def _postings(self) -> "csr_array":
-        return self.vectors.T.tocsr()
+        return self.cells.sparse(self.tfidf).T.tocsr()
 
     @cached_property
-    def _cosines(self) -> np.ndarray:
-        return (self.vectors @ self.vectors.T).toarray()
+    def _cosines(self) -> dict[int, np.ndarray]:
+        return {}
 
     @cached_property
     def relevance(self) -> np.ndarray | None:
         """Each sentence's TF-IDF match with the query, the best being 1. None if none matches."""
-        asked = Counter(self.terms_of(self.record.query))
-        matches = [term for term in asked if term in self.vocabulary]
-        if not matches:
+        asked = [term for term in self.terms_of(self.record.query) if term in self.vocabulary]
+        if not asked:
             return None
-        query = np.zeros(len(self.vocabulary))
-        query[[self.vocabulary[term] for term in matches]] = [asked[term] for term in matches]
-        match = self.vectors @ (query * self.idf)
+        query = np.bincount([self.vocabulary[term] for term in asked], minlength=len(self.idf))
+        match = self.match(query * self.idf)
         return match / match.max()

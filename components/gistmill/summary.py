@@ -8,7 +8,7 @@ import numpy as np
 
 from gistmill.selection import Selection
 from gistmill.source import Source
-from gistmill.text.lines import SENTENCE_END
+from gistmill.text.lines import is_ended
 
 _WRAP = re.compile(r"(?<!\s)\s*[\r\n]\s*")
 
@@ -57,8 +57,9 @@ def _join(sentences: list[str], spaced: bool) -> str:
     """Running text. A heading or list item keeps a line of its own."""
     parts = []
     for sentence in sentences:
-        parts.append(_WRAP.sub(" " if spaced else _unspaced_wrap, sentence))
-        parts.append((" " if spaced else "") if SENTENCE_END.search(sentence[-8:]) else "\n")
+        wraps = "\n" in sentence or "\r" in sentence
+        parts.append(_WRAP.sub(" " if spaced else _unspaced_wrap, sentence) if wraps else sentence)
+        parts.append((" " if spaced else "") if is_ended(sentence) else "\n")
     return "".join(parts[:-1])
 
 

@@ -79,8 +79,8 @@ class Fuzzy(Method[np.ndarray]):
         head = np.array([sentence.position == 0 for sentence in source.sentences])
         features = np.column_stack(
             [
-                source.counts @ in_topic,
-                source.counts @ source.counts.sum(axis=0),
+                source.cells.dot(in_topic),
+                source.cells.dot(source.cells.totals),
                 [len(sentence.tokens) for sentence in source.sentences],
                 head | np.roll(head, -1),
             ]

@@ -4,7 +4,7 @@ import json
 import math
 from collections import Counter
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import chain, groupby, repeat
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -20,8 +20,6 @@ from gistmill.selection import Offer
 from gistmill.source import Source
 
 if TYPE_CHECKING:
-    from scipy.sparse import csr_array
-
     from gistmill.neural.encoder import Encoder
     from gistmill.neural.reader import Reader
 
@@ -95,26 +93,31 @@ class Hybrid(Supervised[np.ndarray]):
         cues = np.log1p(window)[:, None]
         if self.params["cues"]:
             cues = np.column_stack([cues, *_cues(source)])
-        tfidf, passages = self._tfidf(source), []
+        (columns, weights), passages = self._tfidf(source), []
         places = range(len(source))
         for _, group in groupby(places, lambda i: (source.sentences[i].document, window[i])):
             rows = slice((indices := list(group))[0], indices[-1] + 1)
-            extras = {"tfidf": tfidf[rows], "cues": cues[rows]}
+            starts = source.cells.starts[rows.start : rows.stop + 1]
+            cells = slice(starts[0], starts[-1])
+            extras = {
+                "terms": np.diff(starts),
+                "columns": columns[cells],
+                "weights": weights[cells],
+            }
+            extras["cues"] = cues[rows]
             passages.append(Passage(source, indices, tokens[rows], extras))
         return passages
 
-    def _tfidf(self, source: Source) -> "csr_array":
-        """Sentences × the training set's terms, in rows of length `tfidf_scale`.
+    def _tfidf(self, source: Source) -> tuple[np.ndarray, np.ndarray]:
+        """Each cell's column among the training set's terms, and its weight.
 
-        At 1, a few thousand documents are learnt by heart through their rare words.
+        A sentence's weights have length `tfidf_scale`. At 1, a few thousand documents are learnt
+        by heart through their rare words.
         """
-        from scipy.sparse import csr_array
-        from sklearn.preprocessing import normalize
-
-        known = [self.terms.get(term, (0, 0.0)) for term in source.vocabulary]
-        columns, idf = np.array(known).reshape(-1, 2)[source.counts.indices].T
-        parts = source.counts.data * idf, columns.astype(int), source.counts.indptr
-        return self.params["tfidf_scale"] * normalize(csr_array(parts, shape=(len(source), _TERMS)))
+        known = chain.from_iterable(map(self.terms.get, source.vocabulary, repeat((0, 0.0))))
+        columns, idf = np.fromiter(known, float).reshape(-1, 2)[source.cells.columns].T
+        weights = self.params["tfidf_scale"] * source.cells.unit(source.cells.counts * idf)
+        return columns.astype(np.int32), weights.astype(np.float32)
 
     def analyse(self, sources: Sequence[Source]) -> list[np.ndarray]:
         if self.network is None:
@@ -144,15 +147,14 @@ def _cues(source: Source) -> list[np.ndarray]:
     """Not in the paper: what the whole record says of a sentence, which takes a network many
     thousands of documents to learn from the words."""
     position = np.array([sentence.position for sentence in source.sentences])
-    holders = np.bincount(source.counts.indices, minlength=len(source.vocabulary))
-    present = source.counts.sign()
+    cells = source.cells
     title = set(source.terms_of(source.record.title))
     in_title = np.array([term in title for term in source.vocabulary], dtype=float)
     return [
         np.log1p(position) - 2,
         np.log([len(sentence.tokens) for sentence in source.sentences]) - 3,
-        2 * scaled(source.vectors @ source.vectors.sum(axis=0)) - 1,
-        2 * scaled(present @ np.log(holders)) - 1,
-        2 * (present @ in_title) / max(len(title), 1),
+        2 * scaled(source.match(np.bincount(cells.columns, source.tfidf))) - 1,
+        2 * scaled(cells.row_sums(np.log(cells.holders)[cells.columns])) - 1,
+        2 * cells.row_sums(in_title[cells.columns]) / max(len(title), 1),
         np.zeros(len(source)) if source.relevance is None else 2 * source.relevance,
     ]

@@ -21,20 +21,20 @@ class KLSum(Method[np.ndarray]):
     parameters = {"smoothing": Float(0.1, 0.001, 10.0, log=True), "query_weight": QUERY_WEIGHT}
 
     def analyse(self, sources: Sequence[Source]) -> list[np.ndarray]:
-        return [source.counts.sum(axis=0) / max(source.counts.sum(), 1) for source in sources]
+        return [source.cells.totals / max(source.cells.totals.sum(), 1) for source in sources]
 
     @classmethod
     def offer(
         cls, source: Source, analysis: np.ndarray, params: Params, length: Length | None
     ) -> Offer:
-        terms, counts, starts = source.counts.indices, source.counts.data, source.counts.indptr
-        owners = np.repeat(np.arange(len(source)), np.diff(starts))
-        sizes, p = np.bincount(owners, counts, len(source)), analysis[terms]
+        cells = source.cells
+        terms, counts = cells.columns, cells.counts
+        sizes, p = cells.row_sums(counts), analysis[terms]
         summary = np.full(len(analysis), float(params["smoothing"]))
 
         def merits() -> np.ndarray:
             """How far each sentence would lower the divergence."""
-            nearer = np.bincount(owners, p * np.log1p(counts / summary[terms]), len(source))
+            nearer = cells.row_sums(p * np.log1p(counts / summary[terms]))
             gains = nearer - np.log1p(sizes / (summary.sum() or 1.0))
             gains[sizes == 0] = gains.min() - 1e-6  # it changes nothing, and says nothing
             return with_query(source, scaled(gains), params["query_weight"])
@@ -49,7 +49,7 @@ class KLSum(Method[np.ndarray]):
                 yield best
 
         def taken(index: int) -> None:
-            row = slice(starts[index], starts[index + 1])
+            row = cells.row(index)
             summary[terms[row]] += counts[row]
             current[:] = merits()
 

@@ -7,7 +7,7 @@ import numpy as np
 from gistmill.length import Length
 from gistmill.methods.base import Method
 from gistmill.mmr import mmr_offer, mmr_parameters
-from gistmill.pagerank import pagerank
+from gistmill.pagerank import pagerank, walked
 from gistmill.parameters import Choice, Params
 from gistmill.selection import Offer
 from gistmill.source import Source
@@ -22,9 +22,12 @@ class LexRank(Method[np.ndarray]):
         return [self._centrality(source) for source in sources]
 
     def _centrality(self, source: Source) -> np.ndarray:
+        cells, jump = source.cells, self.params["d"]
+        if source.is_short:
+            return pagerank(cells.products(source.tfidf), jump)
         # The cosines are V·Vᵀ. Multiplying by each factor in turn keeps memory linear.
-        vectors, transposed = source.vectors, source.vectors.T
-        return pagerank(lambda p: vectors @ (transposed @ p), len(source), self.params["d"])
+        transposed = (vectors := cells.sparse(source.tfidf)).T
+        return walked(lambda p: vectors @ (transposed @ p), len(source), jump)
 
     @classmethod
     def offer(

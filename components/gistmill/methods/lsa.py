@@ -33,10 +33,11 @@ class LSA(Method[np.ndarray]):
 
 def _squared_weights(source: Source) -> np.ndarray:
     """Sentences × topics of v²σ², the strongest topic first."""
-    matrix = source.counts.multiply(source.idf).tocsr()
+    values = source.cells.counts * source.idf[source.cells.columns]
     if len(source) <= _DENSE_UP_TO:
-        squares, vectors = np.linalg.eigh((matrix @ matrix.T).toarray())
+        squares, vectors = np.linalg.eigh(source.cells.products(values))
         return (vectors**2 * squares.clip(0))[:, : -_MOST_TOPICS - 1 : -1].copy()
+    matrix = source.cells.sparse(values)
     if not matrix.nnz:
         return np.zeros((len(source), 1))
     from sklearn.utils.extmath import randomized_svd

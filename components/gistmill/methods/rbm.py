@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import combinations, islice
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -17,6 +17,8 @@ from gistmill.mmr import mmr_offer, mmr_parameters, scaled
 from gistmill.parameters import Choice, Float, Parameter, Params
 from gistmill.selection import Offer
 from gistmill.source import Source
+from gistmill.text.languages import get_language
+from gistmill.text.languages.base import Language
 from gistmill.text.tagging import content_words
 
 if TYPE_CHECKING:
@@ -53,7 +55,7 @@ class RBM(Method[np.ndarray]):
         text = _ContentWords(source) if self.params["tags"] else source
         title = set(text.terms_of(source.record.title))
         head = np.array([sentence.position == 0 for sentence in source.sentences])
-        weights = text.counts @ (text.counts.sum(axis=0) * text.idf)
+        weights = text.cells.dot(text.cells.totals * text.idf)
         concept = _mutual_information(text.terms)
         return np.column_stack(
             [
@@ -136,7 +138,7 @@ class _ContentWords(Source):
 
     def __init__(self, source: Source) -> None:
         self.record, self.sentences = source.record, source.sentences
-        self.language = replace(source.language, pairs=False)
+        self.language = _unpaired(source.language.code)
 
     @cached_property
     def terms(self) -> list[list[str]]:
@@ -144,3 +146,8 @@ class _ContentWords(Source):
 
     def terms_of(self, text: str | None) -> list[str]:
         return self.language.terms(content_words(text, self.language.code)) if text else []
+
+
+@cache
+def _unpaired(code: str) -> Language:
+    return replace(get_language(code), pairs=False)

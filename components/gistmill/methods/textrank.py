@@ -4,7 +4,7 @@ import numpy as np
 
 from gistmill.methods.lexrank import LexRank
 from gistmill.mmr import mmr_parameters
-from gistmill.pagerank import pagerank
+from gistmill.pagerank import pagerank, walked
 from gistmill.parameters import Choice
 from gistmill.source import Source
 
@@ -18,16 +18,21 @@ class TextRank(LexRank):
     parameters = {"d": Choice(0.85, (0.5, 0.85, 0.95), stage="analyse"), **mmr_parameters()}
 
     def _centrality(self, source: Source) -> np.ndarray:
-        holds = source.counts.sign()
-        logs = np.log(np.maximum(source.counts.sum(axis=1), 2))
-        factors, transposed = _factors(logs), holds.T
-        to_itself = holds.sum(axis=1) / (2 * logs)
+        cells, jump = source.cells, 1 - self.params["d"]
+        logs = np.log(np.maximum(cells.row_sums(cells.counts), 2))
+        if source.is_short:
+            weights = cells.products(np.ones(len(cells.rows), np.float32)) / (logs[:, None] + logs)
+            weights.flat[:: len(source) + 1] = 0
+            return pagerank(weights, jump)
+
+        transposed = (holds := cells.sparse(np.ones(len(cells.rows)))).T
+        factors, to_itself = _factors(logs), holds.sum(axis=1) / (2 * logs)
 
         def weigh(p: np.ndarray) -> np.ndarray:
             shared = holds @ (transposed @ (factors * p[:, None]))
             return (factors * shared).sum(axis=1) - to_itself * p
 
-        return pagerank(weigh, len(source), 1 - self.params["d"])
+        return walked(weigh, len(source), jump)
 
 
 def _factors(values: np.ndarray) -> np.ndarray:

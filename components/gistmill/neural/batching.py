@@ -6,7 +6,7 @@ import numpy as np
 
 _MOST_TOKENS = {"cpu": 2048, "cuda": 32768}
 # As many tokens as take about the time of starting another batch.
-_MOST_PADDING = {"cpu": 64, "cuda": 4096}
+_MOST_PADDING = {"cpu": 64, "cuda": 12288}
 
 
 def by_length(sizes: Sequence[int], device: str) -> Iterator[list[int]]:

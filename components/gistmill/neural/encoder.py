@@ -1,7 +1,6 @@
 """The one encoder: any BERT-like model, batched by length and cached on disk."""
 
 import json
-import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain
@@ -18,7 +17,7 @@ from gistmill.neural.batching import by_length
 from gistmill.neural.device import Device, best_device, fetched
 from gistmill.neural.hub import Files, load_pretrained, locate, quietly
 from gistmill.neural.pooling import POOLINGS
-from gistmill.text.words import visible
+from gistmill.text.words import nfc, visible
 
 _REFERENCE, _COPY = "encoder.json", "encoder"
 
@@ -56,8 +55,7 @@ class Encoder:
 
     def tokenize(self, texts: Sequence[str], longest: int) -> list[list[int]]:
         """Each text's token ids, between [CLS] and [SEP], and cut to `longest` with those."""
-        texts = [visible(text).encode(errors="replace").decode() for text in texts]
-        texts = [unicodedata.normalize("NFC", text) for text in texts]
+        texts = [nfc(visible(text)).encode(errors="replace").decode() for text in texts]
         if type(self.tokenizer).__name__.startswith("Phobert"):
             from gistmill.text.tagging import joined_syllables
 

@@ -5,7 +5,6 @@ from functools import reduce
 
 import numpy as np
 import torch
-from scipy.sparse import vstack
 from torch import Tensor, nn
 from torch.nn.functional import layer_norm, mish
 from torch.nn.utils.rnn import PackedSequence, pack_sequence
@@ -86,7 +85,7 @@ class HybridNetwork(Reader):
 
     def forward(self, passages: Sequence[Passage]) -> Tensor:
         inputs = [Input(ids) for passage in passages for ids in passage.tokens]
-        cues = self.put(np.concatenate([p.extras["cues"] for p in passages]), torch.float)
+        cues = self.put(_joined(passages, "cues"), torch.float)
         vectors = self.cnn(self.bert.states(inputs, self.layers))
         vectors = layer_norm(vectors, vectors.shape[1:]) + self.cues(cues)
         if self.lstms:
@@ -105,6 +104,10 @@ class HybridNetwork(Reader):
         return sequences.data[self.put(numbers.data.argsort())]
 
     def _tfidf(self, passages: Sequence[Passage]) -> Tensor:
-        rows = vstack([passage.extras["tfidf"] for passage in passages], format="csr")
-        columns, starts = self.put(rows.indices, torch.long), self.put(rows.indptr[:-1], torch.long)
-        return self.fc0(columns, starts, self.put(rows.data, torch.float))
+        terms, columns, weights = (_joined(passages, n) for n in ("terms", "columns", "weights"))
+        starts = self.put(terms.cumsum() - terms)
+        return self.fc0(self.put(columns, torch.long), starts, self.put(weights))
+
+
+def _joined(passages: Sequence[Passage], name: str) -> np.ndarray:
+    return np.concatenate([passage.extras[name] for passage in passages])

@@ -7,8 +7,8 @@ from itertools import islice, pairwise
 from gistmill.limits import MAX_LINES, too_many
 from gistmill.text.languages.base import Language
 
-SENTENCE_END = re.compile(r"[.!?…。！？][\"'”’»」』)）\]]*$")
-
+_STOPS = tuple(".!?…。！？")
+_CLOSERS = "\"'”’»」』)）]"
 _LINE = re.compile(r"\S(?:[^\n\r\f\v\x85\u2028\u2029]*\S)?")
 _ONE_BREAK = re.compile(r"[ \t]*(?:\r\n|\n|\r)[ \t]*")
 _LIST_ITEM = re.compile(r"[-*+–#>]+\s|[•·▪◦●]|\(?(?:\d{1,2}|[a-z])[.)]\s|\d{1,2}[.、．][^\d\s]")
@@ -16,6 +16,11 @@ _END_INSIDE = re.compile(r"[.!?] |[。！？].")
 _WIDEST_WRAP = 130
 _NARROWEST_WRAP = 30
 _FULL = 0.9  # of the width; type set in a proportional font wraps unevenly
+
+
+def is_ended(text: str) -> bool:
+    """Whether it ends as a sentence does, unlike a heading."""
+    return text.rstrip(_CLOSERS).endswith(_STOPS)
 
 
 def blocks(text: str, language: Language) -> Iterator[tuple[int, int]]:
@@ -39,19 +44,24 @@ def _wraps(lines: list[re.Match[str]], language: Language) -> list[bool]:
     may_wrap = narrowest <= width <= _WIDEST_WRAP
     full, runs_on, unfinished = [], [], 0
     for line, following in pairwise(lines):
-        joinable = _joinable(line, following)
-        next_word = len(following[0].split(maxsplit=1)[0]) if language.spaced else 1
-        is_full = joinable and may_wrap and len(line[0]) + 1 + next_word > _FULL * width
-        is_open = joinable and not SENTENCE_END.search(line[0][-8:])
+        is_lower = following[0][0].islower()
+        joinable = (may_wrap or is_lower) and _joinable(line, following)
+        is_full = joinable and may_wrap and _filled(line[0], following[0], language) > _FULL * width
+        is_open = joinable and not is_ended(line[0])
         is_long = is_full or len(line[0]) >= 2 * _NARROWEST_WRAP
         full.append(is_full)
-        runs_on.append(is_open and is_long and following[0][0].islower())
+        runs_on.append(is_open and is_long and is_lower)
         unfinished += is_full and is_open
     # Full lines alone prove nothing: a list of headlines has them too.
     wrapped = any(a and b for a, b in zip(full, runs_on, strict=True)) or (
         unfinished >= 2 and any(_END_INSIDE.search(line[0]) for line in lines)
     )
     return [(wrapped and a) or b for a, b in zip(full, runs_on, strict=True)]
+
+
+def _filled(line: str, following: str, language: Language) -> int:
+    """The line's length, had it taken one more word."""
+    return len(line) + 1 + (len(following.split(maxsplit=1)[0]) if language.spaced else 1)
 
 
 def _joinable(line: re.Match[str], following: re.Match[str]) -> bool:

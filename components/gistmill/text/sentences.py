@@ -4,56 +4,50 @@ import re
 import unicodedata
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 
 import regex
 import sentencex
 
 from gistmill.text.languages.base import Language
 from gistmill.text.lines import blocks
-from gistmill.text.words import INVISIBLE, has_words, visible
+from gistmill.text.words import INVISIBLE, LATIN, has_words, nfc, visible
 
 LONGEST = 3000  # characters; text with no sentence end is cut into pieces of this size
 _LONGEST_QUOTE = 300
 _WINDOW = 4 * LONGEST
 
-_OPENING = re.compile(r"""[“‘«「『(（]|(?<!\S)["'](?=\S)""")
+_OPENING = re.compile(r"""[“‘«「『(（"'](?:(?<!["'])|(?<!\S.)(?=\S))""")
 _CLOSING = re.compile(r"""[”’»」』)）"']""")
 _UNCLEAN = regex.compile(rf"\P{{M}}\p{{M}}+|[{INVISIBLE}]")
+_MAYBE_UNCLEAN = re.compile(rf"[^{LATIN}\u2010-\u2027]")
 _ODD_SPACE = re.compile(r"[\u00a0\u2000-\u200a\u202f\ud800-\udfff]")
-_WRAP = re.compile(r"[\r\n\t]")
 # sentencex reads on past a stop that a digit or a small letter follows, even a Chinese one.
 _AFTER_WIDE_STOP = re.compile(r"([。！？][”’」』]?)[0-9a-z]")
-_ITEM_NUMBER = re.compile(r"^(?:\d{1,3}(?:\.\d{1,2})*|[IVX]{1,4})\.(?= )")
+_ITEM_NUMBER = re.compile(r"(?:\d{1,3}(?:\.\d{1,2})*|[IVX]{1,4})\.(?= )")
 
 
 def sentence_spans(text: str, language: Language) -> Iterator[tuple[int, int]]:
     """The start and end of each sentence that has a word, without the space around it."""
     clean, original = _clean(text)
-    for block_start, block_end in blocks(clean, language):
-        block = clean[block_start:block_end]
-        for start, end in _split(block, language):
-            piece = block[start:end]
+    for offset, block_end in blocks(clean, language):
+        block, start = clean[offset:block_end], 0
+        for end in _ends(_prepared(block, language), language):
+            piece = block[start:end].lstrip()
             if has_words(piece):
-                start += len(piece) - len(piece.lstrip())
-                end -= len(piece) - len(piece.rstrip())
-                yield original(block_start + start), original(block_start + end)
+                start = offset + end - len(piece)
+                yield original(start), original(start + len(piece.rstrip()))
+            start = end
 
 
-def _split(block: str, language: Language) -> Iterator[tuple[int, int]]:
-    block = _ITEM_NUMBER.sub(_hide_stops, block if block.isprintable() else _WRAP.sub(" ", block))
+def _prepared(block: str, language: Language) -> str:
+    """A copy of the same length, without what would mislead sentencex."""
+    block = block.replace("\n", " ").replace("\r", " ").replace("\t", " ")
+    if number := _ITEM_NUMBER.match(block):
+        block = number[0].replace(".", "_") + block[number.end() :]
     if language.not_an_end:
-        block = language.not_an_end.sub(_hide_stops, block)
-    if not language.spaced:
-        block = _AFTER_WIDE_STOP.sub(r"\1A", block)
-    start = 0
-    for end in _ends(block, language):
-        while end - start > LONGEST:
-            space = block.rfind(" ", start + LONGEST // 2, start + LONGEST)
-            cut = space if space > 0 else start + LONGEST
-            yield start, cut
-            start = cut
-        yield start, end
-        start = end
+        block = language.not_an_end.sub("_", block)
+    return block if language.spaced else _AFTER_WIDE_STOP.sub(r"\1A", block)
 
 
 def _ends(block: str, language: Language) -> Iterator[int]:
@@ -62,9 +56,20 @@ def _ends(block: str, language: Language) -> Iterator[int]:
     for end in _boundaries(block, language):
         if end - start > longest:
             unquoted = _CLOSING.sub(" ", _OPENING.sub("A", block[start:end]))
-            yield from (start + inner for inner in [*_boundaries(unquoted, language)][:-1])
-        yield end
+            for before, after in pairwise([0, *_boundaries(unquoted, language)]):
+                yield from _cuts(block, start + before, start + after)
+        else:
+            yield end
         start = end
+
+
+def _cuts(block: str, start: int, end: int) -> Iterator[int]:
+    """The ends of a sentence's pieces: one, unless it is too long."""
+    while end - start > LONGEST:
+        space = block.rfind(" ", start + LONGEST // 2, start + LONGEST)
+        start = space if space > 0 else start + LONGEST
+        yield start
+    yield end
 
 
 def _boundaries(text: str, language: Language) -> Iterator[int]:
@@ -82,13 +87,9 @@ def _boundaries(text: str, language: Language) -> Iterator[int]:
         start += ends[-1]
 
 
-def _hide_stops(match: re.Match[str]) -> str:
-    return match[0].replace(".", "_").replace("．", "_")
-
-
 def _clean(text: str) -> tuple[str, Callable[[int], int]]:
     """The text in NFC with plain spaces, and a map from its offsets to the original's."""
-    if text.isascii():
+    if text.isascii() or not _MAYBE_UNCLEAN.search(text):
         return text, int
     text = _ODD_SPACE.sub(" ", text)
     if unicodedata.is_normalized("NFC", text) and len(visible(text)) == len(text):
@@ -96,7 +97,7 @@ def _clean(text: str) -> tuple[str, Callable[[int], int]]:
     offsets, shifts = [0], [0]
 
     def compose(match: regex.Match[str]) -> str:
-        composed = unicodedata.normalize("NFC", visible(match[0]))
+        composed = nfc(visible(match[0]))
         shifts.append(shifts[-1] + len(match[0]) - len(composed))
         offsets.append(match.end() - shifts[-1])
         return composed

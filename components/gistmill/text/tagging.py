@@ -1,13 +1,12 @@
 """Words and their parts of speech, by a library for each language. None downloads anything."""
 
-import unicodedata
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 from importlib import import_module
 from typing import Any
 
 from gistmill.errors import GistmillError
-from gistmill.text.words import tokenize, visible
+from gistmill.text.words import nfc, tokenize, visible
 
 Tagged = Iterable[tuple[str, str]]
 
@@ -23,7 +22,7 @@ _TAGGERS = {
 def tagged(text: str, language: str) -> Tagged:
     """Each word with its tag."""
     module, function, _ = _TAGGERS[language]
-    text = unicodedata.normalize("NFC", visible(text)).encode(errors="replace").decode()
+    text = nfc(visible(text)).encode(errors="replace").decode()
     return _imported(module, function)(text)
 
 

@@ -7,18 +7,32 @@ import regex
 
 # Zero-width characters, the soft hyphen and the byte-order mark.
 INVISIBLE = "\u00ad\u200b\u200c\u200d\u2060\ufeff"
+# ASCII, and Latin and Vietnamese letters. A text of these is in NFC.
+LATIN = "\x00-\x7f\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u024f\u1e00-\u1eff"
 
 _INVISIBLE = re.compile(f"[{INVISIBLE}]")
+_MANY_MARKS = regex.compile(r"(\p{M}{100})")
 _TOKEN = regex.compile(r"\p{Han}|[[\p{L}\p{N}\p{M}]--\p{Han}]+", regex.V1)
-# `re` is several times quicker, and agrees on Latin and Vietnamese letters and on punctuation.
-_LATIN_TOKEN = re.compile(r"[^\W_]+")
-_NOT_LATIN = re.compile(r"[^\x00-\u024f\u1e00-\u1eff\u2000-\u206f\u20a0-\u20bf]")
+# Latin text has the same tokens between spaces, once its punctuation is blanked. That is quicker.
+_NOT_LATIN = re.compile(f"[^{LATIN}]")
+_BLANKED = bytes(c if c > 127 or chr(c).isalnum() else 32 for c in range(256))
+_PUNCTUATION = re.compile("[\u00a0\u00a3\u00ab\u00b0\u00bb\u2010-\u2027\u20a0-\u20bf]")
 
 
 def tokenize(text: str) -> list[str]:
     """ROUGE's tokens: lower-cased runs of letters and digits, and single Chinese characters."""
-    text = unicodedata.normalize("NFC", text).lower()
-    return (_TOKEN if _NOT_LATIN.search(text) else _LATIN_TOKEN).findall(text)
+    if not text.isascii() and _NOT_LATIN.search(text):
+        text = _PUNCTUATION.sub(" ", nfc(text))
+        if _NOT_LATIN.search(text):
+            return _TOKEN.findall(text.lower())
+    return text.lower().encode().translate(_BLANKED).decode().split()
+
+
+def nfc(text: str) -> str:
+    """An endless run of accents is taken in parts, as sorting it takes quadratic time."""
+    if unicodedata.is_normalized("NFC", text):
+        return text
+    return "".join(unicodedata.normalize("NFC", part) for part in _MANY_MARKS.split(text))
 
 
 def visible(text: str) -> str:
@@ -28,8 +42,8 @@ def visible(text: str) -> str:
 
 def normalize(text: str) -> str:
     """The form in which texts are compared."""
-    return unicodedata.normalize("NFC", visible(text)).lower()
+    return nfc(visible(text)).lower()
 
 
 def has_words(text: str) -> bool:
-    return any(map(str.isalnum, text))
+    return text[:1].isalnum() or any(map(str.isalnum, text))

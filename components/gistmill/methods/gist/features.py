@@ -3,7 +3,6 @@
 A saved model depends on these columns and their order: raise `model.VERSION` when they change.
 """
 
-import re
 from functools import cached_property
 
 import numpy as np
@@ -11,29 +10,26 @@ import numpy as np
 from gistmill.methods.gist.lexicon import Lexicon
 from gistmill.methods.gist.network import sigmoid
 from gistmill.methods.gist.reading import Reading, around, latest, relative
+from gistmill.methods.gist.spelling import MARKS, QUOTE, names
 
-_CAPITALIZED = re.compile(r" (?<=[\w,] )([^\W\d_a-z]\w*)")  # inside a sentence
-_MARKS = (",，", '"“”', "?？", ":：", "(（", ";；")
 _QUERY_REACHES = (2, 8, 30)  # sentences
 
 
 class Features:
     def __init__(self, reading: Reading, lexicon: Lexicon) -> None:
         self.reading, self._grams = reading, reading.grams
-        self._known = lexicon.look_up(reading.grams)
+        self._known = lexicon.look_up(reading)
         self._weight = self._known.rarity * (1 - 0.8 * reading.stop)
         self._log_count = np.log(self._grams.count)
         self._log_size = np.log(self._grams.sizes)
 
-        words = self._grams.vocabulary
-        self._is_number = np.array([word[0].isdigit() for word in words])
-        found = {w for s in reading.source.sentences for w in _CAPITALIZED.findall(s.text)}
-        self._is_name = self._grams.among(word.lower() for word in found if word[0].isupper())
+        self._is_number = reading.words["is_number"]
+        self._is_name = self._grams.among(names(reading.texts))
 
         self._central = self._cosines(np.log(self._grams.holders))
         self._titular = self._cosines(reading.in_title)
         scale = np.log([len(self._grams.tokens), reading.documents])
-        self._whole = np.array([*scale, reading.in_title.any()])[:, None]
+        self._whole = [*scale, reading.in_title.any()]
 
     def sentences(self) -> np.ndarray:
         """Sentences × features."""
@@ -46,14 +42,13 @@ class Features:
         neighbours[0, :, 1:], neighbours[1, :, :-1] = own[:, :-1], own[:, 1:]
         starts = grams.sizes.cumsum() - grams.sizes
         edges = grams.tokens[[starts, starts + (grams.sizes > 1), starts + grams.sizes - 1]]
-        blocks = [
-            *(own, *neighbours, titular[1], cues[0], size - size.mean(), opening),
-            *(relative(central), relative(titular), cues - cues.max(axis=1, keepdims=True)),
-            *(around(relative(central[0]), 3), around(cues[1], 3), around(size, 5)),
-            *(known.cue[edges], known.rarity[edges[0]], self._whole.repeat(len(size), axis=1)),
-            *(self._place(), self._wording(), self._punctuation(), self._query),
-        ]
-        return np.vstack(blocks, dtype=np.float32).T
+        before, after = neighbours
+        near = relative(central)
+        rows = [*own, *before, *after, titular[1], cues[0], size - size.sum() / len(size), *opening]
+        rows += [*near, *relative(titular), *(cues - cues.max(axis=1, keepdims=True))]
+        rows += [around(near[0], 3), around(cues[1], 3), around(size, 5), *known.cue[edges]]
+        rows += [known.rarity[edges[0]], *self._whole, *self._place(), *self._wording()]
+        return _table([*rows, *self._punctuation(), *self._query], len(size))
 
     def grams(self, ratings: np.ndarray) -> np.ndarray:
         """Grams × features, given the sentence network's logits. A bigram has its words' too."""
@@ -63,7 +58,7 @@ class Features:
         own = [self._log_count, known.rarity, known.rate, reading.in_title, reading.in_query]
         own += [reading.stop, best, self._log_total(precision**2)]
         own += [reading.spread / reading.documents]
-        letters = np.log(np.fromiter(map(len, grams.vocabulary), float))
+        letters = np.log(reading.words["letters"], dtype=float)
         shape = [self._is_number, self._is_name, letters]
         word = np.array([*(row[: grams.unigrams] for row in own), *shape], np.float32)
 
@@ -76,9 +71,9 @@ class Features:
         rest += map(self._log_total, (precision, sigmoid(merit)))
         rest += [grams.total(values) / grams.holders for values in (pairs, self._log_size)]
         rest += [grams.highest(self._query[0]), np.log1p(grams.total(self._query[1] ** 2))]
-        whole = np.vstack([self._whole, pairs.max()]).repeat(len(grams), axis=1)
-        parts = [word.take(grams.left, axis=1), word.take(grams.right, axis=1)]
-        return np.concatenate([np.array(own + rest, np.float32), whole, *parts], dtype=np.float32).T
+        rest += [*self._whole, pairs.max()]
+        words = [*word.take(grams.left, axis=1), *word.take(grams.right, axis=1)]
+        return _table(own + rest + words, len(grams))
 
     def size(self, ratings: np.ndarray) -> np.ndarray:
         """What the reference's size is predicted from."""
@@ -86,7 +81,7 @@ class Features:
         shared = [precision @ grams.sizes + 1, precision**2 @ grams.sizes + 0.1]
         return np.log([len(grams.tokens), grams.sentences, self.reading.documents, *shared])
 
-    def _place(self) -> np.ndarray:
+    def _place(self) -> list[np.ndarray]:
         reading, grams = self.reading, self._grams
         at, document, index = reading.position, reading.document, np.arange(grams.sentences)
         size = np.bincount(document)[document]
@@ -96,7 +91,7 @@ class Features:
         heads = grams.means([self._known.heads[grams.gram]])[0][:, reading.heading]
         below = 1 + index - reading.heading
         section = np.array([*heads, 1 / below, np.log(below), heads[0] / np.sqrt(below)])
-        return np.vstack([rows, section * (reading.heading >= 0)])
+        return [*rows, *(section * (reading.heading >= 0))]
 
     def _wording(self) -> np.ndarray:
         """Means over the sentence's unigrams, and over its bigrams."""
@@ -108,11 +103,10 @@ class Features:
         cells = [*(v[grams.gram] for v in values), recurs, grams.is_first, grams.is_first & recurs]
         return grams.means(cells).reshape(-1, grams.sentences)
 
-    def _punctuation(self) -> np.ndarray:
-        texts = [sentence.text for sentence in self.reading.source.sentences]
-        counts = [[sum(map(text.count, marks)) for text in texts] for marks in _MARKS]
-        quoted = [text[0] in _MARKS[1] for text in texts]
-        return np.vstack([np.log1p(counts), quoted, list(map(len, texts)) / self._grams.sizes])
+    def _punctuation(self) -> list[np.ndarray]:
+        reading = self.reading
+        quoted = np.array([text[0] in MARKS[QUOTE] for text in reading.texts])
+        return [*np.log1p(reading.marks), quoted, reading.characters / self._grams.sizes]
 
     @cached_property
     def _query(self) -> np.ndarray:
@@ -137,3 +131,10 @@ class Features:
 
     def _log_total(self, sentences: np.ndarray) -> np.ndarray:
         return np.log(self._grams.total(sentences) + 1e-6)
+
+
+def _table(features: list[np.ndarray], size: int) -> np.ndarray:
+    table = np.empty((len(features), size), np.float32)
+    for number, feature in enumerate(features):
+        table[number] = feature
+    return table.T

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -45,7 +46,22 @@ class Network:
 
     def logits(self, inputs: np.ndarray) -> np.ndarray:
         """Members × rows × outputs."""
-        return _forward(self.layers, _standardized(inputs, self.limits))[-1]
+        # With a column for each row, numpy's loops run the long way.
+        low, high = self.limits[:2, :, None]
+        values = np.maximum(inputs.T, low)
+        np.minimum(values, high, out=values)
+        for number, (weights, bias) in enumerate(self._transposed):
+            values = weights @ (np.maximum(values, 0, out=values) if number else values)
+            values += bias
+        return values.mT
+
+    @cached_property
+    def _transposed(self) -> list[tuple[np.ndarray, np.ndarray]]:
+        """Each layer's weights and bias. The first also does the standardizing."""
+        (weights, bias), *rest = ((layer[:, :-1].mT, layer[:, -1:].mT) for layer in self.layers)
+        mean, scale = self.limits[2:]
+        first = weights * scale, bias - weights @ (mean * scale)[:, None]
+        return [(weights.copy(), bias.copy()) for weights, bias in (first, *rest)]
 
 
 def sigmoid(logits: np.ndarray) -> np.ndarray:
@@ -109,7 +125,7 @@ def _standardized(inputs: np.ndarray, limits: np.ndarray) -> np.ndarray:
     # Clipping keeps a text unlike any in training from driving the outputs wild.
     low, high, mean, scale = limits
     inputs = inputs.astype(np.float32)
-    np.clip(inputs, low, high, out=inputs)
+    np.minimum(np.maximum(inputs, low, out=inputs), high, out=inputs)
     inputs -= mean
     inputs *= scale
     return inputs

@@ -5,9 +5,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from gistmill.methods.gist.grams import Grams, changes
+from gistmill.cells import changes
+from gistmill.methods.gist import spelling
+from gistmill.methods.gist.grams import Grams
 from gistmill.source import Source
-from gistmill.text.lines import SENTENCE_END
+from gistmill.text.lines import is_ended
 
 _LONGEST_HEADING = 10  # tokens
 
@@ -21,7 +23,11 @@ class Reading:
         self.position = np.array([sentence.position for sentence in source.sentences])
         self.document = (self.position == 0).cumsum() - 1
         self.documents = int(self.document[-1]) + 1
-        self.ended = np.array([bool(SENTENCE_END.search(s.text[-8:])) for s in source.sentences])
+        self.texts = [sentence.text for sentence in source.sentences]
+        self.ended = np.array([*map(is_ended, self.texts)])
+        self.characters = np.array([*map(len, self.texts)])
+        self.marks = spelling.marks(self.texts, self.characters)
+        self.words = spelling.described(self.grams.vocabulary, source.language)
 
     @cached_property
     def heading(self) -> np.ndarray:
@@ -33,8 +39,9 @@ class Reading:
     def opens(self) -> np.ndarray:
         """Whether each sentence opens a paragraph."""
         documents = self.source.record.documents
-        gaps = (documents[b.document][a.end : b.start] for a, b in pairwise(self.source.sentences))
-        return np.array([True, *("\n" in gap for gap in gaps)]) | (self.position == 0)
+        pairs = pairwise(self.source.sentences)
+        breaks = ["\n" in documents[b.document][a.end : b.start] for a, b in pairs]
+        return np.array([True, *breaks]) | (self.position == 0)
 
     @cached_property
     def first(self) -> np.ndarray:
@@ -52,7 +59,7 @@ class Reading:
     @cached_property
     def stop(self) -> np.ndarray:
         """For each gram, the share of its words that are stop words."""
-        half = self.grams.among(self.source.language.stop_words) / 2
+        half = self.words["is_stop"] / 2
         return half[self.grams.left] + half[self.grams.right]
 
     @cached_property
@@ -72,7 +79,7 @@ def latest(marked: np.ndarray) -> np.ndarray:
 def around(values: np.ndarray, reach: int) -> np.ndarray:
     """The mean of each value and its neighbours on both sides."""
     width = 2 * reach + 1
-    return np.convolve(values, np.full(width, 1 / width))[reach:-reach]
+    return np.correlate(values, [1 / width] * width, "full")[reach:-reach]
 
 
 def relative(values: np.ndarray) -> np.ndarray:

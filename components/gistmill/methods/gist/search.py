@@ -1,7 +1,7 @@
 """Beam search for the set of sentences with the highest expected F1."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,9 +18,8 @@ _TOLL = 3  # tokens added to each sentence's size, so that scraps don't pad a su
 _ORPHAN = 0.5  # what is left of a sentence's worth without the one that it leans on
 
 
-@dataclass(frozen=True)
-class _Draft:
-    indices: list[int]
+class _Draft(NamedTuple):
+    places: frozenset[int]  # in the shortlist
     overlap: float
     f1: float
 
@@ -40,7 +39,7 @@ def search(source: Source, outlook: Outlook, params: Params, length: Length | No
     """The best summary of that length, or of any. It is empty if no sentence fits."""
     shortlist = _shortlist(outlook, likely_count(source, outlook, params, length), params)
     budget = length.in_words(source.words) if length else np.inf
-    best = _Draft([], -1.0, -1.0)
+    best = _Draft(frozenset(), -1.0, -1.0)
     for drafts in _beams(source, outlook, shortlist, params, budget):
         if length is None:
             if drafts[0].f1 <= best.f1:
@@ -48,11 +47,11 @@ def search(source: Source, outlook: Outlook, params: Params, length: Length | No
             best = drafts[0]
         elif length.unit == "sentences":
             best = drafts[0]
-            if len(best.indices) == length.value:
+            if len(best.places) == length.value:
                 break
         else:
             best = max(best, *drafts, key=lambda draft: draft.overlap)
-    return best.indices
+    return shortlist.indices[sorted(best.places)].tolist()
 
 
 def _shortlist(outlook: Outlook, places: int, params: Params) -> Shortlist:
@@ -60,8 +59,10 @@ def _shortlist(outlook: Outlook, places: int, params: Params) -> Shortlist:
     count = max(_CANDIDATES_A_PLACE * places, _FEWEST_CANDIDATES)
     while True:
         shortlist = Shortlist(outlook, count, params["bigram_weight"])
-        facts = (~np.triu(shortlist.repeats, 1).any(axis=0)).sum()
-        if facts > 2 * places or count >= min(len(outlook.scores), _MOST_CANDIDATES):
+        if count >= min(len(outlook.scores), _MOST_CANDIDATES):
+            return shortlist
+        earliest = shortlist.repeats.argmax(axis=0)
+        if np.count_nonzero(earliest == np.arange(count)) > 2 * places:
             return shortlist
         count *= 2
 
@@ -76,37 +77,41 @@ def _beams(
     focus = outlook.forecast.focus[indices]
     reference = params["reference_scale"] * outlook.forecast.size
     bonus = params["merit_weight"] * outlook.forecast.merit[indices] * (sizes + reference)
-    leans, follows = outlook.leans_back[indices], np.diff(indices, prepend=-2) == 1
-    before = np.arange(len(indices)) - 1
+    leans, before = outlook.leans_back[indices], np.arange(len(indices)) - 1
+    follows = indices[before] == indices - 1
+    alone = soundness * np.where(leans, _ORPHAN, 1.0)
     repeats = shortlist.repeats if params["readable"] else np.eye(len(indices), dtype=bool)
 
-    picked, held = np.zeros((1, len(indices)), bool), np.zeros_like(shortlist.counts[:1])
-    overlap, best_rate = np.zeros(1), 0.0
+    picked, held = np.zeros((1, len(indices)), bool), np.zeros((1, shortlist.counts.shape[1]), int)
+    sets, overlap, best_rate = [frozenset[int]()], np.zeros(1), 0.0
     while True:
-        sound = soundness * np.where(leans & ~(follows & picked[:, before]), _ORPHAN, 1.0)
+        sound = np.where(follows & picked.take(before, axis=1), soundness, alone)
         gains = (shortlist.gains(held) + bonus) * sound * focus
-        totals, best_rate = overlap[:, None] + gains, best_rate or (gains / sizes).max()
+        totals, rates = overlap[:, None] + gains, gains / sizes
+        best_rate = best_rate or rates.max()
         f1 = totals / ((picked @ sizes)[:, None] + sizes + reference)
-        f1[(picked @ repeats) | ((picked @ words)[:, None] + words > budget)] = -1
         # A flawed sentence may earn its place, but it never fills spare room.
-        f1[gains / sizes < (1 - sound) * best_rate] = -1
-        if not (moves := _best_moves(f1, picked)):
+        f1[(picked @ repeats) | (rates < (1 - sound) * best_rate)] = -1
+        if budget < np.inf:
+            f1[(picked @ words)[:, None] + words > budget] = -1
+        if not (moves := _best_moves(f1, sets)):
             return
-        parents, added = np.array(moves).T
-        picked, overlap = picked[parents], totals[parents, added]
+        sets, (parents, added) = [*moves], np.array([*moves.values()]).T
+        overlap = totals[parents, added]
+        yield [*map(_Draft, sets, overlap.tolist(), f1[parents, added].tolist())]
+        picked = picked.take(parents, axis=0)
         picked[np.arange(len(moves)), added] = True
-        held = held[parents] + shortlist.counts[added]
-        scored = zip(picked, overlap, f1[parents, added], strict=True)
-        yield [_Draft(indices[chosen].tolist(), *scores) for chosen, *scores in scored]
+        held = held.take(parents, axis=0) + shortlist.counts.take(added, axis=0)
 
 
-def _best_moves(f1: np.ndarray, picked: np.ndarray) -> list[tuple[int, int]]:
-    """The best pairs of a summary and a sentence to add, no two of which make the same set."""
-    sets = [frozenset(np.flatnonzero(chosen).tolist()) for chosen in picked]
+def _best_moves(
+    f1: np.ndarray, sets: list[frozenset[int]]
+) -> dict[frozenset[int], tuple[int, int]]:
+    """The best sets that are one of these and one more sentence, each with those two."""
     moves: dict[frozenset[int], tuple[int, int]] = {}
-    for place in np.argsort(-f1, axis=None, kind="stable").tolist():
+    for place in (-f1).argsort(axis=None, kind="stable")[: _BEAM * len(sets)].tolist():
         parent, added = divmod(place, f1.shape[1])
-        if len(moves) == _BEAM or f1[parent, added] < 0:
+        if len(moves) == _BEAM or f1.item(place) < 0:
             break
         moves.setdefault(sets[parent] | {added}, (parent, added))
-    return list(moves.values())
+    return moves

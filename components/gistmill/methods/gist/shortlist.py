@@ -6,11 +6,11 @@ from functools import cached_property
 import numpy as np
 
 from gistmill.methods.gist.forecast import Forecast
-from gistmill.methods.gist.grams import changes
 from gistmill.methods.gist.readability import leans_back, soundness
 from gistmill.methods.gist.reading import Reading
 
 _MOST_TIMES = 24  # occurrences of one gram that can count
+_SUMS = np.tri(_MOST_TIMES + 1, k=-1)  # row k adds up the first k
 _SAME_FACT = 0.7  # the share of one sentence's content words that another repeats
 _PADDING = 15  # tokens; keeps a very short sentence from topping the list by luck
 
@@ -34,7 +34,7 @@ class Outlook:
     def of(cls, reading: Reading, forecast: Forecast, *, readable: bool) -> "Outlook":
         grams = reading.grams
         sound = soundness(reading) if readable else np.ones(grams.sentences)
-        alone = grams.sums(forecast.chances[grams.gram, 0]).mean(axis=0)
+        alone = np.bincount(grams.sentence, forecast.chances[:, 0][grams.gram]) / 2
         return cls(
             sentence=grams.sentence.astype(np.int32),
             gram=grams.gram.astype(np.int32),
@@ -50,38 +50,50 @@ class Outlook:
 
 
 class Shortlist:
-    """The best sentences alone, in reading order, with their grams numbered afresh."""
+    """The best sentences alone, in reading order. Its columns are the grams that recur in them."""
 
     def __init__(self, outlook: Outlook, count: int, bigram_weight: float) -> None:
-        self.indices = np.sort(np.argsort(-outlook.scores, kind="stable")[:count])
-        numbers = np.full(len(outlook.scores), -1)
-        numbers[self.indices] = np.arange(len(self.indices))
-        cells = np.flatnonzero(numbers[outlook.sentence] >= 0)
-        is_new = changes(outlook.gram[cells])
-        grams, self._row = outlook.gram[cells[is_new]], numbers[outlook.sentence[cells]]
-        self._column, self._times = is_new.cumsum() - 1, outlook.times[cells]
-        self._is_content = outlook.is_content[grams]
-        self.counts = np.zeros((len(self.indices), len(grams)), np.int32)
+        self.indices = (-outlook.scores).argsort(kind="stable")[:count]
+        self.indices.sort()
+        size, numbers = len(self.indices), np.full(len(outlook.scores), -1)
+        numbers[self.indices] = np.arange(size)
+        rows = numbers.take(outlook.sentence)
+        [cells] = (rows >= 0).nonzero()
+        rows, grams, times = rows[cells], outlook.gram[cells].astype(int), outlook.times[cells]
+        self._content = np.bincount(rows, outlook.is_content[grams])
+        chances = outlook.forecast.chances
+        first = chances[:, 0] * np.where(outlook.is_bigram, bigram_weight, 1.0)
+
+        totals = np.bincount(grams, times)
+        recurs = totals[grams] > 1
+        self._certain = np.bincount(rows, first[grams] * ~recurs)  # whatever else is picked
+        [recurring], [cells] = (totals > 1).nonzero(), recurs.nonzero()
+        self._row, self._times = rows[cells], times[cells]
+        self._column = recurring.searchsorted(grams[cells])
+        self._is_content = outlook.is_content[recurring]
+        self.counts = np.zeros((size, len(recurring)), int)
         self.counts[self._row, self._column] = self._times
 
         # `_expected[k, g]` is how many of k occurrences of gram g should find a match.
-        self._most = min(int(np.bincount(self._column, self._times).max()), _MOST_TIMES)
-        steps = outlook.forecast.chances[grams].T[np.minimum(np.arange(self._most), 3)]
-        steps[0] *= np.where(outlook.is_bigram[grams], bigram_weight, 1.0)
-        self._expected = np.zeros((self._most + 1, len(grams)))
-        np.cumsum(steps.cumprod(axis=0), axis=0, out=self._expected[1:])
+        self._most = min(int(totals.max()), _MOST_TIMES)
+        steps = chances[recurring].T[np.minimum(np.arange(self._most), 3)].astype(float)
+        steps[0] = first[recurring]
+        self._expected = _SUMS[: self._most + 1, : self._most] @ steps.cumprod(axis=0)
 
     def gains(self, held: np.ndarray) -> np.ndarray:
-        """Summaries × sentences: the overlap that each would add, given summaries × grams."""
-        before = np.minimum(held[:, self._column], self._most)
-        after = np.minimum(before + self._times, self._most)
-        added = self._expected[after, self._column] - self._expected[before, self._column]
-        return np.array([np.bincount(self._row, cells) for cells in added])
+        """Summaries × sentences: the overlap that each would add, given summaries × columns."""
+
+        def expected(times: np.ndarray) -> np.ndarray:
+            return self._expected.take(np.minimum(times, self._most) * held.shape[1] + self._column)
+
+        before = held.take(self._column, axis=1)
+        added = expected(before + self._times) - expected(before)
+        return self._certain + [np.bincount(self._row, row, len(self.indices)) for row in added]
 
     @cached_property
     def repeats(self) -> np.ndarray:
         """Sentences × sentences: whether one says little that the other doesn't."""
-        content = (self.counts[:, self._is_content] > 0).astype(np.float32)
-        shared = content @ content.T
-        own = shared.diagonal()
-        return (shared > _SAME_FACT * np.minimum.outer(own, own)) | np.eye(len(own), dtype=bool)
+        content = (self.counts.compress(self._is_content, axis=1) > 0).astype(np.float32)
+        repeats = content @ content.T > _SAME_FACT * np.minimum.outer(self._content, self._content)
+        repeats.flat[:: len(repeats) + 1] = True
+        return repeats

@@ -1,8 +1,8 @@
 """The table of languages, and detection."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
+from functools import cache
 
 import pycld2
 
@@ -11,7 +11,7 @@ from gistmill.text.languages.base import Language
 from gistmill.text.languages.en import ENGLISH
 from gistmill.text.languages.vi import VIETNAMESE
 from gistmill.text.languages.zh import CHINESE
-from gistmill.text.words import visible
+from gistmill.text.words import nfc, visible
 
 UNKNOWN = "und"
 
@@ -23,6 +23,7 @@ _KNOWN = {*_CODES.values(), *_ISO_CODES.values(), "nb"}
 _SAMPLE = 2000
 
 
+@cache
 def get_language(code: str) -> Language:
     if code in _LANGUAGES:
         return _LANGUAGES[code]
@@ -40,7 +41,7 @@ def language_code(name: str) -> str:
 
 def detect_language(documents: Sequence[str]) -> str:
     sample = " ".join(text.lstrip()[:_SAMPLE] for text in documents[:3])
-    sample = " ".join(unicodedata.normalize("NFC", visible(sample)).split())
+    sample = " ".join(nfc(visible(sample)).split())
     if not sample.isprintable():  # CLD2 refuses control characters
         sample = "".join(filter(str.isprintable, sample))
     code = pycld2.detect(sample, isPlainText=True, bestEffort=True)[2][0][1].split("-")[0]

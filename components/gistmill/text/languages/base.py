@@ -3,28 +3,54 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
+import regex
 
-@dataclass(frozen=True)
+from gistmill.memo import Memo
+
+
+class Cue:
+    """Finds any of some patterns in a sentence. Quickest if each starts with ^ or a literal."""
+
+    def __init__(self, *patterns: str) -> None:
+        self._opens = re.compile("|".join(p for p in patterns if p[0] == "^") or "(?!)").match
+        self._holds = re.compile("|".join(p for p in patterns if p[0] != "^") or "^(?!)").search
+
+    def found_in(self, texts: Sequence[str]) -> list[bool]:
+        opens, holds = self._opens, self._holds
+        return [bool(opens(text) or holds(text)) for text in texts]
+
+
+_NEVER = Cue()
+
+
+@dataclass(frozen=True, eq=False)
 class Language:
     code: str
     spaced: bool = True  # whether spaces stand between words
     stop_words: frozenset[str] = frozenset()
-    not_an_end: re.Pattern[str] | None = None  # full stops in a match end no sentence
-    stem: Callable[[str], str] | None = None
+    not_an_end: regex.Pattern[str] | None = None  # a full stop that ends no sentence
+    stem: Callable[[str], str] = str
     pairs: bool = False  # whether a word may span two tokens
-    leans_back: re.Pattern[str] | None = None  # found in a sentence that needs the one before it
-    aside: re.Pattern[str] | None = None  # found in a caption, a byline or a link
+    leans_back: Cue = _NEVER  # found in a sentence that needs the one before it
+    aside: Cue = _NEVER  # found in a caption, a byline or a link
     credit: re.Pattern[str] | None = None  # opens a picture's credit, which follows its caption
 
     def terms(self, tokens: Sequence[str]) -> list[str]:
         """The content words. Pairs of tokens stand in for words that spaces don't mark."""
-        stop = self.stop_words
-        terms = [token for token in tokens if token not in stop]
-        if self.pairs:
-            terms += [f"{a} {b}" for a, b in pairwise(tokens) if a not in stop and b not in stop]
-        return [*map(self.stem, terms)] if self.stem else terms
+        if not self.pairs:
+            return [*filter(None, map(self._stems.__getitem__, tokens))]
+        stems = [*map(self._stems.__getitem__, tokens)]
+        return [*filter(None, stems), *[f"{a} {b}" for a, b in pairwise(stems) if a and b]]
+
+    @cached_property
+    def _stems(self) -> Memo[str]:
+        return Memo(self._term)
+
+    def _term(self, token: str) -> str:
+        return "" if token in self.stop_words else self.stem(token)
 
     def count_words(self, text: str) -> int:
         """Words as a length counts them: between spaces, or by characters."""
@@ -35,6 +61,12 @@ class Language:
         """The text up to the end of its first `words` words."""
         ends = re.finditer(r"\S+" if self.spaced else r"\S", text)
         return text[: max(word.end() for _, word in zip(range(words), ends, strict=False))]
+
+
+def stops(*contexts: tuple[str, str]) -> regex.Pattern[str]:
+    """Finds a full stop between any of these pairs of patterns. Starting at the stop is quicker."""
+    either = "|".join(rf"(?<=(?:{before})\.)(?={after})" for before, after in contexts)
+    return regex.compile(rf"\.(?:{either})")
 
 
 def word_set(words: str) -> frozenset[str]:

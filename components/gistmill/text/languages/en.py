@@ -1,11 +1,10 @@
 """English."""
 
 import re
-from functools import lru_cache
 
 import Stemmer
 
-from gistmill.text.languages.base import Language, word_set
+from gistmill.text.languages.base import Cue, Language, stops, word_set
 
 _STOP_WORDS = """
 a about above after again against all also am an and any are aren as at be because been before
@@ -19,27 +18,31 @@ while who whom whose why will with would wouldn you your yours yourself yourselv
 """
 
 _TITLES = "Adm|Capt|Cmdr|Col|Cpl|Det|Dr|Gen|Gov|Lt|Maj|Mr|Mrs|Ms|Pfc|Prof|Rep|Rev|Sen|Sgt|Spc"
-_NOT_AN_END = (
-    rf"\b(?:{_TITLES})\.",
-    r"\b(?:FIGS?|Figs?|Nos?|Pat|Ser|Vol)\.(?= ?(?:\d|No))",
-    r"\b[ap]\.m\.(?= (?:[A-Z][a-z]+day|[ECMP][SD]?T|GMT|UTC)\b)",
-    r"\)(?:[A-Z]\.){2,}",  # initials that touch a dateline
+_AFTER_A_TIME = r" (?:[A-Z][a-z]+day|[ECMP][SD]?T|GMT|UTC)\b"
+_NOT_AN_END = stops(
+    (rf"\b(?:{_TITLES})", ""),
+    (r"\b(?:FIGS?|Figs?|Nos?|Pat|Ser|Vol)", r" ?(?:\d|No)"),
+    (r"\b[ap]", rf"m\.{_AFTER_A_TIME}"),
+    (r"\b[ap]\.m", _AFTER_A_TIME),
+    # Initials that touch a dateline.
+    (r"\)[A-Z]", r"[A-Z]\."),
+    (r"\)(?:[A-Z]\.){1,8}[A-Z]", ""),
 )
 
-_LEANS_BACK = (
+_LEANS_BACK = Cue(
     r"^(?:\w+, )?(?i:he|she|they|his|her|their|its|these|those|such|both|that)\b",
     r"^(?:It|This)(?:'s| also| was| has| had| will| would| came| comes| means| said)\b",
     r"[\"”] (?:he|she|they) (?:said|says|added|told|wrote)\b",
 )
-_ASIDE = (
+_ASIDE = Cue(
     r"^(?i:video|caption|source|read|read more|related|watch|see also|editor's note) ?:",
     r"^By [A-Z]\S+ [A-Z]\S+(?:, [\w ]+)?\.?$",
-    r"contributed to this (?:report|story)|All rights reserved|Getty Images|[Cc]lick here|»$",
+    r"contributed to this (?:report|story)|All rights reserved|Getty Images",
+    r"Click here|click here|»$",
     r"\((?:pictured|left|right|centre|center)\)",
 )
 
 
-@lru_cache(maxsize=100_000)
 def _stem(word: str) -> str:
     # A Snowball stemmer keeps state, so threads can't share one.
     return Stemmer.Stemmer("english", 0).stemWord(word)
@@ -48,9 +51,9 @@ def _stem(word: str) -> str:
 ENGLISH = Language(
     code="en",
     stop_words=word_set(_STOP_WORDS),
-    not_an_end=re.compile(rf"(?=[A-Z)]|[ap]\.)(?:{'|'.join(_NOT_AN_END)})"),
+    not_an_end=_NOT_AN_END,
     stem=_stem,
-    leans_back=re.compile("|".join(_LEANS_BACK)),
+    leans_back=_LEANS_BACK,
     credit=re.compile(r"\(?(?i:photo|photograph|image|picture|credit) ?(?::|by )"),
-    aside=re.compile("|".join(_ASIDE)),
+    aside=_ASIDE,
 )

@@ -1,0 +1,49 @@
+"""What the characters of a record say of its words and sentences."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import cache
+from struct import pack
+from zlib import crc32
+
+import numpy as np
+
+from gistmill.memo import Memo
+from gistmill.text.languages.base import Language
+
+MARKS = (",，", '"“”', "?？", ":：", "(（", ";；")
+QUOTE = 1  # its place in those
+
+_WORD = np.dtype([("hash", "<u4"), ("letters", "<u2"), ("is_number", "?"), ("is_stop", "?")])
+_CAPITALIZED = re.compile(r" (?=[^ a-z])(?<=[\w,] )([^\W\d_a-z]\w*)")  # inside a sentence
+_KINDS = np.zeros(2**16, np.uint8)  # for each character, 1 + its place in MARKS
+for _kind, _marks in enumerate(MARKS, 1):
+    _KINDS[[*map(ord, _marks)]] = _kind
+
+
+def described(words: Iterable[str], language: Language) -> np.ndarray:
+    """A record of `_WORD`'s fields for each word."""
+    return np.frombuffer(b"".join(map(_descriptions(language).__getitem__, words)), _WORD)
+
+
+@cache
+def _descriptions(language: Language) -> Memo[bytes]:
+    def describe(word: str) -> bytes:
+        facts = crc32(word.encode()), len(word), word[0].isdigit(), word in language.stop_words
+        return pack("<IH??", *facts)
+
+    return Memo(describe)
+
+
+def names(texts: Sequence[str]) -> list[str]:
+    """The words that have a capital inside a sentence, in lower case."""
+    return [word.lower() for word in {*_CAPITALIZED.findall("\n".join(texts))} if word[0].isupper()]
+
+
+def marks(texts: Sequence[str], lengths: np.ndarray) -> np.ndarray:
+    """MARKS × texts: how many each text has."""
+    characters = np.frombuffer("".join(texts).encode("utf-32-le", "surrogatepass"), "<i4")
+    kinds = _KINDS.take(characters, mode="clip")
+    [places] = (kinds > 0).nonzero()
+    cells = lengths.cumsum().searchsorted(places, "right") * len(MARKS) + (kinds[places] - 1)
+    return np.bincount(cells, minlength=len(texts) * len(MARKS)).reshape(len(texts), -1).T
