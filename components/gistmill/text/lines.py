@@ -42,6 +42,8 @@ def _wraps(lines: list[re.Match[str]], language: Language) -> list[bool]:
     width = sorted(len(line[0]) for line in lines)[len(lines) * 9 // 10]
     narrowest = _NARROWEST_WRAP if language.spaced else _NARROWEST_WRAP // 2
     may_wrap = narrowest <= width <= _WIDEST_WRAP
+    if not may_wrap and not any(line[0][0].islower() for line in lines):
+        return [False] * (len(lines) - 1)
     full, runs_on, unfinished = [], [], 0
     for line, following in pairwise(lines):
         is_lower = following[0][0].islower()

@@ -1,10 +1,10 @@
 """Finds sentences in a cleaned copy of the text, and maps them back to the original."""
 
 import re
-import unicodedata
 from bisect import bisect_right
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
+from operator import itemgetter
 
 import regex
 import sentencex
@@ -16,11 +16,12 @@ from gistmill.text.words import INVISIBLE, LATIN, has_words, nfc, visible
 LONGEST = 3000  # characters; text with no sentence end is cut into pieces of this size
 _LONGEST_QUOTE = 300
 _WINDOW = 4 * LONGEST
+_END = itemgetter("end_index")
 
 _OPENING = re.compile(r"""[“‘«「『(（"'](?:(?<!["'])|(?<!\S.)(?=\S))""")
 _CLOSING = re.compile(r"""[”’»」』)）"']""")
 _UNCLEAN = regex.compile(rf"\P{{M}}\p{{M}}+|[{INVISIBLE}]")
-_MAYBE_UNCLEAN = re.compile(rf"[^{LATIN}\u2010-\u2027]")
+_MAYBE_UNCLEAN = re.compile(rf"[^{LATIN}\u2010-\u2027\u4e00-\u9fff]+")
 _ODD_SPACE = re.compile(r"[\u00a0\u2000-\u200a\u202f\ud800-\udfff]")
 # sentencex reads on past a stop that a digit or a small letter follows, even a Chinese one.
 _AFTER_WIDE_STOP = re.compile(r"([。！？][”’」』]?)[0-9a-z]")
@@ -72,27 +73,31 @@ def _cuts(block: str, start: int, end: int) -> Iterator[int]:
     yield end
 
 
-def _boundaries(text: str, language: Language) -> Iterator[int]:
+def _boundaries(text: str, language: Language) -> Iterable[int]:
+    if len(text) > _WINDOW:
+        return _in_windows(text, language)
+    found = sentencex.get_sentence_boundaries(language.code, text)
+    return [*map(_END, found[:-1]), len(text)]
+
+
+def _in_windows(text: str, language: Language) -> Iterator[int]:
     """A window at a time, because sentencex's time grows faster than its input."""
     start = 0
     while start < len(text):
         window = text[start : start + _WINDOW]
-        found = sentencex.get_sentence_boundaries(language.code, window)
-        ends = [boundary["end_index"] for boundary in found[:-1]]
-        if start + len(window) == len(text):
-            ends.append(len(window))
-        elif not ends:
-            ends.append(window.rfind(" ", LONGEST) + 1 or len(window))
+        ends = [*_boundaries(window, language)]
+        if start + len(window) < len(text):
+            ends = ends[:-1] or [window.rfind(" ", LONGEST) + 1 or len(window)]
         yield from (start + end for end in ends)
         start += ends[-1]
 
 
 def _clean(text: str) -> tuple[str, Callable[[int], int]]:
     """The text in NFC with plain spaces, and a map from its offsets to the original's."""
-    if text.isascii() or not _MAYBE_UNCLEAN.search(text):
-        return text, int
-    text = _ODD_SPACE.sub(" ", text)
-    if unicodedata.is_normalized("NFC", text) and len(visible(text)) == len(text):
+    rare = "" if text.isascii() else "".join(_MAYBE_UNCLEAN.findall(text))
+    if _ODD_SPACE.search(rare):
+        text = _ODD_SPACE.sub(" ", text)
+    if not _UNCLEAN.search(f" {rare}"):
         return text, int
     offsets, shifts = [0], [0]
 

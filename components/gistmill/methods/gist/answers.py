@@ -20,7 +20,7 @@ class Answers:
         self._counts = np.array([grams.counts_in(text) for text in self._references])
         self.held = (self._counts > 0).mean(axis=0)
         # 2 × sentences: the share of its unigrams, and of its bigrams, that the reference holds.
-        self.precision = grams.means([self.held[grams.gram]])[0]
+        self.precision = grams.sums(self.held)[0] / grams.distinct
 
     @cached_property
     def size(self) -> float:
@@ -29,7 +29,7 @@ class Answers:
     def sentence_rows(self, features: np.ndarray) -> Rows:
         """Both precisions, and merit: the sentence's overlap against the best one's."""
         grams = self._grams
-        overlap = grams.sums(self.held[grams.gram]).sum(axis=0) / (grams.sizes + self.size)
+        overlap = grams.sums(self.held)[0].sum(axis=0) / (grams.sizes + self.size)
         targets = np.column_stack([*self.precision, (overlap / (overlap.max() + 1e-9)) ** 4])
         trials = np.sqrt(grams.sizes / _TYPICAL_SENTENCE)[:, None] * np.ones(3)
         return Rows(features, trials, trials * targets)

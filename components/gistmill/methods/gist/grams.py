@@ -1,6 +1,6 @@
 """A record's distinct unigrams and bigrams, and which sentences hold them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
@@ -60,21 +60,33 @@ class Grams:
         marked[[self.vocabulary.get(word, -1) for word in words]] = True
         return marked[:-1]
 
-    @cached_property
-    def _slots(self) -> np.ndarray:
-        return self.sentence + self.sentences * self.is_bigram[self.gram]
-
-    def sums(self, cells: np.ndarray) -> np.ndarray:
-        """2 × sentences: a value of each cell, summed over unigrams and over bigrams."""
-        return np.bincount(self._slots, cells, 2 * self.sentences).reshape(2, -1)
-
-    def means(self, cells: Sequence[np.ndarray]) -> np.ndarray:
-        """Values × 2 × sentences: as `sums`, but the means, and of several values."""
-        return np.array([*map(self.sums, cells)]) / self._distinct
+    def sums(self, *values: np.ndarray) -> np.ndarray:
+        """Values × 2 × sentences: a value of each gram, summed over unigrams and over bigrams."""
+        grams, sizes, filled, starts = self._by_sentence
+        sums = np.zeros((len(values), len(sizes)))
+        sums[:, filled] = np.add.reduceat(
+            np.array(values, float).take(grams, axis=1), starts, axis=1
+        )
+        return sums.reshape(len(values), 2, -1)
 
     @cached_property
-    def _distinct(self) -> np.ndarray:
-        return np.maximum(np.bincount(self._slots, None, 2 * self.sentences), 1).reshape(2, -1)
+    def distinct(self) -> np.ndarray:
+        """2 × sentences: how many grams `sums` adds up, but at least 1."""
+        return np.maximum(self._by_sentence[1], 1.0).reshape(2, -1)
+
+    def debuts(self, values: np.ndarray | None = None) -> np.ndarray:
+        """2 × sentences: as `sums`, over the grams that no earlier sentence holds."""
+        slots = self._holdings[0] + self.sentences * self.is_bigram
+        return np.bincount(slots, values, 2 * self.sentences).reshape(2, -1)
+
+    @cached_property
+    def _by_sentence(self) -> tuple[np.ndarray, ...]:
+        """Runs of each sentence's unigrams, then of its bigrams: sizes, which have any, starts."""
+        slots = self.sentence + self.sentences * (self.gram >= self.unigrams)
+        sizes = np.bincount(slots, None, 2 * self.sentences)
+        order = slots.astype(np.min_scalar_type(len(sizes))).argsort(kind="stable")
+        [filled] = sizes.nonzero()
+        return self.gram[order], sizes, filled, (sizes.cumsum() - sizes)[filled]
 
     def highest(self, sentences: np.ndarray) -> np.ndarray:
         """For each gram, the highest value among its sentences."""
@@ -90,8 +102,10 @@ class Grams:
         return self.sentence[self.starts], self.gram[later], self.sentence[later]
 
     def per_kind(self, values: np.ndarray) -> np.ndarray:
-        """A value of each gram, summed over the unigrams and over the bigrams."""
-        return np.array([values[: self.unigrams].sum(), values[self.unigrams :].sum()])
+        """… × 2: values of each gram, summed over the unigrams and over the bigrams."""
+        if self.unigrams == len(self):
+            return values.sum(axis=-1, keepdims=True) * [1, 0]
+        return np.add.reduceat(values, [0, self.unigrams], axis=-1)
 
     def total(self, sentences: np.ndarray) -> np.ndarray:
         """For each gram, the sum of its sentences' values."""

@@ -25,9 +25,9 @@ class Model:
 
     def forecast(self, reading: Reading) -> Forecast:
         features = Features(reading, self.lexicon)
-        ratings = self.sentences.logits(features.sentences()).mean(axis=0)
+        ratings = self.sentences.vote(features.sentences())
         forecast = Forecast(
-            chances=sigmoid(self.grams.logits(features.grams(ratings)).mean(axis=0)),
+            chances=sigmoid(self.grams.vote(features.grams(ratings))),
             size=float(np.exp(features.size(ratings) @ self.size[:-1] + self.size[-1])),
             merit=sigmoid(ratings[:, 2]),
             focus=np.ones(len(ratings)),

@@ -48,12 +48,17 @@ class Network:
         """Members × rows × outputs."""
         # With a column for each row, numpy's loops run the long way.
         low, high = self.limits[:2, :, None]
-        values = np.maximum(inputs.T, low)
+        values, zeros = np.maximum(inputs.T, low), np.zeros(len(inputs), np.float32)
         np.minimum(values, high, out=values)
         for number, (weights, bias) in enumerate(self._transposed):
-            values = weights @ (np.maximum(values, 0, out=values) if number else values)
+            values = weights @ (np.maximum(values, zeros, out=values) if number else values)
             values += bias
         return values.mT
+
+    def vote(self, inputs: np.ndarray) -> np.ndarray:
+        """Rows × outputs: the mean of the members' logits."""
+        logits = self.logits(inputs)
+        return logits.sum(axis=0) / len(logits)
 
     @cached_property
     def _transposed(self) -> list[tuple[np.ndarray, np.ndarray]]:

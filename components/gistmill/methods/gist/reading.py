@@ -79,7 +79,7 @@ def latest(marked: np.ndarray) -> np.ndarray:
 def around(values: np.ndarray, reach: int) -> np.ndarray:
     """The mean of each value and its neighbours on both sides."""
     width = 2 * reach + 1
-    return np.correlate(values, [1 / width] * width, "full")[reach:-reach]
+    return np.correlate(values, np.ones(width), "full")[reach:-reach] / width
 
 
 def relative(values: np.ndarray) -> np.ndarray:
