@@ -1,7 +1,7 @@
 """A table of counts, mostly zeros. For one article, making scipy's costs more than using it."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, count
@@ -88,9 +88,10 @@ def changes(values: np.ndarray) -> np.ndarray:
     return np.concatenate([[True], values[1:] != values[:-1]])
 
 
-def numbered(rows: Iterable[Iterable[str]]) -> tuple[dict[str, int], np.ndarray]:
+def numbered(rows: Sequence[Sequence[str]]) -> tuple[dict[str, int], np.ndarray]:
     """A number for each distinct word, in order of appearance, and all the words as numbers."""
     numbers: defaultdict[str, int] = defaultdict(count().__next__)
-    words = np.fromiter(map(numbers.__getitem__, chain.from_iterable(rows)), np.int64)
+    found = map(numbers.__getitem__, chain.from_iterable(rows))
+    words = np.fromiter(found, np.int64, sum(map(len, rows)))
     numbers.default_factory = None
     return numbers, words

@@ -81,7 +81,7 @@ def test_grams_are_counted_within_sentences(sentences, other):
     counts = sum(map(grams_of, sentences), Counter())
     assert dict(zip(names(grams), grams.count, strict=True)) == counts
     assert grams.counts_in(" ".join(other)).tolist() == [grams_of(other)[g] for g in names(grams)]
-    assert len(set(grams.hashes)) == len(grams)
+    assert len(set(lexicon._slots(grams))) == len(grams)
 
 
 @given(SENTENCES, st.lists(st.sampled_from("pqrxy"), min_size=1, max_size=3))

@@ -26,7 +26,8 @@ def test_lead_interleaves_documents_or_reads_them_in_order():
 
 def test_lexrank_is_the_stationary_distribution():
     text = source("Storms hit ports. Ports closed early. Storms closed ports. Bread sold early.")
-    cosines = (text.vectors @ text.vectors.T).toarray()
+    vectors = text.cells.sparse(text.tfidf).toarray()
+    cosines = vectors @ vectors.T
     walk = 0.85 * cosines / cosines.sum(axis=0)
     exact = np.linalg.solve(np.eye(4) - walk, np.full(4, 0.15 / 4))
     assert LexRank().analyse([text])[0] == pytest.approx(exact, abs=1e-4)

@@ -49,7 +49,7 @@ def test_textrank_is_pagerank_on_the_papers_edges():
 
 @pytest.mark.parametrize("text", [source(), joined(51)], ids=["short", "long"])
 def test_lsa_measures_sentences_in_the_strongest_topics(text):
-    matrix = text.counts.toarray() * text.idf
+    matrix = text.cells.sparse(text.cells.counts).toarray() * text.idf
     vectors, squares, _ = np.linalg.svd(matrix @ matrix.T)
     exact = vectors[:, 0] ** 2 * squares[0]
     assert LSA().analyse([text])[0][:, 0] == pytest.approx(exact, abs=1e-3)

@@ -12,7 +12,7 @@ from gistmill.selection import Offer
 from gistmill.source import Source
 
 _MOST_TOPICS = 10
-_DENSE_UP_TO = 300  # sentences
+_ALL_UP_TO = 130  # sentences; past this, finding only some topics is quicker
 
 
 class LSA(Method[np.ndarray]):
@@ -34,13 +34,19 @@ class LSA(Method[np.ndarray]):
 def _squared_weights(source: Source) -> np.ndarray:
     """Sentences × topics of v²σ², the strongest topic first."""
     values = source.cells.counts * source.idf[source.cells.columns]
-    if len(source) <= _DENSE_UP_TO:
-        squares, vectors = np.linalg.eigh(source.cells.products(values))
-        return (vectors**2 * squares.clip(0))[:, : -_MOST_TOPICS - 1 : -1].copy()
-    matrix = source.cells.sparse(values)
-    if not matrix.nnz:
+    if not len(values):
         return np.zeros((len(source), 1))
-    from sklearn.utils.extmath import randomized_svd
+    if len(source) > _ALL_UP_TO:
+        return _strongest(source, values)[:, ::-1]
+    squares, vectors = np.linalg.eigh(source.cells.products(values))
+    return vectors[:, : -_MOST_TOPICS - 1 : -1] ** 2 * np.abs(squares[: -_MOST_TOPICS - 1 : -1])
 
-    vectors, values, _ = randomized_svd(matrix, _MOST_TOPICS, n_iter=20, random_state=0)
-    return (vectors * values) ** 2
+
+def _strongest(source: Source, values: np.ndarray) -> np.ndarray:
+    from scipy.sparse.linalg import LinearOperator, eigsh
+
+    transposed, count = (matrix := source.cells.sparse(values)).T, len(source)
+    products = LinearOperator((count, count), lambda v: matrix @ (transposed @ v), dtype=float)
+    squares, vectors = eigsh(products, _MOST_TOPICS, tol=1e-6, rng=0)
+    # Through the matrix once more, so that copies of a sentence tie exactly.
+    return (products @ vectors) ** 2 / np.maximum(squares, 1e-9)

@@ -19,11 +19,11 @@ _QUERY_REACHES = (2, 8, 30)  # sentences
 class Features:
     def __init__(self, reading: Reading, lexicon: Lexicon) -> None:
         self.reading, self._grams = reading, reading.grams
-        self._known = lexicon.look_up(reading)
+        self._known = lexicon.look_up(reading.grams)
         self._weight = self._known.rarity * (1 - 0.8 * reading.stop)
         self._log_count, self._log_holders = np.log(self._grams.count), np.log(self._grams.holders)
         self._log_size = np.log(self._grams.sizes)
-        self._is_number = reading.words["is_number"]
+        self._is_number = np.strings.isdigit(np.array([*self._grams.vocabulary], "U1"))
         self._is_name = self._grams.among(names(reading.texts))
 
         early = self._grams.total(1 / (1.0 + reading.position) ** 2)
@@ -77,7 +77,8 @@ class Features:
             rest += [0, 0]
         rest += [*self._whole, top]
 
-        shape = [self._is_number, self._is_name, np.log(reading.words["letters"], dtype=float)]
+        letters = np.fromiter(map(len, grams.vocabulary), int, grams.unigrams)
+        shape = [self._is_number, self._is_name, np.log(letters)]
         table = np.empty((3 * len(own) + len(rest) + 2 * len(shape), len(grams)), np.float32)
         for number, feature in enumerate(own + rest):
             table[number] = feature
@@ -109,8 +110,8 @@ class Features:
         elsewhere, recurs = (reading.spread - 1) / max(reading.documents - 1, 1), grams.holders > 1
         values = [known.rate, known.cue, known.rarity, self._log_count, elsewhere, reading.stop]
         values += [reading.in_title, self._is_number[grams.left], self._is_name[grams.left], recurs]
-        sums = [grams.sums(known.heads, *values), [grams.debuts(), grams.debuts(recurs)]]
-        means = np.concatenate(sums) / grams.distinct
+        debuts = np.array([grams.debuts(), grams.debuts(recurs)])
+        means = np.concatenate([grams.sums(known.heads, *values), debuts]) / grams.distinct
         return means[1:], means[0]
 
     def _punctuation(self) -> list[np.ndarray]:

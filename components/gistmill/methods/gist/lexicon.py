@@ -4,11 +4,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
+from zlib import crc32
 
 import numpy as np
 
 from gistmill.methods.gist.answers import Answers
 from gistmill.methods.gist.forecast import by_formula
+from gistmill.methods.gist.grams import Grams
 from gistmill.methods.gist.reading import Reading
 
 _BITS = 22  # of a hash; they bound the lexicon's size
@@ -34,8 +36,8 @@ class Lexicon:
     slots: np.ndarray  # the hashes of the grams that it knows
     rows: np.ndarray  # the knowledge of an unknown gram, then of each of those
 
-    def look_up(self, reading: Reading) -> Knowledge:
-        return Knowledge(*self.rows.take(self._index.take(_slots(reading)), axis=0).T.copy())
+    def look_up(self, grams: Grams) -> Knowledge:
+        return Knowledge(*self.rows.take(self._index.take(_slots(grams)), axis=0).T.copy())
 
     @cached_property
     def _index(self) -> np.ndarray:
@@ -70,7 +72,7 @@ class Tally:
         columns = [np.ones(len(grams)), answers.held, expected, grams.total(lift) / grams.holders]
         columns += [np.log(grams.count), headings > 0]
         columns += [grams.total(lift_under) / np.maximum(headings, 1)]
-        return cls(_slots(reading), weight * np.array(columns, np.float32), weight)
+        return cls(_slots(grams), weight * np.array(columns, np.float32), weight)
 
     @classmethod
     def total(cls, tallies: Iterable["Tally"]) -> "Tally":
@@ -111,8 +113,8 @@ class Tally:
         return Lexicon(self.slots[kept], np.column_stack(knowledge).astype(np.float32))
 
 
-def _slots(reading: Reading) -> np.ndarray:
+def _slots(grams: Grams) -> np.ndarray:
     """A number for each gram that is the same in every record."""
-    grams, words = reading.grams, reading.words["hash"].astype(np.uint64)
+    words = np.fromiter(map(crc32, map(str.encode, grams.vocabulary)), np.uint64, grams.unigrams)
     hashes = (words[grams.left] * _MIX * grams.is_bigram + words[grams.right]) * _MIX
     return (hashes >> (64 - _BITS)).astype(np.int32)

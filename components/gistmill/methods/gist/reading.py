@@ -27,7 +27,6 @@ class Reading:
         self.ended = np.array([*map(is_ended, self.texts)])
         self.characters = np.array([*map(len, self.texts)])
         self.marks = spelling.marks(self.texts, self.characters)
-        self.words = spelling.described(self.grams.vocabulary, source.language)
 
     @cached_property
     def heading(self) -> np.ndarray:
@@ -59,7 +58,8 @@ class Reading:
     @cached_property
     def stop(self) -> np.ndarray:
         """For each gram, the share of its words that are stop words."""
-        half = self.words["is_stop"] / 2
+        words, stop_words = self.grams.vocabulary, self.source.language.stop_words
+        half = np.frombuffer(bytes(map(stop_words.__contains__, words)), bool) / 2
         return half[self.grams.left] + half[self.grams.right]
 
     @cached_property

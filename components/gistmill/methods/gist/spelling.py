@@ -1,38 +1,17 @@
-"""What the characters of a record say of its words and sentences."""
+"""What the characters of a record say of its names and punctuation."""
 
 import re
-from collections.abc import Iterable, Sequence
-from functools import cache
-from struct import pack
-from zlib import crc32
+from collections.abc import Sequence
 
 import numpy as np
-
-from gistmill.memo import Memo
-from gistmill.text.languages.base import Language
 
 MARKS = (",，", '"“”', "?？", ":：", "(（", ";；")
 QUOTE = 1  # its place in those
 
-_WORD = np.dtype([("hash", "<u4"), ("letters", "<u2"), ("is_number", "?"), ("is_stop", "?")])
 _CAPITALIZED = re.compile(r" (?=[^ a-z])(?<=[\w,] )([^\W\d_a-z]\w*)")  # inside a sentence
 _KINDS = np.zeros(2**16, np.uint8)  # for each character, 1 + its place in MARKS
 for _kind, _marks in enumerate(MARKS, 1):
     _KINDS[[*map(ord, _marks)]] = _kind
-
-
-def described(words: Iterable[str], language: Language) -> np.ndarray:
-    """A record of `_WORD`'s fields for each word."""
-    return np.frombuffer(b"".join(map(_descriptions(language).__getitem__, words)), _WORD)
-
-
-@cache
-def _descriptions(language: Language) -> Memo[bytes]:
-    def describe(word: str) -> bytes:
-        facts = crc32(word.encode()), len(word), word[0].isdigit(), word in language.stop_words
-        return pack("<IH??", *facts)
-
-    return Memo(describe)
 
 
 def names(texts: Sequence[str]) -> list[str]:

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import regex
 
-from gistmill.memo import Memo
+_MOST_STEMS = 100_000
 
 
 class Cue:
@@ -46,11 +46,8 @@ class Language:
         return [*filter(None, stems), *[f"{a} {b}" for a, b in pairwise(stems) if a and b]]
 
     @cached_property
-    def _stems(self) -> Memo[str]:
-        return Memo(self._term)
-
-    def _term(self, token: str) -> str:
-        return "" if token in self.stop_words else self.stem(token)
+    def _stems(self) -> "_Stems":
+        return _Stems(self)
 
     def count_words(self, text: str) -> int:
         """Words as a length counts them: between spaces, or by characters."""
@@ -61,6 +58,19 @@ class Language:
         """The text up to the end of its first `words` words."""
         ends = re.finditer(r"\S+" if self.spaced else r"\S", text)
         return text[: max(word.end() for _, word in zip(range(words), ends, strict=False))]
+
+
+class _Stems(dict[str, str]):
+    """The stems of the tokens seen lately, in half of `lru_cache`'s time. A stop word has none."""
+
+    def __init__(self, language: Language) -> None:
+        self._stop_words, self._stem = language.stop_words, language.stem
+
+    def __missing__(self, token: str) -> str:
+        if len(self) >= _MOST_STEMS:
+            self.clear()
+        stem = self[token] = "" if token in self._stop_words else self._stem(token)
+        return stem
 
 
 def stops(*contexts: tuple[str, str]) -> regex.Pattern[str]:
