@@ -1,7 +1,7 @@
 """The rows of the speed table that need a GPU: the papers' networks, in wall-clock time.
 
-The peer runs the same network on the same card, with the same precision and attention, through a plain
-transformers loop. "Batched" is that loop with a whole step, or 32 records, in each batch.
+The peer runs the same network on the same card, with the same precision and attention, through
+a plain transformers loop. "Batched" is that loop with a whole step, or 32 records, in each batch.
 """
 
 import os
@@ -126,7 +126,7 @@ def embedding(batch: list[Record]) -> Iterator[Row]:
     yield from against_both("Embedding a sentence", times, count)
 
 
-def gpu(corpora: Path, scratch: Path) -> Iterator[Row]:
+def rows(corpora: Path) -> Iterator[Row]:
     batch = records(corpora, "cnn", "train")[: ROUNDS * max(RECORDS, 32 * STEPS)]
     sources = [*map(Source, batch)]
     for name in ("hybrid", "patbertsum"):

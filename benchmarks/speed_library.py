@@ -1,6 +1,5 @@
 """The rows of the speed table that run inside one process, in processor time on one thread."""
 
-import os
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -21,7 +20,6 @@ from gistmill.rouge.measure import Measure
 from gistmill.source import Source
 from gistmill.tuning.objective import Objective
 
-ENCODER = "distilbert/distilbert-base-multilingual-cased"
 TURNS = 20
 
 
@@ -40,14 +38,14 @@ def gist(corpora: Path, scratch: Path) -> Iterator[Row]:
     for name in ("vietnews", "cnn"):
         model = Summarizer.untrained("gist")
         model.method.fit(Training([*map(Source, records(corpora, name, "train")[:1000])]))
-        ours, theirs = against_sumy(model, "textrank", records(corpora, name)[:400])
+        ours, theirs = against_sumy(model, "textrank", records(corpora, name))
         yield f"Trained `gist`, `{name}`", ours, "sumy's TextRank", theirs, "ms"
 
 
 def classics(corpora: Path, scratch: Path) -> Iterator[Row]:
-    for name, count in (("cnn", 200), ("us-patents", 7)):
-        batch = records(corpora, name)[:count]
+    for name in ("cnn", "us-patents"):
         for method in ("lexrank", "textrank", "lsa", "kl"):
+            batch = records(corpora, name)[: 7 if (name, method) == ("us-patents", "kl") else None]
             ours, theirs = against_sumy(Summarizer.untrained(method), method, batch)
             yield f"`{method}`, `{name}`", ours, "The same in sumy", theirs, "ms"
 
@@ -100,29 +98,4 @@ def trial(corpora: Path, scratch: Path) -> Iterator[Row]:
     )
 
 
-def embedding(corpora: Path, scratch: Path) -> Iterator[Row]:
-    os.environ["GISTMILL_CACHE"] = str(scratch / "cache")
-    import torch
-    from sentence_transformers import SentenceTransformer
-
-    from gistmill.neural.encoder import Encoder
-    from gistmill.neural.hub import locate
-
-    torch.set_num_threads(1)
-    files = locate(ENCODER)
-    encoder, peer = Encoder(files), SentenceTransformer(str(files.folder), device="cpu")
-    texts = [s.text for r in records(corpora, "vietnews")[:60] for s in Source(r).sentences]
-    mine, its = [], []
-    ours, theirs = side_by_side(
-        lambda part: mine.extend(encoder.embed(part, (-1,), 256)[:, 0, 0].astype(float)),
-        lambda part: its.extend(peer.encode(part)),
-        [texts[:8], texts[8:264], texts[264:520]],
-    )
-    least = min(
-        a @ b / np.linalg.norm(a) / np.linalg.norm(b) for a, b in zip(mine, its, strict=True)
-    )
-    work = f"Embedding a sentence (least cosine {least:.4f})"
-    yield work, ours / 256, "sentence-transformers' defaults", theirs / 256, "ms"
-
-
-ROWS = {row.__name__: row for row in (gist, classics, labels, trial, embedding)}
+ROWS = {row.__name__: row for row in (gist, classics, labels, trial)}

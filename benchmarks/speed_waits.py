@@ -1,0 +1,117 @@
+"""The tables of what a user waits for: each method through each interface, and each command."""
+
+import os
+import subprocess
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from statistics import median
+
+import httpx
+from speed_commands import GISTMILL, measured, trained, write
+from speed_timing import records
+
+from gistmill import Summarizer
+from gistmill.methods import BUILT_IN
+from gistmill.methods.base import Training
+from gistmill.record import Record
+from gistmill.saving import save
+from gistmill.source import Source
+from gistmill_flows.processes import tethered
+
+Line = list[str]
+
+BRIEF = {"most_steps": 2, "most_passages": 8}  # a network's speed doesn't depend on its training
+LARGE = {"hybrid": 300, "kmeans": 100, "patbertsum": 100, "rbm": 1000}  # records; else 5,000
+PORT = 5391
+
+
+def seconds(work: Callable[..., object], *arguments: object) -> float:
+    start = time.perf_counter()
+    work(*arguments)
+    return time.perf_counter() - start
+
+
+def packaged(model: Summarizer, folder: Path) -> None:
+    import mlflow.pyfunc
+
+    from gistmill_registry import pyfunc
+
+    save(model, folder / "model")
+    data = {"data_path": str(folder / "model"), "signature": pyfunc.signature()}
+    mlflow.pyfunc.save_model(folder / "served", pyfunc.__name__, pip_requirements=[], **data)
+
+
+def served(folder: Path, few: list[str], many: list[str]) -> tuple[float, float]:
+    arguments = "models", "serve", "-m", "served", "--env-manager", "local", "-p", str(PORT)
+    patient = httpx.HTTPTransport(retries=10)
+    with (
+        tethered("mlflow", arguments, {}, cwd=folder, stderr=subprocess.DEVNULL),
+        httpx.Client(base_url=f"http://127.0.0.1:{PORT}", transport=patient, timeout=900) as client,
+    ):
+
+        def ask(*texts: str) -> None:
+            body = {"dataframe_records": [{"text": text} for text in texts]}
+            assert client.post("/invocations", json=body).json()["predictions"][-1]["summary"]
+
+        return median(seconds(ask, text) for text in few), seconds(ask, *many)
+
+
+def method_line(name: str, sources: list[Source], batch: list[Record], folder: Path) -> Line:
+    def afresh(interface: str) -> None:
+        os.environ["GISTMILL_CACHE"] = str(folder / f"cache-{interface}")
+
+    count = LARGE.get(name, 5000)
+    write(folder / "large.jsonl", batch, count)
+    few, many = [r.documents[0] for r in batch[-21:]], [r.documents[0] for r in batch[:count]]
+    (folder / "one.txt").write_text(few[0], "utf-8")
+    afresh("python")
+    model = Summarizer.untrained(name, BRIEF if name in ("hybrid", "patbertsum") else {})
+    model.method.fit(Training(sources))
+    packaged(model, folder)
+    python = median(seconds(model.summarize, text) for text in few)
+    python_many = seconds(model.summarize_records, [Record((text,)) for text in many])
+    afresh("served")
+    server, server_many = served(folder, few, many)
+    afresh("command")
+    summarize = [*GISTMILL, "summarize", "one.txt", "--model", "model"]
+    command = seconds(
+        lambda: subprocess.run(summarize, cwd=folder, check=True, capture_output=True)
+    )
+    score = [*GISTMILL, "score", "large.jsonl", "--model", "model", "--out", "out.jsonl"]
+    cells = [f"{1000 * value:,.1f} ms" for value in (python, server)] + [f"{command:.2f} s"]
+    totals = python_many, server_many, measured(score, folder)[0]
+    return [f"`{name}`", *cells, f"{count:,}", *(f"{total:.1f} s" for total in totals)]
+
+
+def methods(corpora: Path, scratch: Path) -> Iterator[Line]:
+    one, many = ["Python", "Served", "`summarize`"], ["Python", "Served", "`score`"]
+    yield ["Method", *(f"One: {name}" for name in one), "Records", *many]
+    batch = records(corpora, "cnn", "train")
+    sources = [*map(Source, records(corpora, "cnn", "validation")[:200])]
+    for name in os.environ.get("BENCHMARK_METHODS", "").split() or BUILT_IN:
+        yield method_line(name, sources, batch, scratch / name)
+
+
+def commands(corpora: Path, scratch: Path) -> Iterator[Line]:
+    yield ["Command", "Seconds"]
+    folder, test = trained(corpora, scratch), str(corpora / "vietnews" / "test.jsonl.gz")
+    (folder / "one.txt").write_text(records(corpora, "vietnews")[0].documents[0], "utf-8")
+    measured([*GISTMILL, "retrain", "--methods", "lead", "--no-promote"], folder)
+    for arguments in (
+        ["summarize", "one.txt", "--model", "vietnews"],
+        ["score", test, "--model", "vietnews", "--out", "test.jsonl"],
+        ["evaluate", test, "test.jsonl"],
+        ["models", "vietnews"],
+        ["history", "vietnews"],
+        ["datasets"],
+        ["compare", "vietnews", "1", "2"],
+        ["promote", "vietnews", "2", "--force", "--reason", "timing"],
+        ["rollback", "vietnews"],
+        ["export", "vietnews", "exported"],
+        ["prune"],
+    ):
+        yield [f"`{arguments[0]}`", f"{measured([*GISTMILL, *arguments], folder)[0]:.1f}"]
+
+
+TABLES = {table.__name__: table for table in (methods, commands)}
