@@ -19,7 +19,8 @@ from torch import Tensor
 from gistmill import Summarizer
 from gistmill.methods.base import Training
 from gistmill.methods.supervised import Passage
-from gistmill.neural.encoder import Encoder, Input
+from gistmill.neural.batching import Input
+from gistmill.neural.encoder import Encoder
 from gistmill.neural.hub import locate
 from gistmill.neural.loop import Loop, Schedule
 from gistmill.neural.reader import Reader

@@ -1,11 +1,11 @@
 """The tables of what a user waits for: each method through each interface, and each command."""
 
 import os
-import subprocess
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from statistics import median
+from subprocess import DEVNULL, check_output
 
 import httpx
 from speed_commands import GISTMILL, measured, trained, write
@@ -46,7 +46,7 @@ def served(folder: Path, few: list[str], many: list[str]) -> tuple[float, float]
     arguments = "models", "serve", "-m", "served", "--env-manager", "local", "-p", str(PORT)
     patient = httpx.HTTPTransport(retries=10)
     with (
-        tethered("mlflow", arguments, {}, cwd=folder, stderr=subprocess.DEVNULL),
+        tethered("mlflow", arguments, {}, cwd=folder, stdout=DEVNULL, stderr=DEVNULL),
         httpx.Client(base_url=f"http://127.0.0.1:{PORT}", transport=patient, timeout=900) as client,
     ):
 
@@ -75,9 +75,7 @@ def method_line(name: str, sources: list[Source], batch: list[Record], folder: P
     server, server_many = served(folder, few, many)
     afresh("command")
     summarize = [*GISTMILL, "summarize", "one.txt", "--model", "model"]
-    command = seconds(
-        lambda: subprocess.run(summarize, cwd=folder, check=True, capture_output=True)
-    )
+    command = seconds(lambda: check_output(summarize, cwd=folder))
     score = [*GISTMILL, "score", "large.jsonl", "--model", "model", "--out", "out.jsonl"]
     cells = [f"{1000 * value:,.1f} ms" for value in (python, server)] + [f"{command:.2f} s"]
     totals = python_many, server_many, measured(score, folder)[0]

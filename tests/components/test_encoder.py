@@ -15,9 +15,9 @@ import gistmill
 from encoders import tiny_encoder
 from gistmill import GistmillError, Summarizer
 from gistmill.methods.base import Training
-from gistmill.neural.batching import by_length
+from gistmill.neural.batching import Input, batches
 from gistmill.neural.device import Device, best_device
-from gistmill.neural.encoder import Encoder, Input
+from gistmill.neural.encoder import Encoder
 from gistmill.neural.hub import locate
 from gistmill.saving import save
 from gistmill.tuning.study import Plan, tune
@@ -47,11 +47,13 @@ def encoded(monkeypatch, tmp_path):
     return seen
 
 
-def test_batches_give_what_the_model_gives_one_text(encoder, monkeypatch):
+@pytest.mark.parametrize("kind", ["bert", "distilbert", "roberta", "xlm-roberta", "mpnet"])
+def test_batches_give_what_the_model_gives_one_text(kind, tmp_path, monkeypatch):
     monkeypatch.setenv("GISTMILL_PRECISION", "fp32")
-    ours = Encoder(locate(encoder))
+    ours = Encoder(locate(tiny_encoder(tmp_path, kind=kind)))
     for text, embedded in zip(TEXTS, ours.embed(TEXTS, (-1, -2), 64), strict=True):
-        alone = ours.model(**ours.tokenizer(text, return_tensors="pt"), output_hidden_states=True)
+        ids = ours.tokenizer(text, return_tensors="pt")["input_ids"]
+        alone = ours.model(ids, output_hidden_states=True)
         states = torch.cat(alone.hidden_states[:-3:-1]).numpy()
         assert embedded == pytest.approx(np.stack([states.mean(axis=1), states[:, 0]]), abs=3e-3)
 
@@ -174,11 +176,12 @@ def test_an_overflow_is_an_error_that_names_the_cure(encoder, tmp_path, monkeypa
     assert Encoder(locate(str(weights.parent))).embed(TEXTS, (-1,), 64).any()
 
 
-def test_batches_hold_each_input_once_and_little_padding():
+def test_batches_hold_each_input_once_and_little_padding(encoder):
     sizes = np.random.default_rng(0).integers(3, 257, 500)
-    batches = [*by_length(sizes, "cpu")]
-    assert sorted(number for batch in batches for number in batch) == [*range(500)]
-    assert sum(len(batch) * sizes[batch].max() for batch in batches) < 1.05 * sizes.sum()
+    config = Encoder(locate(encoder)).model.config
+    laid = [*batches([Input([5] * size) for size in sizes], config, Device())]
+    assert sorted(number for batch in laid for number in batch.numbers) == [*range(500)]
+    assert sum(batch.arguments["input_ids"].numel() for batch in laid) < 1.05 * sizes.sum()
 
 
 def test_without_the_extra_methods_import_and_then_say_what_to_install():

@@ -9,7 +9,8 @@ from torch.nn.utils.rnn import pad_sequence
 
 from gistmill.errors import GistmillError, unknown
 from gistmill.methods.supervised import Passage
-from gistmill.neural.encoder import Encoder, Input
+from gistmill.neural.batching import Input
+from gistmill.neural.encoder import Encoder
 from gistmill.neural.pooling import POOLINGS
 from gistmill.neural.reader import Reader
 from gistmill.parameters import Params

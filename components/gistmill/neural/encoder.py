@@ -1,11 +1,10 @@
 """The one encoder: any BERT-like model, batched by length and cached on disk."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
-from itertools import chain
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 import torch
@@ -13,7 +12,7 @@ from torch import Tensor
 
 from gistmill.hashing import digest
 from gistmill.neural import cache
-from gistmill.neural.batching import by_length
+from gistmill.neural.batching import Input, batches
 from gistmill.neural.device import Device, best_device, fetched
 from gistmill.neural.hub import Files, load_pretrained, locate, quietly
 from gistmill.neural.pooling import POOLINGS
@@ -30,11 +29,6 @@ def _frozen(files: Files, depth: int, device: Device) -> tuple[Any, Any]:
         if isinstance(module, torch.nn.Linear):
             module.to(device.dtype)
     return tokenizer, model
-
-
-class Input(NamedTuple):
-    ids: Sequence[int]  # with the special tokens
-    segments: Sequence[int] = ()
 
 
 class Encoder:
@@ -113,31 +107,11 @@ class Encoder:
         self, inputs: Sequence[Input], layers: Sequence[int]
     ) -> Iterator[tuple[list[int], Tensor]]:
         """Each batch's numbers, and the states of its tokens in one row."""
-        for batch in by_length([len(item.ids) for item in inputs], self.device.name):
-            arguments, real = self._padded([inputs[number] for number in batch])
+        for numbers, arguments, real in batches(inputs, self.model.config, self.device):
             with self.device.autocast():
                 hidden = self.model(**arguments, output_hidden_states=True).hidden_states
             states = torch.cat([hidden[max(layer, -len(hidden))] for layer in layers], dim=-1)
-            yield batch, states.flatten(0, 1).index_select(0, real).float()
-
-    def _padded(self, inputs: Sequence[Input]) -> tuple[dict[str, Tensor], Tensor]:
-        """The model's arguments, and the places in them that aren't padding."""
-        sizes = np.array([len(item.ids) for item in inputs])
-        real = np.arange(sizes.max()) < sizes[:, None]
-
-        def pad(rows: Iterable[Sequence[int]], value: int = 0) -> np.ndarray:
-            padded = np.full(real.shape, value)
-            padded[real] = np.fromiter(chain.from_iterable(rows), int)
-            return padded
-
-        arrays = {
-            "input_ids": pad((item.ids for item in inputs), self.tokenizer.pad_token_id or 0),
-            "attention_mask": real.astype(int),
-        }
-        if getattr(self.model.config, "type_vocab_size", 0) > 1:
-            arrays["token_type_ids"] = pad(i.segments or [0] * len(i.ids) for i in inputs)
-        arguments = {name: self.device.put(array) for name, array in arrays.items()}
-        return arguments, self.device.put(np.flatnonzero(real))
+            yield numbers, states.flatten(0, 1).index_select(0, real).float()
 
     def save(self, folder: Path) -> None:
         """Records the revision, or copies weights that the hub can't give back as safetensors."""

@@ -10,7 +10,8 @@ from torch.nn.functional import layer_norm, mish
 from torch.nn.utils.rnn import PackedSequence, pack_sequence
 
 from gistmill.methods.supervised import Passage
-from gistmill.neural.encoder import Encoder, Input
+from gistmill.neural.batching import Input
+from gistmill.neural.encoder import Encoder
 from gistmill.neural.reader import Reader
 from gistmill.parameters import Params
 
