@@ -42,7 +42,7 @@ def batches(inputs: Sequence[Input], config: Any, device: Device) -> Iterator[Ba
     lengths, start = np.array([row.length for row in rows]), 0
     while start < len(rows):
         fitting = lengths[start : start + _MOST_TOKENS[device.name] // lengths[start]]
-        count = np.count_nonzero(np.cumsum(fitting[0] - fitting) <= _MOST_PADDING[device.name])
+        count = int(np.sum(np.cumsum(fitting[0] - fitting) <= _MOST_PADDING[device.name]))
         numbers = [number for row in rows[start : start + count] for number in row.numbers]
         real = np.arange(fitting[0]) < fitting[:count, None]
         arguments = _arguments([inputs[number] for number in numbers], real, config, device)
