@@ -70,12 +70,12 @@ def compare(
     references = [f"{name}{'/' if str(each).isdigit() else '@'}{each}" for each in (a, b)]
     first, second = (models.load(*models.resolve(reference)) for reference in references)
     verdict = judge(second, first, _test_records(place, models.store, name), rules)
-    if not verdict.records:
+    if not (verdict.rival and verdict.challenger):
         raise GistmillError(verdict.reason)
     numbers = f"{first.summarizer.version}-and-{second.summarizer.version}"
     page = out or place.state / "reports" / f"{name}-{numbers}.html"
-    write_text(page, comparison_page(verdict, rules.measure))
-    scores = score_table(verdict, rules.measure)[::-1]
+    write_text(page, comparison_page(verdict.rival, verdict.challenger, verdict.reason))
+    scores = score_table(verdict.rival, verdict.challenger)
     return {"name": name, "scores": scores, "reason": verdict.reason, "report": str(page)}
 
 

@@ -3,12 +3,13 @@
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
 from gistmill.length import Length
 from gistmill.record import Record
-from gistmill.rouge.bootstrap import resampled_means
+from gistmill.rouge.bootstrap import interval, resampled_means
 from gistmill.rouge.measure import Measure
 from gistmill.summary import Summary
 from gistmill_registry.packaging import Package
@@ -32,16 +33,32 @@ class Showing:
     """How one model did."""
 
     label: str
+    records: Sequence[Record]
     summaries: list[Summary | Exception]
     scores: np.ndarray  # records × metrics
     milliseconds: float  # for a record, on average
+    measure: Measure
+
+    @cached_property
+    def values(self) -> np.ndarray:
+        """Each record's objective."""
+        return self.measure.value(self.scores)
+
+    @cached_property
+    def means(self) -> dict[str, float]:
+        return self.measure.means(self.scores)
+
+    @cached_property
+    def interval(self) -> list[float]:
+        """Of the mean objective, at 95%."""
+        keys = [record.text_key for record in self.records]
+        return [round(end, 2) for end in interval(self.values, keys)]
 
 
 @dataclass(frozen=True)
 class Verdict:
     passed: bool
     reason: str
-    records: Sequence[Record] = ()
     challenger: Showing | None = None
     rival: Showing | None = None
 
@@ -56,7 +73,8 @@ def show(package: Package, records: Sequence[Record], rules: Rules) -> Showing:
         summaries += summarize(records[first : first + _BATCH], rules.length)
     milliseconds = 1000 * (time.perf_counter() - start) / max(len(records), 1)
     texts = ["" if isinstance(summary, Exception) else summary for summary in summaries]
-    return Showing(package.label, summaries, rules.measure.score(records, texts), milliseconds)
+    scores = rules.measure.score(records, texts)
+    return Showing(package.label, records, summaries, scores, milliseconds, rules.measure)
 
 
 def judge(
@@ -75,37 +93,33 @@ def judge(
     if not records:
         return Verdict(floor, "No test text is new to both models. Add test data.")
     ours, theirs = show(challenger, records, rules), show(rival, records, rules)
-    values = rules.measure.value(ours.scores), rules.measure.value(theirs.scores)
-    gains = values[0] - values[1]
+    gains = ours.values - theirs.values
     low, high = _bounds(gains, keys, rules)
     sure = f"with {rules.confidence:.0%} confidence"
+    lost = f"which is clearly worse (at most {high:+.2f} {sure})"
 
     if rules.max_milliseconds and ours.milliseconds > rules.max_milliseconds:
         cap = f"the cap is {rules.max_milliseconds:g}"
         passed, finding = False, f"but it takes {ours.milliseconds:.3g} ms a record, and {cap}"
     elif floor and high < 0:
-        passed, finding = False, f"which is clearly worse (at most {high:+.2f} {sure})"
+        passed, finding = False, lost
     elif floor:
         passed, finding = True, "which is " + ("clearly better" if low > 0 else "not clearly worse")
     elif texts < rules.min_texts:
-        passed, finding = (
-            False,
-            f"but a verdict needs {rules.min_texts} texts that neither has seen",
-        )
+        needed = f"{rules.min_texts} texts that neither has seen"
+        passed, finding = False, f"but a verdict needs {needed}"
     elif low <= rules.margin + 1e-9:
-        passed = False
-        finding = (
-            f"which is no clear win (at least {low:+.2f} {sure}; it needs over {rules.margin:g})"
-        )
+        short = f"at least {low:+.2f} {sure}; it needs over {rules.margin:g}"
+        passed, finding = False, lost if high < 0 else f"which is no clear win ({short})"
     elif worse := _worse_language(gains, keys, records, rules):
         passed, finding = False, f"but it is clearly worse in {worse}"
     else:
         passed, finding = True, f"a clear win (at least {low:+.2f} {sure})"
     reason = (
-        f"{_named(challenger)} scored {values[0].mean():.2f} against {values[1].mean():.2f} for "
-        f"{_named(rival)} on {texts} test texts: {gains.mean():+.2f}, {finding}."
+        f"{_named(challenger)} scored {ours.values.mean():.2f} against {theirs.values.mean():.2f} "
+        f"for {_named(rival)} on {texts} test texts: {gains.mean():+.2f}, {finding}."
     )
-    return Verdict(passed, reason, records, ours, theirs)
+    return Verdict(passed, reason, ours, theirs)
 
 
 def _named(package: Package) -> str:

@@ -44,10 +44,14 @@ def contest(store: Store, name: str, version: int, test: Sequence[Record], rules
     if champion and not verdict.passed and rules.length not in (None, rival.summarizer.length):
         note = f"The champion keeps its own length, which is not {rules.length}."
         verdict = replace(verdict, reason=f"{verdict.reason} {note}")
-    scores = rules.measure.means(verdict.challenger.scores) if verdict.challenger else {}
+    record_verdict(store, name, version, verdict)
+    return Contest(name, version, champion, verdict)
+
+
+def record_verdict(store: Store, name: str, version: int, verdict: Verdict) -> None:
+    scores = verdict.challenger.means if verdict.challenger else {}
     for key, value in {"test": scores_tag(scores), "verdict": verdict.reason}.items():
         store.client.set_model_version_tag(name, str(version), key, value)
-    return Contest(name, version, champion, verdict)
 
 
 def _floor(store: Store, name: str, version: int) -> Package:

@@ -3,7 +3,6 @@ from html.parser import HTMLParser
 
 from commands import report, run
 from gistmill import Summarizer
-from gistmill.rouge.measure import Measure
 from gistmill_flows.reports.pages import comparison_page
 from gistmill_flows.workspace import Workspace
 from gistmill_registry.gate import Rules, judge
@@ -51,7 +50,9 @@ def test_users_text_stays_text():
     summary = run(
         "summarize", "--html", "--query", HOSTILE, stdin=f"Rain.\r\n{HOSTILE} fell."
     ).stdout
-    for page in map(Page, (comparison_page(verdict, Measure()), summary)):
+    for page in map(
+        Page, (comparison_page(verdict.rival, verdict.challenger, verdict.reason), summary)
+    ):
         assert ("script" in page.tags, page.links) == (False, [])
         assert HOSTILE in page.text
         assert "\ufffd" not in page.text

@@ -43,7 +43,7 @@ def test_the_life_of_a_model(prefect, tmp_path):
     assert again("lead", 2) == (4, False, 3), "worse"
     assert again("fuzzy", 31) == (5, False, 3), "equal"
 
-    assert "no clear win" in refusal("promote", "news", 4, cwd=workspace)
+    assert "clearly worse" in refusal("promote", "news", 4, cwd=workspace)
     assert [report("rollback", "news", cwd=workspace)["version"] for _ in range(2)] == [2, 1]
     assert again("fuzzy", 32) == (6, False, 1), "paused"
     listed = report("models", "news", cwd=workspace)
@@ -70,6 +70,9 @@ def test_lead_takes_the_place_and_a_crashed_method_is_tried_again(prefect, tmp_p
     assert (first["version"], first["champion"]) == (2, 2)
     assert "ZeroDivisionError" in first["leaderboard"][-1]["error"]
     store = Workspace(tmp_path).store()
+    loser, lead = Models(store).describe("news")
+    assert (lead["test"]["objective"], lead["verdict"]) == (100, first["reason"])
+    assert loser["test"]["objective"] < 100
     [failed] = [r for r in store.runs(store.experiment("news"), {}) if r.info.status == "FAILED"]
     assert "ZeroDivisionError" in failed.data.tags["error"]
 

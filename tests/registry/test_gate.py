@@ -26,7 +26,8 @@ def test_better_wins_and_worse_and_equal_lose():
 def test_the_verdict_has_its_figures():
     reason = judge(lead(1), lead(1), TEST, Rules()).reason
     assert "scored 100.00 against 100.00" in reason
-    assert "on 30 test texts: +0.00" in reason
+    assert "on 30 test texts: +0.00, which is no clear win" in reason
+    assert "which is clearly worse (at most -" in judge(lead(2), lead(1), TEST, Rules()).reason
 
 
 def test_a_gain_must_be_clear_and_above_the_margin():
@@ -39,7 +40,7 @@ def test_a_gain_must_be_clear_and_above_the_margin():
 
 def test_texts_that_either_model_saw_are_left_out():
     verdict = judge(lead(1, TEST[:6]), lead(2, TEST[6:12]), TEST, Rules())
-    assert verdict.records == TEST[12:]
+    assert verdict.challenger.records == TEST[12:]
     assert not verdict.passed
     assert "needs 20 texts" in verdict.reason
 

@@ -37,9 +37,9 @@ def damage(store, version):
 
 def test_only_a_better_version_is_promoted(store):
     promote(store, 1, 3)
-    for worse_or_equal in (2, 4):
-        with pytest.raises(GistmillError, match=r"Not promoted.*no clear win"):
-            promote(store, worse_or_equal)
+    for version, finding in ((2, "clearly worse"), (4, "no clear win")):
+        with pytest.raises(GistmillError, match=f"Not promoted.*{finding}"):
+            promote(store, version)
     assert moves(store) == [("promote", None, 1), ("promote", 1, 3)]
 
 

@@ -1,7 +1,6 @@
 """The HTML pages. Jinja escapes every value, and each page's policy forbids loading anything."""
 
 import base64
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -9,8 +8,6 @@ import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from gistmill.record import Record
-from gistmill.rouge.bootstrap import interval
-from gistmill.rouge.measure import Measure
 from gistmill.summary import Summary
 from gistmill_flows.reports.highlights import Piece, highlighted
 
@@ -43,63 +40,49 @@ def summary_page(record: Record, summary: Summary, model: str) -> str:
 
 
 def retrain_page(
-    result: dict[str, Any],
-    dataset: dict[str, Any],
-    checks: dict[str, Any],
-    verdict: "Verdict",
-    measure: Measure,
+    result: dict[str, Any], dataset: dict[str, Any], checks: dict[str, Any], verdict: "Verdict"
 ) -> str:
     from gistmill_flows.reports.plots import quality_against_speed
 
     finished = [line for line in result["leaderboard"] if "error" not in line]
-    best: list[Example] = []
-    worst: list[Example] = []
-    if verdict.challenger:
-        values = measure.value(verdict.challenger.scores)
-        best, worst = _extremes(verdict.records, [verdict.challenger], values, measure)
+    ours = verdict.challenger
+    best, worst = _extremes([ours], ours.values) if ours else ([], [])
     return _render(
         "retrain",
         result=result,
         dataset=dataset,
         checks=checks,
-        scores=score_table(verdict, measure),
+        scores=score_table(ours, verdict.rival),
         plot=base64.b64encode(quality_against_speed(finished)).decode(),
         best=best,
         worst=worst,
     )
 
 
-def comparison_page(verdict: "Verdict", measure: Measure) -> str:
-    assert verdict.challenger and verdict.rival
-    sides = [verdict.rival, verdict.challenger]
-    gains = measure.value(verdict.challenger.scores) - measure.value(verdict.rival.scores)
-    best, worst = _extremes(verdict.records, sides, gains, measure)
-    scores = score_table(verdict, measure)[::-1]
-    return _render("comparison", reason=verdict.reason, scores=scores, best=best, worst=worst)
+def comparison_page(first: "Showing", second: "Showing", reason: str) -> str:
+    best, worst = _extremes([first, second], second.values - first.values)
+    scores = score_table(first, second)
+    return _render("comparison", reason=reason, scores=scores, best=best, worst=worst)
 
 
-def score_table(verdict: "Verdict", measure: Measure) -> list[dict[str, Any]]:
-    """The challenger's scores at the gate, then its rival's."""
-    keys = [record.text_key for record in verdict.records]
+def score_table(*showings: "Showing | None") -> list[dict[str, Any]]:
     return [
         {
             "model": showing.label,
-            **{metric: round(v, 2) for metric, v in measure.means(showing.scores).items()},
-            "interval": [round(end, 2) for end in interval(measure.value(showing.scores), keys)],
+            **{metric: round(mean, 2) for metric, mean in showing.means.items()},
+            "interval": showing.interval,
             "milliseconds": round(showing.milliseconds, 2),
         }
-        for showing in (verdict.challenger, verdict.rival)
-        if showing
+        for showing in filter(None, showings)
     ]
 
 
-def _extremes(
-    records: Sequence[Record], showings: list["Showing"], values: np.ndarray, measure: Measure
-) -> tuple[list[Example], list[Example]]:
+def _extremes(showings: list["Showing"], values: np.ndarray) -> tuple[list[Example], list[Example]]:
     """The records with the highest values, and those with the lowest."""
+    records = showings[0].records
 
     def side(showing: "Showing", index: int) -> Side:
-        summary, score = showing.summaries[index], measure.value(showing.scores)[index]
+        summary, score = showing.summaries[index], showing.values[index]
         error = summary if isinstance(summary, Exception) else None
         return Side(showing.label, score, error, highlighted(records[index], summary, _CONTEXT))
 

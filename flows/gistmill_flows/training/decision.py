@@ -1,21 +1,29 @@
 """Registers a retrain's best model, and acts on the gate's verdict."""
 
+import logging
 from dataclasses import dataclass, replace
-from typing import Any
 
 from gistmill.errors import GistmillError
 from gistmill.record import Record
 from gistmill_flows.champions import gate_rules
 from gistmill_flows.training.experiment import Experiment
 from gistmill_flows.training.job import FLOOR, Job
+from gistmill_flows.training.leaderboard import Line, best_of
+from gistmill_flows.workspace_flow import step
 from gistmill_registry.gate import Rules, Verdict, show
-from gistmill_registry.history import read_history
+from gistmill_registry.history import History, read_history
 from gistmill_registry.models import CHALLENGER, Models, scores_tag
-from gistmill_registry.promotion import FLOOR_RUN, Overtaken, contest, crown
-from gistmill_registry.store import Store
+from gistmill_registry.promotion import (
+    FLOOR_RUN,
+    Contest,
+    Overtaken,
+    contest,
+    crown,
+    record_verdict,
+)
 from gistmill_registry.tracking import TrackedRun
 
-Line = dict[str, Any]
+log = logging.getLogger("gistmill")
 
 
 @dataclass(frozen=True)
@@ -27,7 +35,8 @@ class Decision:
     held: bool = False  # it won or went unjudged, so a later retrain may yet promote it
 
 
-def register_best(experiment: Experiment, leaderboard: list[Line]) -> int:
+@step("register")
+def register(experiment: Experiment, leaderboard: list[Line]) -> int:
     """Registers the best on validation of the methods asked for, as `challenger`."""
     asked = [line for line in leaderboard if line["method"] in experiment.job.methods]
     if "error" in asked[0]:
@@ -43,30 +52,28 @@ def _register(experiment: Experiment, line: Line, leaderboard: list[Line]) -> in
         "method": line["method"],
         "length": line["length"],
         "dataset": experiment.dataset.version,
-        FLOOR_RUN: floor_line(leaderboard).get("run_id", ""),
+        FLOOR_RUN: best_of(leaderboard, FLOOR).get("run_id", ""),
         "validation": scores_tag(line["validation"]),
     }
     run = TrackedRun.get(experiment.store, line["run_id"])
     return Models(experiment.store).register(experiment.job.name, run, tags)
 
 
-def floor_line(leaderboard: list[Line]) -> Line:
-    return next(line for line in leaderboard if line["method"] == FLOOR)
-
-
-def hold(store: Store, job: Job) -> str | None:
+def hold(job: Job, history: History) -> str | None:
     """Why nothing may be promoted automatically just now, if that is so."""
     if not job.promote:
         return "--no-promote was given"
     if job.settings.gate.approval:
         return "gate.approval asks for a person"
-    if read_history(store, job.name).paused:
+    if history.paused:
         return "automatic promotion is paused after a rollback"
     return None
 
 
+@step("gate")
 def decide(experiment: Experiment, version: int, leaderboard: list[Line]) -> Decision:
     job, store, name = experiment.job, experiment.store, experiment.job.name
+    log.info("Judging %s/%d on the test split", name, version)
     rules = replace(gate_rules(job.settings, name), length=job.dataset.length)
     test = experiment.dataset.records("test")
     if decided := _cut_short(experiment, test, rules):
@@ -76,15 +83,14 @@ def decide(experiment: Experiment, version: int, leaderboard: list[Line]) -> Dec
     lead_wins = judged.champion is None and not verdict.passed and verdict.rival is not None
     if not verdict.passed and not lead_wins:
         return Decision(version, False, verdict.reason, verdict, held=not judged.settled)
-    if why := hold(store, job):
-        step = f" To promote it: gistmill promote {name} {version}" if verdict.passed else ""
-        return Decision(version, False, f"{verdict.reason} Held: {why}.{step}", verdict, held=True)
+    if why := hold(job, read_history(store, name)):
+        how = f" To promote it: gistmill promote {name} {version}" if verdict.passed else ""
+        return Decision(version, False, f"{verdict.reason} Held: {why}.{how}", verdict, held=True)
     if lead_wins:
-        version = _register(experiment, floor_line(leaderboard), leaderboard)
+        version = _register(experiment, best_of(leaderboard, FLOOR), leaderboard)
         reason = f"{verdict.reason} lead takes its place, as {name}/{version}."
-        judged = contest(store, name, version, test, rules)
-        judged = replace(judged, champion=None, verdict=replace(verdict, reason=reason))
-        store.client.set_model_version_tag(name, str(version), "verdict", reason)
+        judged = Contest(name, version, None, Verdict(True, reason, verdict.rival))
+        record_verdict(store, name, version, judged.verdict)
     try:
         crown(store, judged, "retrain")
     except Overtaken as error:
@@ -104,4 +110,4 @@ def _cut_short(experiment: Experiment, test: list[Record], rules: Rules) -> Deci
     if models.version(name, move.after).run_id not in ours:
         return None
     showing = show(models.load(name, move.after), test, rules)
-    return Decision(move.after, True, move.reason, Verdict(True, move.reason, test, showing))
+    return Decision(move.after, True, move.reason, Verdict(True, move.reason, showing))

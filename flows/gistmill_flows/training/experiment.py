@@ -12,6 +12,7 @@ from gistmill.tuning.study import Plan
 from gistmill_flows.code_version import code_version
 from gistmill_flows.data.versions import POINTER, DatasetVersion
 from gistmill_flows.training.job import FLOOR, Job
+from gistmill_flows.training.leaderboard import Line, ranked
 from gistmill_flows.training.material import Material
 from gistmill_flows.training.train import Recipe, train_method
 from gistmill_registry.packaging import is_whole
@@ -80,9 +81,9 @@ class Experiment:
         self.store.client.log_dict(self.run.id, settings, "params.yaml")
         self.store.client.log_dict(self.run.id, checks, "validation.json")
 
-    def train(self, method: str) -> dict[str, Any]:
+    def train(self, method: str) -> Line:
         """The method's line of the leaderboard. A method that finished before is not run again."""
-        run = self.run.child(method, "method", self._keys[method])
+        run = self._method_run(method)
         if run.result is None or not is_whole(run):
             with run.running():
                 self.describe(run)
@@ -90,7 +91,7 @@ class Experiment:
         assert run.result is not None
         return run.result
 
-    def _train_somewhere(self, run: TrackedRun, recipe: Recipe) -> dict[str, Any]:
+    def _train_somewhere(self, run: TrackedRun, recipe: Recipe) -> Line:
         method, where = recipe.plan.method, ""
         if get_method(method).neural:
             from gistmill_flows.team.remote import train_on_workers
@@ -101,12 +102,9 @@ class Experiment:
         log.info("Tuning %s%s", method, where)
         return train_method(run, recipe, self.material)
 
-    def leaderboard(self) -> list[dict[str, Any]]:
+    def leaderboard(self) -> list[Line]:
         """The lines of a retrain that finished."""
-        runs = [self.run.child(method, "method", self._keys[method]) for method in self.methods]
-        return ranked([run.result for run in runs if run.result])
+        return ranked(run.result for run in map(self._method_run, self.methods) if run.result)
 
-
-def ranked(lines: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    """Best on validation first, and methods that failed last."""
-    return sorted(lines, key=lambda line: -line.get("validation", {}).get("objective", -1))
+    def _method_run(self, method: str) -> TrackedRun:
+        return self.run.child(method, "method", self._keys[method])

@@ -8,9 +8,10 @@ from gistmill.corpus import SPLITS
 from gistmill_flows.data.dvc import dvc, has_remote
 from gistmill_flows.data.versions import DatasetVersion, data_lock, keep_version
 from gistmill_flows.settings import trying_out
-from gistmill_flows.training.decision import Decision, Line, decide, register_best
-from gistmill_flows.training.experiment import Experiment, ranked
+from gistmill_flows.training.decision import decide, register
+from gistmill_flows.training.experiment import Experiment
 from gistmill_flows.training.job import Job, connect
+from gistmill_flows.training.leaderboard import Line, ranked
 from gistmill_flows.training.outcome import conclude, unchanged
 from gistmill_flows.webhook import notify, reporting_failure
 from gistmill_flows.workspace_flow import step, workspace_flow
@@ -47,10 +48,10 @@ def retrain(
             return answer
         with experiment.run.running():
             experiment.begin(checks)
-            leaderboard = ranked([try_method(experiment, method) for method in experiment.methods])
+            leaderboard = ranked(try_method(experiment, method) for method in experiment.methods)
             version = register(experiment, leaderboard)
-            decision = gate(experiment, version, leaderboard)
-            return report(experiment, decision, leaderboard, checks)
+            decision = decide(experiment, version, leaderboard)
+            return conclude(experiment, decision, leaderboard, checks)
 
 
 def version_data(job: Job) -> tuple[DatasetVersion, dict[str, Any]]:
@@ -96,21 +97,3 @@ def push(dataset: DatasetVersion) -> None:
 @step("train {method}")
 def train(experiment: Experiment, method: str) -> Line:
     return experiment.train(method)
-
-
-@step("register")
-def register(experiment: Experiment, leaderboard: list[Line]) -> int:
-    return register_best(experiment, leaderboard)
-
-
-@step("gate")
-def gate(experiment: Experiment, version: int, leaderboard: list[Line]) -> Decision:
-    log.info("Judging %s/%d on the test split", experiment.job.name, version)
-    return decide(experiment, version, leaderboard)
-
-
-@step("report")
-def report(
-    experiment: Experiment, decision: Decision, leaderboard: list[Line], checks: dict[str, Any]
-) -> dict[str, Any]:
-    return conclude(experiment, decision, leaderboard, checks)

@@ -6,10 +6,14 @@ from typing import Any
 from gistmill_flows.files import write_text
 from gistmill_flows.reports.card import model_card
 from gistmill_flows.reports.pages import retrain_page, score_table
-from gistmill_flows.training.decision import Decision, Line, floor_line, hold
+from gistmill_flows.training.decision import Decision, hold
 from gistmill_flows.training.experiment import Experiment
+from gistmill_flows.training.job import FLOOR
+from gistmill_flows.training.leaderboard import Line, best_of
 from gistmill_flows.webhook import Event, notify
-from gistmill_registry.history import read_history
+from gistmill_flows.workspace_flow import step
+from gistmill_registry.gate import Verdict
+from gistmill_registry.history import History, read_history
 from gistmill_registry.models import Models
 
 
@@ -21,25 +25,26 @@ def unchanged(experiment: Experiment) -> dict[str, Any] | None:
     models = Models(store)
     if not models.find(job.name) or result["version"] not in models.versions(job.name):
         return None
+    version, history = result["version"], read_history(store, job.name)
     # Once a person has promoted a held version, or rolled it back, the matter is theirs.
-    was_champion = result["version"] in read_history(store, job.name).champions
-    if result["held"] and not was_champion and not hold(store, job):
+    if result["held"] and version not in history.champions and not hold(job, history):
         return None
-    reason = f"Nothing changed since {job.name}/{result['version']} was trained and judged."
-    return _answer(experiment, result["version"], False, reason, experiment.leaderboard(), True)
+    reason = f"Nothing changed since {job.name}/{version} was trained and judged."
+    decision = Decision(version, False, reason, Verdict(False, reason))
+    return _answer(experiment, decision, experiment.leaderboard(), history) | {"skipped": True}
 
 
+@step("report")
 def conclude(
     experiment: Experiment, decision: Decision, leaderboard: list[Line], checks: dict[str, Any]
 ) -> dict[str, Any]:
     job, run, verdict = experiment.job, experiment.run, decision.verdict
-    answer = _answer(experiment, decision.version, decision.promoted, decision.reason, leaderboard)
-    best = next(line for line in leaderboard if line["method"] in job.methods)
+    answer = _answer(experiment, decision, leaderboard, read_history(experiment.store, job.name))
+    best = best_of(leaderboard, *job.methods)
     metrics = {f"validation_{metric}": value for metric, value in best["validation"].items()}
     for prefix, showing in (("test", verdict.challenger), ("rival_test", verdict.rival)):
         if showing:
-            means = job.settings.rouge.measure.means(showing.scores)
-            metrics |= {f"{prefix}_{metric}": value for metric, value in means.items()}
+            metrics |= {f"{prefix}_{metric}": value for metric, value in showing.means.items()}
     tags = {"version": decision.version, "promoted": decision.promoted}
     run.log(metrics=metrics, tags=tags | {"mlflow.note.content": decision.reason})
     _write_up(experiment, decision, answer, checks)
@@ -55,15 +60,15 @@ def _write_up(
 ) -> None:
     """The HTML report, and a card on each version that this retrain made."""
     client, name, lines = experiment.store.client, experiment.job.name, answer["leaderboard"]
-    measure, dataset = experiment.job.settings.rouge.measure, experiment.dataset.describe()
-    page = retrain_page(answer, dataset, checks, decision.verdict, measure)
+    verdict, dataset = decision.verdict, experiment.dataset.describe()
+    page = retrain_page(answer, dataset, checks, verdict)
     client.log_text(experiment.run.id, page, "report.html")
     write_text(_report_path(experiment, decision.version), page)
-    test, by_run = score_table(decision.verdict, measure), {n.get("run_id"): n for n in lines}
+    test, floor = score_table(verdict.challenger, verdict.rival), best_of(lines, FLOOR)
+    by_run = {line.get("run_id"): line for line in lines}
     for number, version in Models(experiment.store).versions(name).items():
-        if version.run_id in by_run:
-            line = by_run[version.run_id]
-            card = model_card(name, line, floor_line(lines), dataset, test, decision.reason)
+        if line := by_run.get(version.run_id):
+            card = model_card(name, line, floor, dataset, test, decision.reason)
             client.update_model_version(name, str(number), card)
 
 
@@ -72,24 +77,18 @@ def _report_path(experiment: Experiment, version: int) -> Path:
 
 
 def _answer(
-    experiment: Experiment,
-    version: int,
-    promoted: bool,
-    reason: str,
-    leaderboard: list[Line],
-    skipped: bool = False,
+    experiment: Experiment, decision: Decision, leaderboard: list[Line], history: History
 ) -> dict[str, Any]:
-    history = read_history(experiment.store, experiment.job.name)
     return {
         "name": experiment.job.name,
-        "version": version,
-        "promoted": promoted,
-        "reason": reason,
-        "skipped": skipped,
+        "version": decision.version,
+        "promoted": decision.promoted,
+        "reason": decision.reason,
+        "skipped": False,
         "champion": history.champion,
         "paused": history.paused,
         "dataset": experiment.dataset.version,
         "run_id": experiment.run.id,
-        "report": str(_report_path(experiment, version)),
+        "report": str(_report_path(experiment, decision.version)),
         "leaderboard": leaderboard,
     }

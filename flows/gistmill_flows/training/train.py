@@ -13,7 +13,6 @@ import optuna
 from gistmill.hashing import digest
 from gistmill.methods import get_method
 from gistmill.methods.base import Training
-from gistmill.rouge.bootstrap import interval
 from gistmill.tuning.slots import open_study
 from gistmill.tuning.study import Plan, Search, TrialResult, Tuned, tune
 from gistmill_flows.code_version import method_code_version
@@ -87,21 +86,20 @@ def train_method(
     records = [source.record for source in training.validation]
     package = Package(plan.method, tuned.summarizer, frozenset())
     showing = show(package, records, Rules(measure=plan.measure))
-    scores = plan.measure.means(showing.scores)
+    setup = _setup(plan.method, tuned.trials[tuned.chosen])
     run.log(
         tags={"study": study, "chosen_trial": tuned.chosen, "host": socket.gethostname()},
-        params=_setup(plan.method, tuned.trials[tuned.chosen]),
-        metrics={f"validation_{metric}": value for metric, value in scores.items()}
+        params=setup,
+        metrics={f"validation_{metric}": value for metric, value in showing.means.items()}
         | {"training_seconds": seconds, "milliseconds_a_record": showing.milliseconds},
     )
     _log_files(run, tuned, material)
     shutil.rmtree(training.checkpoints or "", ignore_errors=True)
-    keys = [record.text_key for record in records]
     return {
         "method": plan.method,
-        "length": str(tuned.summarizer.length or "its own"),
-        "validation": {metric: round(value, 4) for metric, value in scores.items()},
-        "interval": [round(end, 2) for end in interval(plan.measure.value(showing.scores), keys)],
+        "length": setup["length"],
+        "validation": {metric: round(value, 4) for metric, value in showing.means.items()},
+        "interval": showing.interval,
         "trials": len(tuned.trials),
         "seconds": round(seconds, 1),
         "milliseconds": round(showing.milliseconds, 2),
@@ -119,7 +117,7 @@ def _log_files(run: TrackedRun, tuned: Tuned, material: Material) -> None:
 
 
 def _setup(method: str, trial: TrialResult) -> dict[str, Any]:
-    return {"method": method, "length": trial.length or "its own", **trial.params}
+    return {"method": method, "length": str(trial.length or "its own"), **trial.params}
 
 
 def study_storage(workspace: Workspace, shared: bool = False) -> optuna.storages.RDBStorage:
