@@ -7,7 +7,7 @@ from mlflow.entities import Param, Run
 
 from gistmill.errors import GistmillError
 from gistmill_registry.history import MODEL_CREATED, read_history
-from gistmill_registry.models import Models
+from gistmill_registry.models import CREATED, Models, timestamp
 from gistmill_registry.packaging import ARTIFACT
 from gistmill_registry.store import Store
 from gistmill_registry.tracking import PARENT, TrackedRun
@@ -84,7 +84,8 @@ def _copy_versions(source: Store, target: Store, name: str, ids: dict[str, str])
     for number in range(last + 1, max(originals, default=0) + 1):
         version = originals[min(later for later in originals if later >= number)]
         run = TrackedRun.get(target, ids[version.run_id or ""])
-        tags, uri = _renumbered(version.tags, ids), f"{run.artifact_uri}/{ARTIFACT}"
+        tags = {CREATED: timestamp(version.creation_timestamp)} | _renumbered(version.tags, ids)
+        uri = f"{run.artifact_uri}/{ARTIFACT}"
         client.create_model_version(name, uri, run.id, tags, description=version.description)
     for number in Models(target).versions(name).keys() - originals.keys():
         client.delete_model_version(name, str(number))

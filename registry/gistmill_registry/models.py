@@ -16,6 +16,7 @@ from gistmill_registry.tracking import TrackedRun
 
 CHAMPION = "champion"
 CHALLENGER = "challenger"
+CREATED = "created"  # the tag in which a copied version keeps its date
 
 _MARK = "gistmill"  # the tag that tells ours from others on a shared server
 
@@ -104,7 +105,7 @@ class Models:
                 "validation": json.loads(version.tags.get("validation", "{}")),
                 "test": json.loads(version.tags.get("test", "{}")),
                 "verdict": version.tags.get("verdict"),
-                "created": timestamp(version.creation_timestamp),
+                "created": version.tags.get(CREATED) or timestamp(version.creation_timestamp),
                 "run_id": version.run_id,
             }
             for number, version in self.versions(name).items()

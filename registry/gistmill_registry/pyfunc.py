@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from mlflow.exceptions import MlflowException
 from mlflow.models import ModelSignature
 from mlflow.types import ColSpec, ParamSchema, ParamSpec, Schema
 from mlflow.types.schema import Array, Object, Property
@@ -45,9 +46,7 @@ class ServedSummarizer:
 
     def predict(self, data: pd.DataFrame, params: dict[str, Any] | None = None) -> pd.DataFrame:
         """One row for each row of `data`. One that can't be summarized has an `error`."""
-        if not {"text", "documents"} & set(data.columns):
-            raise GistmillError('The input needs a "text" or "documents" column: [{"text": "…"}].')
-        length = Length.of(**{name: value or None for name, value in (params or {}).items()})
+        length = _checked_length(data, params or {})
         records, rows = {}, {}
         for index, cells in enumerate(data.to_dict("records")):
             row = {"text": ""} | _filled(cells)
@@ -65,6 +64,16 @@ class ServedSummarizer:
 
     def get_raw_model(self) -> Summarizer:
         return self.summarizer
+
+
+def _checked_length(data: pd.DataFrame, params: dict[str, Any]) -> Length | None:
+    """The server passes only MLflow's own errors on to its client."""
+    try:
+        if not {"text", "documents"} & set(data.columns):
+            raise GistmillError('The input needs a "text" or "documents" column: [{"text": "…"}].')
+        return Length.of(**{name: value or None for name, value in params.items()})
+    except GistmillError as error:
+        raise MlflowException.invalid_parameter_value(str(error)) from error
 
 
 def _filled(cells: dict[Any, Any]) -> dict[str, Any]:

@@ -1,8 +1,10 @@
 """Models outside the flows: exported, served, pruned, and shown in the UIs."""
 
 import json
+import re
 import shutil
 import subprocess
+from pathlib import Path
 
 import httpx
 
@@ -16,6 +18,7 @@ from gistmill_registry.models import Models
 from services import answers, free_port
 from stories import stories, write_jsonl
 
+DOCS = Path(__file__).parents[2] / "docs"
 TEXT = "A storm closed the harbour on Friday. Ferries resume on Monday. Nobody was hurt."
 
 
@@ -42,9 +45,11 @@ def test_mlflow_serves_a_version(sample):
         body = {"dataframe_records": [{"text": TEXT}, {"text": " "}], "params": {"sentences": 2}}
         good, empty = httpx.post(url, json=body).json()["predictions"]
         example = next((sample / ".gistmill" / "artifacts").rglob("serving_input_example.json"))
-        assert httpx.post(url, json=json.loads(example.read_text())).json()["predictions"][0][
-            "summary"
-        ]
+        documented = re.search(r"--json '(.*)'", (DOCS / "commands.md").read_text("utf-8"))[1]
+        for text in (example.read_text(), documented):
+            assert httpx.post(url, json=json.loads(text)).json()["predictions"][0]["summary"]
+        refused = httpx.post(url, json=body | {"params": {"sentences": 1, "words": 9}})
+    assert (refused.status_code, "only one length" in refused.text) == (400, True)
     assert good["summary"] == champion(sample).summarize(TEXT, sentences=2)
     assert "no text" in empty["error"]
 

@@ -18,9 +18,11 @@ from gistmill_flows.housekeeping import prune
 from gistmill_flows.team.deployments import live_workers
 from gistmill_flows.team.locks import shared_lock
 from gistmill_flows.workspace import Workspace
+from gistmill_registry.models import Models
 from services import PASSWORD, add_remote, free_port, team_servers
 
-PLUGIN = {"PYTHONPATH": str(Path(__file__).parents[1] / "plugin")}
+PATHS = str(Path(__file__).parents[1] / "plugin"), os.environ.get("PYTHONPATH")
+PLUGIN = {"PYTHONPATH": os.pathsep.join(filter(None, PATHS))}
 
 
 @pytest.fixture(scope="module")
@@ -54,8 +56,15 @@ def test_a_laptop_moves_to_the_servers(team, workspace, tmp_path):
     assert report("rollback", "sample", **other)["version"] == 1
     report("migrate", cwd=workspace, env=team)
     assert report("history", "sample", **other)[:-1] == before
-    listed = [(row["version"], row["aliases"]) for row in report("models", "sample", **other)]
-    assert listed == [(1, ["champion"]), (3, ["challenger"])]
+    listed = report("models", "sample", **other)
+    assert [(r["version"], r["aliases"]) for r in listed] == [
+        (1, ["champion"]),
+        (3, ["challenger"]),
+    ]
+    assert (
+        listed[0]["created"]
+        == Models(Workspace(workspace).store()).describe("sample")[0]["created"]
+    )
     assert "30 test texts" in refusal("promote", "sample", 3, **other)
 
 
