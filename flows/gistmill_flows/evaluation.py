@@ -36,7 +36,10 @@ def evaluate(
         cause = first_error or "Add a `summary` column, or name yours with --summary-column."
         raise GistmillError(f"No record of {corpus} has a reference. {cause}")
     if (missing := texts.count(None)) == len(texts):
-        raise GistmillError(f"No summary in {summaries} has the id of a record in {corpus}.")
+        raise GistmillError(
+            f"No summary in {summaries} has the id of a record in {corpus}. Give the --id-column "
+            "that `score` had."
+        )
     if missing:
         log.warning("%d of %d records have no summary, and score 0", missing, len(records))
     if unscored:

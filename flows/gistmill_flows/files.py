@@ -1,10 +1,12 @@
-"""Writes that either finish or leave the old file."""
+"""gistmill's own files. A write either finishes or leaves the old file."""
 
+import json
 import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 from uuid import uuid4
 
 from gistmill.errors import GistmillError
@@ -34,6 +36,11 @@ def move_into_place(draft: Path, path: Path) -> None:
 def write_text(path: Path, text: str) -> None:
     with replacing(path) as draft:
         draft.write_text(text, "utf-8")
+
+
+def read_jsonl(path: Path) -> Iterator[dict[str, Any]]:
+    with path.open("rb") as file:
+        yield from map(json.loads, file)
 
 
 def check_page_name(path: Path | None) -> None:

@@ -8,12 +8,14 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 from urllib.request import getproxies
 
 from gistmill.errors import GistmillError
 from gistmill_flows.faults import Outage
 from gistmill_flows.processes import tethered
+from gistmill_flows.workspace import Workspace
 
 _RECORDS_WAIT = 10  # seconds
 
@@ -70,6 +72,16 @@ def configured_api() -> str | None:
     from prefect.settings import get_current_settings
 
     return get_current_settings().api.url
+
+
+@contextmanager
+def connect(workspace: Workspace) -> Iterator[None]:
+    """Without a workspace, Prefect's records last only as long as the flow."""
+    with (
+        TemporaryDirectory(prefix="gistmill-") as scratch,
+        prefect_api(workspace.prefect_home if workspace.exists else Path(scratch)),
+    ):
+        yield
 
 
 @contextmanager

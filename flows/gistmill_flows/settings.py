@@ -1,9 +1,6 @@
 """The schema of params.yaml."""
 
-import io
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import fields
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -15,7 +12,6 @@ from gistmill.corpus import ReadOptions
 from gistmill.errors import GistmillError, unknown
 from gistmill.length import Length
 from gistmill.rouge.measure import METRICS, Measure, Metric
-from gistmill_flows.files import write_text
 
 FORMAT = 1
 NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}")
@@ -120,7 +116,7 @@ class Settings(Section):
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        values = _read(path, YAML(typ="safe")) or {}
+        values = read_yaml(path, YAML(typ="safe")) or {}
         found = values.get("gistmill_format") if isinstance(values, dict) else None
         if isinstance(found, int) and found > FORMAT:
             raise GistmillError(
@@ -136,40 +132,7 @@ class Settings(Section):
             raise GistmillError(f"{path}{where}: {cause}") from error
 
 
-@contextmanager
-def trying_out(path: Path, name: str, dataset: Dataset) -> Iterator[None]:
-    """DVC reads the entry from the file. If its data is refused, the old entry comes back."""
-    before = Settings.load(path).datasets.get(name)
-    remember(path, name, dataset)
-    try:
-        yield
-    except GistmillError:
-        remember(path, name, before)
-        raise
-
-
-def remember(path: Path, name: str, dataset: Dataset | None) -> None:
-    """Writes or drops one dataset's entry, and keeps the file's comments and layout."""
-    yaml = YAML()
-    yaml.width = 10_000
-    yaml.representer.add_representer(type(None), _spell_null)
-    document = _read(path, yaml)
-    entry = dataset.model_dump(exclude_none=True) if dataset else None
-    if not document.get("datasets"):
-        document["datasets"] = {}
-    if document["datasets"].get(name) != entry:
-        document["datasets"][name] = entry
-        if entry is None:
-            del document["datasets"][name]
-        yaml.dump(document, text := io.StringIO())
-        write_text(path, text.getvalue())
-
-
-def _spell_null(representer: Any, value: None) -> Any:
-    return representer.represent_scalar("tag:yaml.org,2002:null", "null")
-
-
-def _read(path: Path, yaml: YAML) -> Any:
+def read_yaml(path: Path, yaml: YAML) -> Any:
     try:
         return yaml.load(path.read_text("utf-8-sig"))
     except UnicodeError as error:

@@ -1,51 +1,19 @@
 """The MLflow and Prefect UIs on one workspace, on loopback."""
 
-import subprocess
-import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
-from http.client import HTTPConnection
-from pathlib import Path
-from typing import Any, NamedTuple
-from urllib.parse import quote, urlencode, urlsplit
+from contextlib import ExitStack, contextmanager
+from urllib.parse import quote, urlencode
 
-from filelock import FileLock, Timeout
-
-from gistmill.errors import GistmillError
-from gistmill_flows.prefect_server import configured_api, listen, serve
+from gistmill_flows.prefect_server import configured_api, listen
 from gistmill_flows.processes import tethered
+from gistmill_flows.servers import Server, full_prefect, wait_until_up
 from gistmill_flows.workspace import Workspace
 from gistmill_registry.credentials import redacted
 from gistmill_registry.models import Models
 from gistmill_registry.store import Store
 from gistmill_registry.tracking import KIND
 
-_START_WITHIN = 180  # seconds
-
-
-class Server(NamedTuple):
-    process: "subprocess.Popen[Any]"
-    health: str  # a URL that answers once it is up
-    log: Path | str
-
-
-@contextmanager
-def full_prefect(workspace: Workspace, port: int) -> Iterator[tuple[str, list[Server]]]:
-    """The workspace's Prefect server, with its UI and schedules.
-
-    `ui` and `worker` each run their own on the one database, so either can stop alone. The second
-    to start finds the port taken by the first, and takes any free one.
-    """
-    home = workspace.state / "prefect"
-    with ExitStack() as stack:
-        try:
-            stack.enter_context(
-                FileLock(workspace.state / "locks" / f"port-{port}.lock", timeout=0)
-            )
-        except Timeout:
-            port = 0
-        address, process = stack.enter_context(serve(home, port, full=True))
-        yield address, [Server(process, f"{address}/api/health", home / "server.log")]
+_BEST_FIRST = {"orderByKey": "metrics.`tuning_objective`", "orderByAsc": "false"}
 
 
 @contextmanager
@@ -80,12 +48,8 @@ def _mlflow_links(address: str, store: Store) -> dict[str, str]:
     links = {}
     for name in Models(store).names():
         runs = f"experiments/{store.experiment(name)}/runs"
-        for label, test, metric in (("runs", "!=", "validation"), ("trials", "=", "tuning")):
-            column = f"metrics.`{metric}_objective`"
-            order = {"orderByKey": column, "orderByAsc": "false"} if label == "trials" else {}
-            links[f"{name} {label}"] = link(
-                runs, searchFilter=f"tags.`{KIND}` {test} 'trial'", **order
-            )
+        links[f"{name} runs"] = link(runs, searchFilter=f"tags.`{KIND}` != 'trial'")
+        links[f"{name} trials"] = link(runs, searchFilter=f"tags.`{KIND}` = 'trial'", **_BEST_FIRST)
     return links | {"models": link("models")}
 
 
@@ -109,35 +73,3 @@ def _mlflow(workspace: Workspace, uri: str, port: int) -> Iterator[tuple[str, Se
         ) as run,
     ):
         yield address, Server(run, f"{address}/health", log)
-
-
-def wait_until_up(server: Server) -> None:
-    _, health, log = server
-    deadline, url = time.monotonic() + _START_WITHIN, urlsplit(health)
-    while time.monotonic() < deadline:
-        _check_running([server])
-        connection = HTTPConnection(url.netloc, timeout=5)
-        try:
-            connection.request("GET", url.path)
-            if connection.getresponse().status == 200:
-                return
-        except OSError:
-            pass
-        finally:
-            connection.close()
-        time.sleep(0.2)
-    raise GistmillError(f"A server didn't start within {_START_WITHIN} seconds. See {log}.")
-
-
-def until_stopped(servers: list[Server]) -> None:
-    """Waits for Ctrl-C, or for one of them to end."""
-    with suppress(KeyboardInterrupt):
-        while servers:
-            _check_running(servers)
-            time.sleep(0.5)
-
-
-def _check_running(servers: list[Server]) -> None:
-    for process, _, log in servers:
-        if process.poll() is not None:
-            raise GistmillError(f"A server stopped. See {log}.")

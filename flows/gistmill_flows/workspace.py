@@ -64,6 +64,10 @@ class Workspace:
         return self.root / ".gistmill"
 
     @property
+    def prefect_home(self) -> Path:
+        return self.state / "prefect"
+
+    @property
     def exists(self) -> bool:
         return _holds(self.root / "dvc.yaml", b"gistmill stage") and self.params.is_file()
 

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable
-from contextlib import AbstractContextManager
+from inspect import signature
 from typing import Any, ParamSpec, TypeVar
 
 from prefect import Flow, Task, task
@@ -12,33 +12,49 @@ from prefect.context import FlowRunContext
 from prefect.logging.handlers import APILogHandler
 
 from gistmill_flows.faults import may_pass, without_credentials
+from gistmill_flows.prefect_server import connect
+from gistmill_flows.workspace import Workspace
 
 P = ParamSpec("P")
 R = TypeVar("R")
-Connect = Callable[..., AbstractContextManager[None]]
 
 
 class WorkspaceFlow(Flow[..., dict[str, Any]]):
     """A flow that, called with no API set, keeps its records in the workspace.
 
-    `connect` gets the flow's arguments, refuses bad ones and provides Prefect's API.
+    `admit` gets all the flow's arguments, refuses bad ones and returns the workspace.
     """
 
-    connect: Connect
+    admit: Callable[..., Workspace]
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         ours = {key: v for key, v in kwargs.items() if key not in ("return_state", "wait_for")}
-        with self.connect(*args, **ours):
+        call = signature(self.fn).bind(*args, **ours)
+        call.apply_defaults()
+        with connect(self.admit(**call.arguments)):
             return super().__call__(*args, **kwargs)
 
+    def run_connected(self, **arguments: Any) -> Any:
+        """For a caller that has Prefect's API already."""
+        return super().__call__(**arguments)
 
-def workspace_flow(connect: Connect) -> Callable[[Callable[..., dict[str, Any]]], WorkspaceFlow]:
+
+def workspace_flow(
+    admit: Callable[..., Workspace],
+) -> Callable[[Callable[..., dict[str, Any]]], WorkspaceFlow]:
     def decorate(function: Callable[..., dict[str, Any]]) -> WorkspaceFlow:
         flow = WorkspaceFlow(without_credentials()(function), persist_result=False)
-        flow.connect = connect
+        flow.admit = admit
         return flow
 
     return decorate
+
+
+def name_run(name: str) -> None:
+    """Replaces the random name that the flow run has in Prefect's UI."""
+    context = FlowRunContext.get()
+    assert context and context.flow_run
+    context.client.set_flow_run_name(context.flow_run.id, name)
 
 
 def step(run_name: str, retries: int = 2) -> Callable[[Callable[P, R]], Task[P, R]]:

@@ -8,7 +8,8 @@ import pytest
 from gistmill import GistmillError
 from gistmill.corpus import SPLITS, read_records
 from gistmill_flows.data.stages import run_stage, stage_folder
-from gistmill_flows.settings import Dataset, remember
+from gistmill_flows.remembering import remember
+from gistmill_flows.settings import Dataset
 from gistmill_flows.workspace import Workspace
 from stories import stories, story, write_jsonl
 

@@ -95,7 +95,9 @@ def test_a_model_leads_back_to_what_made_it(sample):
     assert run.inputs.dataset_inputs[0].dataset.digest == dataset["version"]
     assert {"seed", "code_version", "a1", "mmr_lambda", "length"} <= run.data.params.keys()
     assert {"validation_rouge1", "validation_rougeL"} <= run.data.metrics.keys()
-    assert len(store.runs(run.info.experiment_id, {"mlflow.parentRunId": run.info.run_id})) == 3
+    trial, _, _ = store.runs(run.info.experiment_id, {"mlflow.parentRunId": run.info.run_id})
+    assert trial.info.run_name == f"{trial.data.metrics['tuning_objective']:.2f} fuzzy trial 2"
+    assert trial.data.params["dataset"] == run.data.params["dataset"]
     assert store.client.get_parent_run(run.info.run_id).data.metrics["test_objective"] > 0
 
 
@@ -137,6 +139,10 @@ def test_a_bad_request_writes_nothing(tmp_path):
     assert "doesn't exist" in refusal("retrain", "missing.csv", cwd=empty)
     assert "'fuzzy'" in refusal("retrain", corpus, "--methods", "fuzy", cwd=empty)
     assert "letters, digits" in refusal("retrain", corpus, "--name", "a; b", cwd=empty)
+    (table := tmp_path / "desk.csv").write_text("Story,Blurb\nRain fell. It stopped.,Rain fell.\n")
+    assert "--text-column" in refusal("retrain", table, cwd=empty)
+    unnamed = refusal("retrain", table, "--text-column", "story", cwd=empty)
+    assert "'Story', 'Blurb'. Name it with --summary-column" in unnamed
     assert "no gistmill workspace" in refusal("models", cwd=empty)
     assert not list(empty.iterdir())
     (empty / "params.yaml").write_text("rate: 0.1\n")

@@ -1,7 +1,8 @@
 import pytest
 
 from gistmill import GistmillError
-from gistmill_flows.settings import Dataset, Settings, remember
+from gistmill_flows.remembering import remember
+from gistmill_flows.settings import Dataset, Settings
 from gistmill_flows.workspace import TEMPLATE
 
 TEXT = (TEMPLATE / "params.yaml").read_text()

@@ -76,6 +76,10 @@ def test_a_worker_retrains_on_new_data_and_on_request(workspace):
             },
         )
         assert retrains.json() == 2, "the second watch saw nothing new"
+        assert "sample/3 (lead) scored" in api.post("logs/filter", json={}).text
+        assert api.post(
+            "flow_runs/count", json={"flow_runs": {"name": {"any_": ["sample"]}}}
+        ).json()
         scheduled = {
             "flow_runs": {"tags": {"all_": ["auto-scheduled"]}},
             "flows": {"name": {"any_": ["retrain"]}},
@@ -113,6 +117,14 @@ def test_passing_faults_are_retried_and_failed_validation_is_not(workspace, monk
         retrain(workspace=workspace)
     assert calls == ["ingest@sample", "ingest@sample", "validate@sample"]
     assert [(post["event"], post["reason"]) for post in heard] == [("failed", "Validation failed.")]
+
+
+def test_a_worker_tells_the_webhook_of_a_corpus_that_is_gone(workspace, monkeypatch):
+    set_params(workspace, {"corpus: .gistmill/sample": "corpus: gone.csv"})
+    with webhook() as (url, heard), pytest.raises(GistmillError, match="doesn't exist"):
+        monkeypatch.setenv("GISTMILL_WEBHOOK", url)
+        retrain.run_connected(name="sample", workspace=workspace)
+    assert [(post["event"], post["name"]) for post in heard] == [("failed", "sample")]
 
 
 def test_drift_starts_a_retrain_that_waits_for_a_person(workspace, tmp_path, caplog, monkeypatch):

@@ -81,6 +81,7 @@ def _set_up_logging() -> None:
     log.propagate = False
     if not os.environ.get("GISTMILL_DEBUG"):
         # The libraries' own logs, tracebacks included, still reach Prefect's UI.
+        logging.lastResort = logging.NullHandler()
         os.environ.setdefault("PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL", "CRITICAL")
         os.environ.setdefault("MLFLOW_LOGGING_LEVEL", "ERROR")
         os.environ.setdefault("MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT", "true")

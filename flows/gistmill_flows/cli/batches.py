@@ -34,9 +34,9 @@ def score(
     del arguments["as_json"]
     arguments["max_errors"] = _share(max_errors)
     from gistmill_flows.cli.launch import run_flow
-    from gistmill_flows.scoring.batch import connect
+    from gistmill_flows.scoring.batch import admit
 
-    result = run_flow("score", connect, arguments)
+    result = run_flow("score", admit(**arguments), arguments)
     if as_json:
         return print_json(result)
     used = f"{result['model']}/{result['version']}" if result["version"] else result["model"]
@@ -78,6 +78,10 @@ def summarize(
         raise GistmillError("Name a file, or pipe text in.")
     summarizer = choose_model(model, method, workspace)
     options = ReadOptions(text_column=text_column, encoding=encoding, language=language)
+    if model and files:
+        from gistmill_flows.columns import with_known_columns
+
+        options = with_known_columns(options, files, workspace, model)
     record = read_story(files or [Path("-")], options, query)
     [summary] = summarizer.summarize_sources([Source(record)], length)
     if as_json:
@@ -101,15 +105,17 @@ def evaluate(
     summary_column: o.SummaryColumn = None,
     id_column: o.IdColumn = None,
     encoding: o.Encoding = None,
-    workspace: Annotated[Path | None, Option(hidden=True)] = None,
+    workspace: o.WorkspacePath = None,
     as_json: o.Json = False,
 ) -> None:
     """Print ROUGE with confidence intervals."""
     from gistmill.corpus import ReadOptions
     from gistmill.rouge.measure import Measure
     from gistmill_flows import evaluation
+    from gistmill_flows.columns import with_known_columns
 
     options = ReadOptions(text_column, summary_column, id_column, encoding)
+    options = with_known_columns(options, [corpus], workspace)
     measure = Measure("stock" if stock_tokenizer else "unicode", stem)
     result = evaluation.evaluate(corpus, summaries, options, measure)
     if as_json:

@@ -39,18 +39,20 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
         say("  ".join(padded).rstrip())
 
 
-def print_scores(
-    subject: str, rows: Iterable[tuple[str, dict[str, float], list[float], str]]
-) -> None:
-    """Each row is a name, its scores, the objective's interval, and a remark."""
+def print_scores(subject: str, rows: Iterable[Sequence[Any]], *more: str) -> None:
+    """Each row is a name, its scores, the objective's interval, and the cells of `more` columns."""
     metrics = ("rouge1", "rouge2", "rougeL")
     print_table(
-        [subject, "objective", "95% interval", "ROUGE-1", "ROUGE-2", "ROUGE-L", ""],
+        [subject, "objective", "95% interval", "ROUGE-1", "ROUGE-2", "ROUGE-L", *more],
         [
-            [name, s["objective"], "{:.2f} to {:.2f}".format(*ends), *map(s.get, metrics), remark]
-            for name, s, ends, remark in rows
+            [name, s["objective"], "{:.2f} to {:.2f}".format(*ends), *map(s.get, metrics), *rest]
+            for name, s, ends, *rest in rows
         ],
     )
+
+
+def pause_notice(name: str) -> str:
+    return f"Automatic promotion is paused after a rollback, until: gistmill promote {name} VERSION"
 
 
 def _cell(value: Any) -> str:

@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from gistmill_flows.cli import options as o
-from gistmill_flows.cli.output import print_json, print_table, say
-from gistmill_flows.cli.training import pause_notice
+from gistmill_flows.cli.output import pause_notice, print_json, print_table, say
 
 if TYPE_CHECKING:
     from gistmill_registry.history import Move
@@ -57,20 +56,11 @@ def history(name: Name, workspace: o.WorkspacePath = None, as_json: o.Json = Fal
     moves = read_history(store, name).moves
     if as_json:
         return print_json([move.to_json() for move in moves])
-    return print_table(
-        ["when", "who", "action", "from", "to", "why"],
-        [
-            [
-                m.when,
-                m.who,
-                m.action + ("" if m.done else " (cut short)"),
-                m.before,
-                m.after,
-                m.reason,
-            ]
-            for m in moves
-        ],
-    )
+    rows = [
+        [m.when, m.who, m.action + ("" if m.done else " (cut short)"), m.before, m.after, m.reason]
+        for m in moves
+    ]
+    return print_table(["when", "who", "action", "from", "to", "why"], rows)
 
 
 def promote(
@@ -95,7 +85,7 @@ def rollback(
     workspace: o.WorkspacePath = None,
     as_json: o.Json = False,
 ) -> None:
-    """Return to the champion before this one, and pause automatic promotion."""
+    """Return to the last champion, and pause automatic promotion."""
     from gistmill_flows import champions
 
     _report(name, champions.rollback(name, to, reason=reason, workspace=workspace), as_json)

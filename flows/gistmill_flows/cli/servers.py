@@ -18,7 +18,8 @@ def ui(
     as_json: o.Json = False,
 ) -> None:
     """Serve the MLflow and Prefect UIs on this workspace."""
-    from gistmill_flows.ui import until_stopped, user_interfaces
+    from gistmill_flows.servers import until_stopped
+    from gistmill_flows.ui import user_interfaces
     from gistmill_flows.workspace import Workspace
 
     with user_interfaces(Workspace.open(workspace), mlflow_port, prefect_port) as (links, servers):
@@ -39,9 +40,8 @@ def schedule(
     workspace: o.WorkspacePath = None,
     as_json: o.Json = False,
 ) -> None:
-    """Make Prefect deployments that retrain on a schedule, on new data, or from its UI."""
-    from gistmill_flows.cli.launch import scratch_prefect_home
-    from gistmill_flows.prefect_server import prefect_api
+    """Retrain on a schedule, on new data, or from Prefect's UI."""
+    from gistmill_flows.cli.launch import connected
     from gistmill_flows.workspace import Workspace
 
     place = Workspace.open(workspace)
@@ -50,7 +50,7 @@ def schedule(
         raise GistmillError(f"Say which to schedule: {', '.join(names) or 'retrain one first'}.")
     if (name := name or names[0]) not in names and not remove:
         raise unknown("dataset", name, names)
-    with scratch_prefect_home(), prefect_api(place.state / "prefect"):
+    with connected(place):
         from gistmill_flows.team import deployments
 
         if remove:
@@ -71,9 +71,9 @@ def worker(
     prefect_port: Port = 4200,
     workspace: o.WorkspacePath = None,
 ) -> None:
-    """Serve Prefect's `cpu` work pool, which runs schedules, or its `gpu` pool."""
+    """Run scheduled retrains, or lend a GPU to others."""
+    from gistmill_flows.servers import until_stopped
     from gistmill_flows.team.worker import serve_pool
-    from gistmill_flows.ui import until_stopped
     from gistmill_flows.workspace import Workspace
 
     place = Workspace.locate(workspace) if gpu else Workspace.open(workspace)
@@ -82,7 +82,7 @@ def worker(
 
 
 def migrate(workspace: o.WorkspacePath = None, as_json: o.Json = False) -> None:
-    """Copy this workspace's models, history and data to a team's servers."""
+    """Copy the models, history and data to a team's servers."""
     from gistmill_flows.team import migration
     from gistmill_flows.workspace import Workspace
 

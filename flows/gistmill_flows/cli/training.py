@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 from gistmill.errors import GistmillError, unknown
 from gistmill_flows.cli import options as o
-from gistmill_flows.cli.output import print_json, print_scores, print_table, say
+from gistmill_flows.cli.output import pause_notice, print_json, print_scores, print_table, say
 
 
 def retrain(
@@ -35,9 +35,9 @@ def retrain(
     del arguments["as_json"]
     arguments["methods"] = (methods or "").replace(",", " ").split() or None
     from gistmill_flows.cli.launch import run_flow
-    from gistmill_flows.training.job import connect
+    from gistmill_flows.training.job import admit
 
-    result = run_flow("retrain", connect, arguments)
+    result = run_flow("retrain", admit(**arguments), arguments)
     print_json(result) if as_json else _print_retrain(result)
 
 
@@ -45,9 +45,8 @@ def _print_retrain(result: dict[str, Any]) -> None:
     name, lines = result["name"], result["leaderboard"]
     say(f"\nLeaderboard of {name}, on validation")
     done = [line for line in lines if "error" not in line]
-    print_scores(
-        "method", [(n["method"], n["validation"], n["interval"], n["length"]) for n in done]
-    )
+    rows = [(n["method"], n["validation"], n["interval"], n["length"]) for n in done]
+    print_scores("method", rows, "length")
     for line in lines:
         if "error" in line:
             say(f"{line['method']} failed: {line['error']}")
@@ -58,10 +57,6 @@ def _print_retrain(result: dict[str, Any]) -> None:
     if result["paused"]:
         say(pause_notice(name))
     say(f"Report: {result['report']}")
-
-
-def pause_notice(name: str) -> str:
-    return f"Automatic promotion is paused after a rollback, until: gistmill promote {name} VERSION"
 
 
 def datasets(

@@ -19,13 +19,13 @@ def compare(
     workspace: o.WorkspacePath = None,
     as_json: o.Json = False,
 ) -> None:
-    """Score two versions on the test split, and show them side by side."""
+    """Score two versions side by side on the test split."""
     from gistmill_flows import champions
 
     result = champions.compare(name, a, b, out=out, workspace=workspace)
     if as_json:
         return print_json(result)
-    print_scores("model", [(row["model"], row, row["interval"], "") for row in result["scores"]])
+    print_scores("model", [(row["model"], row, row["interval"]) for row in result["scores"]])
     return say(f"\n{result['reason']}\nReport: {result['report']}")
 
 
@@ -54,25 +54,19 @@ def prune(
     workspace: o.WorkspacePath = None,
     as_json: o.Json = False,
 ) -> None:
-    """List, or delete, the versions and data that no alias or rollback needs."""
+    """List, or delete, what no alias or rollback needs."""
     from gistmill_flows import housekeeping
     from gistmill_flows.workspace import Workspace
 
     found = housekeeping.prune(Workspace.open(workspace), name, keep, yes)
     if as_json:
         return print_json(found)
-    things = [
-        thing
-        for each in found
-        for thing in (
-            *(f"version {each['name']}/{number}" for number in each["versions"]),
-            *(f"dataset {each['name']}/{version}" for version in each["datasets"]),
-            *(
-                [f"model files of {each['model_files']} runs of {each['name']}"]
-                * bool(each["model_files"])
-            ),
-        )
-    ]
+    things = []
+    for each in found:
+        things += [f"version {each['name']}/{number}" for number in each["versions"]]
+        things += [f"dataset {each['name']}/{version}" for version in each["datasets"]]
+        if each["model_files"]:
+            things.append(f"model files of {each['model_files']} runs of {each['name']}")
     if not things:
         return say("Nothing to delete.")
     say("\n  ".join(["Deleted:" if yes else "With --yes, this would delete:", *things]))

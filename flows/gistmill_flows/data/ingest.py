@@ -1,7 +1,6 @@
 """The first stage: reads a corpus, and gives each record a split and the facts that checks need."""
 
 import json
-from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -21,11 +20,6 @@ def ingest(corpus: Path, dataset: Dataset, shares: Split, out: Path) -> None:
     with replacing(out) as draft, draft.open("w", encoding="utf-8") as file:
         for entry in read_corpus(corpus, dataset.read_options):
             file.write(json.dumps(_row(entry, named, shares), ensure_ascii=False) + "\n")
-
-
-def read_entries(path: Path) -> Iterator[dict[str, Any]]:
-    with path.open("rb") as file:
-        yield from map(json.loads, file)
 
 
 def _row(entry: Entry, named: set[str], shares: Split) -> dict[str, Any]:

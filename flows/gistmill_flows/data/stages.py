@@ -7,8 +7,8 @@ from typing import Any
 
 from gistmill.corpus import SPLITS
 from gistmill.errors import GistmillError, unknown
-from gistmill_flows.data.ingest import ingest, read_entries
-from gistmill_flows.files import replacing, write_text
+from gistmill_flows.data.ingest import ingest
+from gistmill_flows.files import read_jsonl, replacing, write_text
 from gistmill_flows.workspace import Workspace
 
 ENTRIES, REPORT, PREPARED = "entries.jsonl", "validation.json", "prepared"
@@ -40,7 +40,7 @@ def _validate(workspace: Workspace, folder: Path) -> None:
     from gistmill_flows.data.checks import run_checks
     from gistmill_flows.data.screening import NO_REFERENCE, screen
 
-    table = screen(read_entries(folder / ENTRIES))
+    table = screen(read_jsonl(folder / ENTRIES))
     checks = run_checks(table, workspace.settings().checks)
     left_out = table[table["problem"].notna()]
 
@@ -81,7 +81,7 @@ def _prepare(folder: Path) -> None:
     left_out = set(json.loads((folder / REPORT).read_bytes())["left_out_rows"])
     lines: dict[str, list[tuple[str, bytes]]] = {split: [] for split in SPLITS}
     languages: Counter[str] = Counter()
-    for row, entry in enumerate(read_entries(folder / ENTRIES)):
+    for row, entry in enumerate(read_jsonl(folder / ENTRIES)):
         if row not in left_out:
             line = json.dumps(entry["record"], ensure_ascii=False).encode() + b"\n"
             lines[entry["split"]].append((entry["text_key"][::-1], line))

@@ -14,9 +14,8 @@ from ruamel.yaml import YAML
 from gistmill.errors import GistmillError, unknown
 from gistmill.record import Record
 from gistmill_flows.data.dvc import dvc, has_remote
-from gistmill_flows.data.ingest import read_entries
 from gistmill_flows.data.stages import COUNTS, PREPARED, REPORT, stage_folder
-from gistmill_flows.files import write_text
+from gistmill_flows.files import read_jsonl, write_text
 from gistmill_flows.settings import NAME
 from gistmill_flows.workspace import Workspace
 
@@ -60,7 +59,7 @@ class DatasetVersion:
             dvc(self.workspace, "push", str(self.pointer))
 
     def records(self, split: str) -> list[Record]:
-        return [Record.from_json(row) for row in read_entries(self.folder / f"{split}.jsonl")]
+        return [Record.from_json(row) for row in read_jsonl(self.folder / f"{split}.jsonl")]
 
 
 def data_lock(workspace: Workspace) -> AbstractContextManager[None]:

@@ -1,11 +1,8 @@
 """Settles what a batch will do, and refuses a bad request before anything is written."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from importlib.util import find_spec
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from gistmill.corpus import ReadOptions
@@ -13,7 +10,6 @@ from gistmill.corpus.reader import corpus_files
 from gistmill.errors import GistmillError, unknown
 from gistmill.length import Length
 from gistmill.text.languages import language_code
-from gistmill_flows.prefect_server import prefect_api
 from gistmill_flows.scoring.formats import check_format
 from gistmill_flows.workspace import Workspace
 
@@ -24,61 +20,47 @@ _ENGINES = ("local", "ray")
 class Batch:
     input: Path
     out: Path
+    workspace: Workspace
+    length: Length | None
+    options: ReadOptions
     model: str | None
     method: str | None
-    length: Length | None
     query: str | None
-    options: ReadOptions
     max_errors: float
     engine: str
-    workspace: Workspace
 
     @classmethod
     def resolve(
-        cls,
-        input: str | Path,
-        out: str | Path,
-        *,
-        model: str | None = None,
-        method: str | None = None,
-        sentences: int | None = None,
-        words: int | None = None,
-        ratio: float | None = None,
-        query: str | None = None,
-        language: str | None = None,
-        max_errors: float = 0.01,
-        engine: str = "local",
-        workspace: str | Path | None = None,
-        **reading: str | None,
+        cls, input: str | Path, out: str | Path, workspace: str | Path | None, **given: Any
     ) -> "Batch":
+        """Takes the flow's arguments."""
         source, target = Path(input).expanduser().resolve(), Path(out).expanduser().resolve()
-        files = corpus_files(source)
-        if target.is_relative_to(source) or (target.exists() and any(map(target.samefile, files))):
-            raise GistmillError(f"--out {out} is the input, or lies in it. Name another file.")
-        if target.exists() and not target.is_file():
-            raise GistmillError(f"--out {out} is not a plain file. Name one, such as out.jsonl.")
-        check_format(target)
-        if not 0 <= max_errors <= 1:
-            raise GistmillError("--max-errors is a share, such as 0.05 or 5%.")
-        if engine not in _ENGINES:
-            raise unknown("engine", engine, _ENGINES)
-        if engine == "ray" and not find_spec("ray"):
-            raise GistmillError("--engine ray needs Ray. Install gistmill with its `ray` extra.")
+        length = Length.of(*(given.pop(unit) for unit in ("sentences", "words", "ratio")))
+        if given["language"]:
+            given["language"] = language_code(given["language"])
+        options = ReadOptions(**{f.name: given.pop(f.name, None) for f in fields(ReadOptions)})
         place = Workspace.locate(workspace)
-        if not model and not method and place.exists:
+        if not given["model"] and not given["method"] and place.exists:
             names = list(place.settings().datasets)
             if len(names) > 1:
                 raise GistmillError(f"Say which model, with --model: {', '.join(names)}.")
-            model = next(iter(names), None)
-        options = ReadOptions(language=language_code(language) if language else None, **reading)
-        length = Length.of(sentences, words, ratio)
-        return cls(source, target, model, method, length, query, options, max_errors, engine, place)
+            given["model"] = next(iter(names), None)
+        return cls(source, target, place, length, options, **given)
+
+    def __post_init__(self) -> None:
+        files, out = corpus_files(self.input), self.out
+        if out.is_relative_to(self.input) or (out.exists() and any(map(out.samefile, files))):
+            raise GistmillError(f"--out {out} is the input, or lies in it. Name another file.")
+        if out.exists() and not out.is_file():
+            raise GistmillError(f"--out {out} is not a plain file. Name one, such as out.jsonl.")
+        check_format(out)
+        if not 0 <= self.max_errors <= 1:
+            raise GistmillError("--max-errors is a share, such as 0.05 or 5%.")
+        if self.engine not in _ENGINES:
+            raise unknown("engine", self.engine, _ENGINES)
+        if self.engine == "ray" and not find_spec("ray"):
+            raise GistmillError("--engine ray needs Ray. Install gistmill with its `ray` extra.")
 
 
-@contextmanager
-def connect(*args: Any, **kwargs: Any) -> Iterator[None]:
-    workspace = Batch.resolve(*args, **kwargs).workspace
-    with TemporaryDirectory(prefix="gistmill-") as scratch:
-        home = workspace.state / "prefect" if workspace.exists else Path(scratch)
-        with prefect_api(home):
-            yield
+def admit(**arguments: Any) -> Workspace:
+    return Batch.resolve(**arguments).workspace

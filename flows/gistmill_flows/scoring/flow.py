@@ -6,26 +6,27 @@ from pathlib import Path
 from typing import Any, Literal
 
 from gistmill import GistmillError, Summarizer
-from gistmill.corpus import read_corpus
+from gistmill.corpus import ReadOptions, read_corpus
 from gistmill.corpus.reader import corpus_files
 from gistmill.hashing import digest
 from gistmill.progress import progress
 from gistmill_flows.code_version import code_version
+from gistmill_flows.columns import with_known_columns
 from gistmill_flows.model_choice import choose_model, in_registry
-from gistmill_flows.scoring.batch import Batch, connect
+from gistmill_flows.scoring.batch import Batch, admit
 from gistmill_flows.scoring.draft import Draft, open_draft
 from gistmill_flows.scoring.drift import BatchSample
 from gistmill_flows.scoring.engine import Work, chunks, run_locally
 from gistmill_flows.scoring.formats import publish
 from gistmill_flows.scoring.ray_engine import run_on_ray
 from gistmill_flows.webhook import reporting_failure
-from gistmill_flows.workspace_flow import step, workspace_flow
+from gistmill_flows.workspace_flow import name_run, step, workspace_flow
 from gistmill_registry.credentials import describe
 
 log = logging.getLogger("gistmill")
 
 
-@workspace_flow(connect)
+@workspace_flow(admit)
 def score(
     input: str | Path,
     out: str | Path,
@@ -46,10 +47,14 @@ def score(
 ) -> dict[str, Any]:
     """Summarizes every record of a file or folder."""
     batch, sample = Batch.resolve(**locals()), BatchSample()
+    name_run(batch.input.name)
     with reporting_failure(batch.workspace, batch.model or batch.method or "score"):
         summarizer = load_model(batch)
-        with open_draft(batch.out, _terms(batch, summarizer)) as draft:
-            summarize_all(batch, summarizer, draft, sample)
+        options = with_known_columns(
+            batch.options, [batch.input], batch.workspace.root, batch.model
+        )
+        with open_draft(batch.out, _terms(batch, options, summarizer)) as draft:
+            summarize_all(batch, options, summarizer, draft, sample)
             write_output(batch, draft)
     result = {
         "out": str(batch.out),
@@ -82,9 +87,11 @@ def load_model(batch: Batch) -> Summarizer:
 
 
 @step("summarize")
-def summarize_all(batch: Batch, summarizer: Summarizer, draft: Draft, sample: BatchSample) -> None:
+def summarize_all(
+    batch: Batch, options: ReadOptions, summarizer: Summarizer, draft: Draft, sample: BatchSample
+) -> None:
     draft.resume()
-    entries = sample.watch(read_corpus(batch.input, batch.options, references=False))
+    entries = sample.watch(read_corpus(batch.input, options, references=False))
     run = run_on_ray if batch.engine == "ray" else run_locally
     work = Work(summarizer, batch.length, batch.query)
     with progress("Summarizing", None, draft.rows) as advance:
@@ -105,14 +112,14 @@ def write_output(batch: Batch, draft: Draft) -> None:
     publish(draft.path, batch.out)
 
 
-def _terms(batch: Batch, summarizer: Summarizer) -> dict[str, str]:
+def _terms(batch: Batch, options: ReadOptions, summarizer: Summarizer) -> dict[str, str]:
     stats = {str(file): file.stat() for file in corpus_files(batch.input)}
     identity = summarizer.name, summarizer.version, summarizer.method_name, summarizer.checksum
     return {
         "input": digest(
             {name: (s.st_size, s.st_mtime_ns, s.st_ctime_ns) for name, s in stats.items()}
         ),
-        "options": digest(batch.length, batch.query, batch.options),
+        "options": digest(batch.length, batch.query, options),
         "model version": digest(identity),
         "code": code_version(),
     }

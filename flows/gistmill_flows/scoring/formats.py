@@ -9,8 +9,7 @@ from itertools import islice
 from pathlib import Path
 
 from gistmill.errors import GistmillError
-from gistmill_flows.data.ingest import read_entries
-from gistmill_flows.files import move_into_place, replacing
+from gistmill_flows.files import move_into_place, read_jsonl, replacing
 
 _COLUMNS = ("id", "summary", "model", "version", "language", "truncated", "sentences", "error")
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -51,7 +50,7 @@ def _csv(draft: Path, out: Path) -> None:
     with out.open("w", encoding="utf-8-sig", newline="") as file:
         writer = csv.writer(file)
         writer.writerow(_COLUMNS)
-        writer.writerows([_cell(row.get(c)) for c in _COLUMNS] for row in read_entries(draft))
+        writer.writerows([_cell(row.get(c)) for c in _COLUMNS] for row in read_jsonl(draft))
 
 
 def _cell(value: object) -> object:
@@ -73,7 +72,7 @@ def _parquet(draft: Path, out: Path) -> None:
     sentence = pa.struct([*places, ("score", pa.float64()), ("text", pa.string())])
     kinds = {"version": pa.int64(), "truncated": pa.bool_(), "sentences": pa.list_(sentence)}
     schema = pa.schema([(name, kinds.get(name, pa.string())) for name in _COLUMNS])
-    rows = read_entries(draft)
+    rows = read_jsonl(draft)
     with parquet.ParquetWriter(out, schema) as writer:
         while group := list(islice(rows, 5000)):
             writer.write_table(pa.Table.from_pylist(group, schema))

@@ -43,4 +43,4 @@ def trigger_retrain(workspace: Workspace, name: str) -> dict[str, Any]:
     if flow_run := start_retrain(name):
         log.info("Queued a retrain of %s for a worker", name)
         return {"flow_run": flow_run}
-    return retrain(name=name, workspace=workspace.root)
+    return retrain.run_connected(name=name, workspace=workspace.root)

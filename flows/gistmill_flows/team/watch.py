@@ -29,7 +29,7 @@ def watch(name: str) -> dict[str, Any] | None:
     from gistmill_flows.training.flow import retrain
 
     try:
-        result = retrain(name=name)
+        result = retrain.run_connected(name=name)
     except GistmillError:
         write_text(mark, content)  # the same data would only fail the same way
         raise

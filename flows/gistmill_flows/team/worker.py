@@ -9,7 +9,7 @@ from uuid import uuid4
 
 from gistmill_flows.prefect_server import configured_api
 from gistmill_flows.processes import tethered
-from gistmill_flows.ui import Server, full_prefect, wait_until_up
+from gistmill_flows.servers import Server, full_prefect, wait_until_up
 from gistmill_flows.workspace import Workspace
 
 
@@ -24,7 +24,7 @@ def serve_pool(workspace: Workspace, gpu: bool, limit: int, port: int) -> Iterat
             for server in servers:
                 wait_until_up(server)
             os.environ["PREFECT_API_URL"] = f"{address}/api"
-        os.environ.setdefault("PREFECT_HOME", str(workspace.state / "prefect"))
+        os.environ.setdefault("PREFECT_HOME", str(workspace.prefect_home))
         from gistmill_flows.team.deployments import CPU, GPU, make_pool
 
         make_pool(pool := GPU if gpu else CPU)

@@ -4,23 +4,26 @@ import logging
 from pathlib import Path
 from typing import Any
 
+from prefect import get_run_logger
+
 from gistmill.corpus import SPLITS
 from gistmill_flows.data.dvc import dvc, has_remote
 from gistmill_flows.data.versions import DatasetVersion, data_lock, keep_version
-from gistmill_flows.settings import trying_out
+from gistmill_flows.remembering import trying_out
 from gistmill_flows.training.decision import decide, register
 from gistmill_flows.training.experiment import Experiment
-from gistmill_flows.training.job import Job, connect
+from gistmill_flows.training.job import Job, admit
 from gistmill_flows.training.leaderboard import Line, ranked
 from gistmill_flows.training.outcome import conclude, unchanged
 from gistmill_flows.webhook import notify, reporting_failure
-from gistmill_flows.workspace_flow import step, workspace_flow
+from gistmill_flows.workspace import Workspace
+from gistmill_flows.workspace_flow import name_run, step, workspace_flow
 from gistmill_registry.credentials import describe
 
 log = logging.getLogger("gistmill")
 
 
-@workspace_flow(connect)
+@workspace_flow(admit)
 def retrain(
     corpus: str | Path | None = None,
     name: str | None = None,
@@ -39,19 +42,25 @@ def retrain(
     workspace: str | Path | None = None,
 ) -> dict[str, Any]:
     """Versions and checks a corpus, tunes each method, and promotes the best if it wins."""
-    job = Job.resolve(**locals())
+    with reporting_failure(Workspace.locate(workspace), name or "retrain"):
+        job = Job.resolve(**locals())
+    name_run(job.name)
     job.make_workspace()
     with reporting_failure(job.workspace, job.name), job.workspace.retrain_lock(job.name):
         dataset, checks = version_data(job)
         experiment = Experiment(job, dataset)
-        if answer := unchanged(experiment):
-            return answer
-        with experiment.run.running():
-            experiment.begin(checks)
-            leaderboard = ranked(try_method(experiment, method) for method in experiment.methods)
-            version = register(experiment, leaderboard)
-            decision = decide(experiment, version, leaderboard)
-            return conclude(experiment, decision, leaderboard, checks)
+        answer = unchanged(experiment) or train_and_judge(experiment, checks)
+    get_run_logger().info(answer["reason"])
+    return answer
+
+
+def train_and_judge(experiment: Experiment, checks: dict[str, Any]) -> dict[str, Any]:
+    with experiment.run.running():
+        experiment.begin(checks)
+        leaderboard = ranked(try_method(experiment, method) for method in experiment.methods)
+        version = register(experiment, leaderboard)
+        decision = decide(experiment, version, leaderboard)
+        return conclude(experiment, decision, leaderboard, checks)
 
 
 def version_data(job: Job) -> tuple[DatasetVersion, dict[str, Any]]:

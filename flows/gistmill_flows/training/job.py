@@ -3,20 +3,17 @@
 import re
 import shutil
 import unicodedata
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass, replace
-from itertools import islice
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from gistmill.corpus import SPLITS, ReadOptions, read_corpus
+from gistmill.corpus import SPLITS
 from gistmill.corpus.reader import corpus_files
 from gistmill.errors import GistmillError, unknown
 from gistmill.length import Length
 from gistmill.methods import get_method
 from gistmill.text.languages import language_code
-from gistmill_flows.prefect_server import prefect_api
+from gistmill_flows.columns import COLUMN_OPTIONS, check_columns, shared_columns
 from gistmill_flows.settings import NAME, Dataset, Settings
 from gistmill_flows.workspace import PACKAGE, Workspace
 
@@ -40,15 +37,15 @@ class Job:
     @classmethod
     def resolve(
         cls,
-        corpus: str | Path | None = None,
-        name: str | None = None,
-        *,
-        methods: list[str] | None = None,
-        trials: int | None = None,
-        promote: bool = True,
-        workspace: str | Path | None = None,
+        corpus: str | Path | None,
+        name: str | None,
+        methods: list[str] | None,
+        trials: int | None,
+        promote: bool,
+        workspace: str | Path | None,
         **options: Any,
     ) -> "Job":
+        """Takes the flow's arguments. `options` are a dataset's."""
         place = Workspace.locate(workspace)
         place.check_ours()
         settings = place.settings()
@@ -79,12 +76,12 @@ class Job:
                         shutil.copyfile(file, copy)
 
 
-@contextmanager
-def connect(*args: Any, **kwargs: Any) -> Iterator[None]:
-    job = Job.resolve(*args, **kwargs)
+def admit(**arguments: Any) -> Workspace:
+    job = Job.resolve(**arguments)
+    if job.name not in job.settings.datasets:
+        check_columns(job.workspace.root / job.dataset.corpus, job.dataset.read_options)
     job.workspace.create()
-    with prefect_api(job.workspace.state / "prefect"):
-        yield
+    return job.workspace
 
 
 def _name_and_corpus(
@@ -132,26 +129,15 @@ def _dataset(
     workspace: Workspace, remembered: Dataset | None, corpus: str, options: dict[str, Any]
 ) -> Dataset:
     """What was remembered for the name, overridden by what is given now."""
-    if unexpected := options.keys() - Dataset.model_fields.keys():
-        raise unknown("option", min(unexpected), Dataset.model_fields)
     given = {key: value for key, value in options.items() if value is not None}
     kept = remembered.model_dump() if remembered else {}
     if Length.of(*map(given.get, _LENGTHS)):
         kept |= dict.fromkeys(_LENGTHS)
     if remembered and remembered.corpus != corpus:
         # The old file's encoding or language could misread a new one silently.
-        kept |= {"encoding": None, "language": None}
-        columns = replace(remembered.read_options, encoding=given.get("encoding"), language=None)
-        if not _suits(workspace.root / corpus, columns):
-            kept |= dict.fromkeys(asdict(columns))
+        kept |= dict.fromkeys(("encoding", "language", *COLUMN_OPTIONS))
+        reading = Dataset(corpus=corpus, **given).read_options
+        kept |= shared_columns(remembered, [workspace.root / corpus], reading)
     if "language" in given:
         given["language"] = language_code(given["language"])
     return Dataset.model_validate(kept | given | {"corpus": corpus})
-
-
-def _suits(corpus: Path, options: ReadOptions) -> bool:
-    """Whether these column names find texts with summaries."""
-    with suppress(GistmillError):
-        first = islice(read_corpus(corpus, options), 20)
-        return any(entry.record and entry.record.references for entry in first)
-    return False

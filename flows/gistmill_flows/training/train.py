@@ -73,11 +73,12 @@ def train_method(
 
     def log_trial(trial: TrialResult) -> None:
         key = str(trial.number)
-        child = logged.get(key) or run.add_child(f"{plan.method} trial {key}", "trial", key)
+        # The UI's list shows no metric until one is picked, so the name has the score.
+        score = f"{trial.scores['objective']:.2f}" if trial.scores else "pruned"
+        child = logged.get(key) or run.add_child(f"{score} {plan.method} trial {key}", "trial", key)
         if not child.finished:
-            child.log(
-                _setup(plan.method, trial), {f"tuning_{k}": v for k, v in trial.scores.items()}
-            )
+            params = _setup(plan.method, trial) | {"dataset": f"{dataset.name}/{dataset.version}"}
+            child.log(params, {f"tuning_{k}": v for k, v in trial.scores.items()})
             child.finish()
 
     start = time.perf_counter()
