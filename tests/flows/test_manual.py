@@ -5,14 +5,21 @@ import re
 import subprocess
 import sys
 import sysconfig
+import tomllib
 from pathlib import Path
 
 import pandas as pd
+import typer
 
+from gistmill_flows import retrain
+from gistmill_flows.cli import app
 from gistmill_flows.workspace import PACKAGE, Workspace
+from gistmill_registry.packaging import load_from_run
+from gistmill_registry.tracking import TrackedRun
 from stories import read_jsonl
 
 ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
 
 
 def blocks(page, language):
@@ -38,7 +45,45 @@ def test_the_commands_and_examples_run(prefect, tmp_path):
     assert {row["version"] for row in read_jsonl(tmp_path / "summaries.jsonl")} == {1}
 
 
+def test_methods_from_another_package(workspace, tmp_path, monkeypatch):
+    """The files that pip would install, from the manual's code and entry points."""
+    [declared] = blocks("docs/methods.md", "toml")
+    [(group, entries)] = tomllib.loads(declared)["project"]["entry-points"].items()
+    lines = [f"[{group}]", *(f"{name} = {target}" for name, target in entries.items())]
+    for path, text in {
+        "my_package/methods.py": "\n".join(blocks("docs/methods.md", "python")),
+        "my_package-1.dist-info/METADATA": "Name: my_package\nVersion: 1\n",
+        "my_package-1.dist-info/entry_points.txt": "\n".join(lines),
+    }.items():
+        (tmp_path / "site" / path).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / "site" / path).write_text(text, "utf-8")
+    monkeypatch.syspath_prepend(tmp_path / "site")
+    result = retrain(methods=[*entries], trials=2, workspace=workspace)
+    runs = {line["method"]: line["run_id"] for line in result["leaderboard"]}
+    assert runs.keys() == {"lead", "early", "cued"}
+    saved = load_from_run(TrackedRun.get(Workspace(workspace).store(), runs["cued"]), "cued")
+    assert saved.summarizer.method.cues
+
+
+def test_the_manuals_commands_and_options_exist():
+    commands = typer.main.get_command(app).commands
+    for page in PAGES:
+        usages = re.findall(r"(?m)(?:^ {4}|^|`)gistmill (\w+)([^`\n]*)", page.read_text("utf-8"))
+        for name, rest in usages:
+            if options := set(re.findall(r"--[\w-]+", rest)):
+                known = {o for p in commands[name].params for o in (*p.opts, *p.secondary_opts)}
+                assert options <= known, f"{page.name}: gistmill {name}{rest}"
+
+
 def test_links_lead_somewhere():
-    for page in (ROOT / "README.md", *(ROOT / "docs").glob("*.md")):
-        for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8")):
-            assert (page.parent / target).exists(), f"{page.name}: {target}"
+    for page in PAGES:
+        links = re.findall(r"\]\((?!https?:)([^)#]*)(?:#([^)]+))?\)", page.read_text("utf-8"))
+        for file, anchor in links:
+            target = page.parent / file if file else page
+            assert target.exists(), f"{page.name}: {file}"
+            assert not anchor or anchor in anchors(target), f"{page.name}: {file}#{anchor}"
+
+
+def anchors(page):
+    headings = re.findall(r"(?m)^#+ (.*)", page.read_text("utf-8"))
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
