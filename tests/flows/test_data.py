@@ -1,6 +1,8 @@
 """The stages and their checks, without DVC around them."""
 
 import json
+import subprocess
+import sys
 from dataclasses import replace
 
 import pytest
@@ -97,3 +99,13 @@ def test_real_corpora_pass_as_they_came(prepare, corpora, name):
     splits, report = prepare(corpora / name)
     assert report["passed"]
     assert all(splits.values())
+
+
+def test_asking_dvc_leaves_the_callers_streams_alone(tmp_path):
+    (workspace := Workspace(tmp_path)).create()
+    program = (
+        "import sys; from gistmill_flows.data.dvc import Workspace, has_remote;"
+        "assert not has_remote(Workspace.open());"
+        "assert (sys.stdout, sys.stderr) == (sys.__stdout__, sys.__stderr__)"
+    )
+    assert subprocess.run([sys.executable, "-c", program], cwd=workspace.root).returncode == 0

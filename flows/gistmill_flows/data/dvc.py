@@ -1,6 +1,8 @@
 """Runs DVC in a workspace."""
 
 import subprocess
+import sys
+from contextlib import redirect_stderr, redirect_stdout
 
 from gistmill.errors import GistmillError
 from gistmill_flows.faults import Outage
@@ -15,7 +17,9 @@ _REBUILT = {"dvc.lock'": "dvc.lock", "RWLock-file": ".dvc/tmp/rwlock"}
 
 
 def has_remote(workspace: Workspace) -> bool:
-    from dvc.config import Config
+    # Importing DVC replaces the process's standard streams. This puts them back.
+    with redirect_stdout(sys.stdout), redirect_stderr(sys.stderr):
+        from dvc.config import Config
 
     return "remote" in Config(str(workspace.root / ".dvc"))["core"]
 
