@@ -59,7 +59,9 @@ def test_the_life_of_a_model(prefect, tmp_path):
     ]
 
 
-def test_lead_takes_the_place_and_a_crashed_method_is_tried_again(prefect, tmp_path, monkeypatch):
+def test_lead_takes_the_place_and_a_crashed_method_is_tried_again(
+    prefect, tmp_path, monkeypatch, caplog
+):
     corpus = write_corpus(tmp_path / "news", key_at=0)
     options = {"methods": ["lexrank", "fuzzy"], "trials": 1, "sentences": 1, "workspace": tmp_path}
     with monkeypatch.context() as patch:
@@ -69,6 +71,7 @@ def test_lead_takes_the_place_and_a_crashed_method_is_tried_again(prefect, tmp_p
     assert "lead takes its place" in first["reason"]
     assert (first["version"], first["champion"]) == (2, 2)
     assert "ZeroDivisionError" in first["leaderboard"][-1]["error"]
+    assert "lambda *_: 1 / 0" in caplog.text, "the traceback is in the flow's log"
     store = Workspace(tmp_path).store()
     loser, lead = Models(store).describe("news")
     assert (lead["test"]["objective"], lead["verdict"]) == (100, first["reason"])

@@ -7,6 +7,7 @@ from typing import Any
 from prefect import get_run_logger
 
 from gistmill.corpus import SPLITS
+from gistmill.errors import GistmillError
 from gistmill_flows.data.dvc import dvc, has_remote
 from gistmill_flows.data.versions import DatasetVersion, data_lock, keep_version
 from gistmill_flows.remembering import trying_out
@@ -90,6 +91,8 @@ def try_method(experiment: Experiment, method: str) -> Line:
         cause = describe(error)
         notify(experiment.job.workspace, "failed", experiment.job.name, None, f"{method}: {cause}")
         log.warning("%s failed: %s", method, cause)
+        if not isinstance(error, GistmillError):
+            get_run_logger().exception("Where %s failed", method)
         return {"method": method, "error": cause}
 
 
