@@ -43,7 +43,7 @@ def test_the_life_of_a_model(prefect, tmp_path):
     assert again("lead", 2) == (4, False, 3), "worse"
     assert again("fuzzy", 31) == (5, False, 3), "equal"
 
-    assert "no clear win" in refusal("promote", "news", 4, cwd=workspace)
+    assert "clearly worse" in refusal("promote", "news", 4, cwd=workspace)
     assert [report("rollback", "news", cwd=workspace)["version"] for _ in range(2)] == [2, 1]
     assert again("fuzzy", 32) == (6, False, 1), "paused"
     listed = report("models", "news", cwd=workspace)
@@ -59,7 +59,9 @@ def test_the_life_of_a_model(prefect, tmp_path):
     ]
 
 
-def test_lead_takes_the_place_and_a_crashed_method_is_tried_again(prefect, tmp_path, monkeypatch):
+def test_lead_takes_the_place_and_a_crashed_method_is_tried_again(
+    prefect, tmp_path, monkeypatch, caplog
+):
     corpus = write_corpus(tmp_path / "news", key_at=0)
     options = {"methods": ["lexrank", "fuzzy"], "trials": 1, "sentences": 1, "workspace": tmp_path}
     with monkeypatch.context() as patch:
@@ -69,7 +71,11 @@ def test_lead_takes_the_place_and_a_crashed_method_is_tried_again(prefect, tmp_p
     assert "lead takes its place" in first["reason"]
     assert (first["version"], first["champion"]) == (2, 2)
     assert "ZeroDivisionError" in first["leaderboard"][-1]["error"]
+    assert "lambda *_: 1 / 0" in caplog.text, "the traceback is in the flow's log"
     store = Workspace(tmp_path).store()
+    loser, lead = Models(store).describe("news")
+    assert (lead["test"]["objective"], lead["verdict"]) == (100, first["reason"])
+    assert loser["test"]["objective"] < 100
     [failed] = [r for r in store.runs(store.experiment("news"), {}) if r.info.status == "FAILED"]
     assert "ZeroDivisionError" in failed.data.tags["error"]
 
@@ -92,7 +98,9 @@ def test_a_model_leads_back_to_what_made_it(sample):
     assert run.inputs.dataset_inputs[0].dataset.digest == dataset["version"]
     assert {"seed", "code_version", "a1", "mmr_lambda", "length"} <= run.data.params.keys()
     assert {"validation_rouge1", "validation_rougeL"} <= run.data.metrics.keys()
-    assert len(store.runs(run.info.experiment_id, {"mlflow.parentRunId": run.info.run_id})) == 3
+    trial, _, _ = store.runs(run.info.experiment_id, {"mlflow.parentRunId": run.info.run_id})
+    assert trial.info.run_name == f"{trial.data.metrics['tuning_objective']:.2f} fuzzy trial 2"
+    assert trial.data.params["dataset"] == run.data.params["dataset"]
     assert store.client.get_parent_run(run.info.run_id).data.metrics["test_objective"] > 0
 
 
@@ -134,6 +142,10 @@ def test_a_bad_request_writes_nothing(tmp_path):
     assert "doesn't exist" in refusal("retrain", "missing.csv", cwd=empty)
     assert "'fuzzy'" in refusal("retrain", corpus, "--methods", "fuzy", cwd=empty)
     assert "letters, digits" in refusal("retrain", corpus, "--name", "a; b", cwd=empty)
+    (table := tmp_path / "desk.csv").write_text("Story,Blurb\nRain fell. It stopped.,Rain fell.\n")
+    assert "--text-column" in refusal("retrain", table, cwd=empty)
+    unnamed = refusal("retrain", table, "--text-column", "story", cwd=empty)
+    assert "'Story', 'Blurb'. Name it with --summary-column" in unnamed
     assert "no gistmill workspace" in refusal("models", cwd=empty)
     assert not list(empty.iterdir())
     (empty / "params.yaml").write_text("rate: 0.1\n")
