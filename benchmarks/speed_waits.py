@@ -34,11 +34,13 @@ def seconds(work: Callable[..., object], *arguments: object) -> float:
 
 def packaged(model: Summarizer, folder: Path) -> None:
     import mlflow.pyfunc
+    import pandas as pd
 
     from gistmill_registry import pyfunc
 
     save(model, folder / "model")
     data = {"data_path": str(folder / "model"), "signature": pyfunc.signature()}
+    data["input_example"] = pd.DataFrame([pyfunc.EXAMPLE])
     mlflow.pyfunc.save_model(folder / "served", pyfunc.__name__, pip_requirements=[], **data)
 
 

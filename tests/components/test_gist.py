@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import gistmill
 from gistmill import GistmillError, Summarizer
@@ -167,6 +168,18 @@ def test_the_seed_decides_the_model_and_it_holds_no_text(learned, tmp_path):
     known = learned.method.model.lexicon.look_up(grams).support > 0
     remembered = {name for name, kept in zip(names(grams), known, strict=True) if kept}
     assert {name for name in remembered if isinstance(name, tuple)} == {("officials", "announced")}
+
+
+def test_the_weights_are_the_same_on_any_number_of_threads(tmp_path):
+    for threads in (1, 2):
+        with threadpool_limits(threads, "blas"):
+            summarizer = Summarizer.untrained("gist")
+            summarizer.method.fit(Training(sources(40)))
+            assert {p["num_threads"] for p in threadpool_info() if p["user_api"] == "blas"} == {
+                threads
+            }
+        save(summarizer, tmp_path / str(threads))
+    assert len({path.read_bytes() for path in tmp_path.rglob("gist.safetensors")}) == 1
 
 
 def test_weights_for_other_features_are_refused(learned, tmp_path, monkeypatch):

@@ -11,6 +11,7 @@ from gistmill.pagerank import pagerank, walked
 from gistmill.parameters import Choice, Params
 from gistmill.selection import Offer
 from gistmill.source import Source
+from gistmill.threads import one_thread
 
 
 class LexRank(Method[np.ndarray]):
@@ -18,6 +19,7 @@ class LexRank(Method[np.ndarray]):
 
     parameters = {"d": Choice(0.15, (0.05, 0.15, 0.5), stage="analyse"), **mmr_parameters()}
 
+    @one_thread()
     def analyse(self, sources: Sequence[Source]) -> list[np.ndarray]:
         return [self._centrality(source) for source in sources]
 

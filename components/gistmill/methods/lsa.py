@@ -10,6 +10,7 @@ from gistmill.mmr import mmr_offer, mmr_parameters
 from gistmill.parameters import Int, Params
 from gistmill.selection import Offer
 from gistmill.source import Source
+from gistmill.threads import one_thread
 
 _MOST_TOPICS = 10
 _ALL_UP_TO = 130  # sentences; past this, finding only some topics is quicker
@@ -38,7 +39,8 @@ def _squared_weights(source: Source) -> np.ndarray:
         return np.zeros((len(source), 1))
     if len(source) > _ALL_UP_TO:
         return _strongest(source, values)[:, ::-1]
-    squares, vectors = np.linalg.eigh(source.cells.products(values))
+    with one_thread():
+        squares, vectors = np.linalg.eigh(source.cells.products(values))
     return vectors[:, : -_MOST_TOPICS - 1 : -1] ** 2 * np.abs(squares[: -_MOST_TOPICS - 1 : -1])
 
 
@@ -47,6 +49,7 @@ def _strongest(source: Source, values: np.ndarray) -> np.ndarray:
 
     transposed, count = (matrix := source.cells.sparse(values)).T, len(source)
     products = LinearOperator((count, count), lambda v: matrix @ (transposed @ v), dtype=float)
-    squares, vectors = eigsh(products, _MOST_TOPICS, tol=1e-6, rng=0)
+    with one_thread():
+        squares, vectors = eigsh(products, _MOST_TOPICS, tol=1e-6, rng=0)
     # Through the matrix once more, so that copies of a sentence tie exactly.
     return (products @ vectors) ** 2 / np.maximum(squares, 1e-9)

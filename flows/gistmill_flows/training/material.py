@@ -29,7 +29,7 @@ class Sources(Sequence[Source]):
             return [self[i] for i in range(len(self))[index]]
         index = range(len(self))[index]
         if index not in self._parsed:
-            self._parsed[index] = Source(self.records[index])
+            self._parsed[index] = Source(self.records[index]).compact()
         return self._parsed[index]
 
 

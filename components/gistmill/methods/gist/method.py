@@ -15,6 +15,7 @@ from gistmill.mmr import mmr_offer
 from gistmill.parameters import Float, Parameter, Params
 from gistmill.selection import Offer
 from gistmill.source import Source
+from gistmill.threads import one_thread
 
 if TYPE_CHECKING:
     from gistmill.methods.gist.model import Model
@@ -49,12 +50,14 @@ class Gist(Method[Outlook]):
         super().__init__(params)
         self.model: Model | None = None
 
+    @one_thread()
     def fit(self, training: Training) -> None:
         from gistmill.methods.gist.fitting import fit
 
         sources = [source for source in training.train if source.record.references]
         self.model = fit(sources, training.seed) if len(sources) >= _FEWEST_RECORDS else None
 
+    @one_thread()
     def analyse(self, sources: Sequence[Source]) -> list[Outlook]:
         return [self._outlook(Reading(source)) for source in sources]
 
