@@ -3,6 +3,7 @@
 import zipfile
 
 import docx
+import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
@@ -48,6 +49,36 @@ def test_parquet_and_csv_from_pandas(tmp_path):
     table.to_parquet(tmp_path / "a.parquet")
     table.to_csv(tmp_path / "a.csv")
     assert read_records(tmp_path / "a.parquet") == read_records(tmp_path / "a.csv") == expected
+
+
+def test_arrays_in_a_csv_are_read_as_lists(tmp_path):
+    texts = ["It's 'a' 'b'.", 'Say "no" \\', "array(nan) ...\n] [", "Rain fell. " * 20]
+    table = pd.DataFrame({"id": ["a"], "documents": [texts], "extracts": [[texts, ["A."], []]]})
+    table["references"] = [["A.", None, "B."]]
+    table.to_parquet(tmp_path / "a.parquet")
+    pd.read_parquet(tmp_path / "a.parquet").to_csv(tmp_path / "a.csv")
+    assert "\n '" in (tmp_path / "a.csv").read_text()
+    assert read_records(tmp_path / "a.csv") == read_records(tmp_path / "a.parquet")
+
+
+@pytest.mark.parametrize(
+    ("cell", "documents"),
+    [
+        ("['first text' 'second text']", ("first text", "second text")),
+        ("['a' , nan, 'b' ]", ("a", "", "b")),
+        ([*np.array(["a", "b"])], ("a", "b")),
+        ("['Rain' she said] and left.", ("['Rain' she said] and left.",)),
+    ],
+)
+def test_a_cell_is_a_list_only_if_all_of_it_is(tmp_path, cell, documents):
+    pd.DataFrame({"documents": [cell]}).to_csv(tmp_path / "a.csv")
+    assert read_records(tmp_path / "a.csv")[0].documents == documents
+
+
+def test_an_array_that_numpy_cut_short_is_refused(tmp_path):
+    pd.DataFrame({"documents": [np.array(["Rain."] * 1001)]}).to_csv(tmp_path / "a.csv")
+    with pytest.raises(GistmillError, match=r"line 2: .* numpy cut short"):
+        read_records(tmp_path / "a.csv")
 
 
 def write_html(path):

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from gistmill.corpus.files import extension, parsing, read_text, within_limit
+from gistmill.corpus.files import extension, parsing, read_text, too_large, within_limit
 from gistmill.errors import GistmillError
 from gistmill.limits import MAX_CHARACTERS
 
@@ -20,7 +20,7 @@ def _html(path: Path, encoding: str | None) -> str:
         import trafilatura
 
         if path.stat().st_size > MAX_CHARACTERS:
-            raise GistmillError(f"{path} is past the limit of {MAX_CHARACTERS:,} bytes. Split it.")
+            raise too_large(path, MAX_CHARACTERS, "bytes")
         # A page states its own encoding, which the library reads.
         page = read_text(path, encoding) if encoding else path.read_bytes()
         return trafilatura.extract(page, include_comments=False) or ""

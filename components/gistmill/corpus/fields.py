@@ -1,13 +1,12 @@
 """Turns one row into a record."""
 
-import ast
-import json
 import re
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from gistmill.corpus.columns import match_columns, missing_column, plain
+from gistmill.corpus.lists import parsed_list
 from gistmill.corpus.options import ReadOptions
 from gistmill.errors import GistmillError
 from gistmill.hashing import digest
@@ -70,11 +69,7 @@ def row_id(row: dict[str, Any], options: ReadOptions) -> str | None:
 
 def _cell(value: Any, column: str) -> Any:
     if isinstance(value, str) and value.startswith("[") and plain(column) in _PLURAL:
-        # JSON, or a Python list as pandas writes one.
-        for parse in (json.loads, ast.literal_eval):
-            with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-                if isinstance(parsed := parse(value), list):
-                    return parsed
+        return parsed_list(value)
     return value
 
 
@@ -89,6 +84,11 @@ def _strings(value: Any, field: str) -> tuple[str, ...]:
 def _string(value: Any, field: str) -> str:
     if value is None:
         return ""
+    if value is ...:
+        raise GistmillError(
+            f"the {field} is a list that numpy cut short with '...'. Save the table as Parquet, "
+            "or turn its arrays into lists first."
+        )
     if type(value) not in (str, int):
         raise GistmillError(f"the {field} must be text, not {type(value).__name__}.")
     # JSON can spell half a surrogate pair, which no file can hold.

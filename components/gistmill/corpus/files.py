@@ -46,8 +46,12 @@ def read_text(path: Path, encoding: str | None = None, limit: int = MAX_CHARACTE
 
 def within_limit(text: str, path: Path, limit: int = MAX_CHARACTERS) -> str:
     if len(text) > limit:
-        raise GistmillError(f"{_name(path)} is past the limit of {limit:,} characters. Split it.")
+        raise too_large(path, limit, "characters")
     return text
+
+
+def too_large(path: Path, limit: int, unit: str) -> GistmillError:
+    return GistmillError(f"{_name(path)} is past the limit of {limit:,} {unit}. Split it.")
 
 
 def lines(file: TextIO, path: Path) -> Iterator[str]:
@@ -62,7 +66,7 @@ def parsing(path: Path, kind: str, whole: bool = True) -> Iterator[None]:
     """For a library that reads a binary format. Each has errors of its own for a damaged file."""
     try:
         if whole and _unpacked_size(path) > MAX_WHOLE_FILE:
-            raise GistmillError(f"{path} is past the limit of {MAX_WHOLE_FILE:,} bytes. Split it.")
+            raise too_large(path, MAX_WHOLE_FILE, "bytes")
         yield
     except GistmillError:
         raise

@@ -35,6 +35,12 @@ class Entry:
     record: Record | None = None
     error: str | None = None
 
+    def checked(self) -> Record:
+        """The record. A bad row raises."""
+        if self.record is None:
+            raise GistmillError(self.error)
+        return self.record
+
 
 def read_corpus(
     path: str | os.PathLike[str], options: ReadOptions | None = None, *, references: bool = True
@@ -73,12 +79,7 @@ def _rows(file: Path, options: ReadOptions, alone: bool) -> Iterator[Row]:
 
 def read_records(path: str | os.PathLike[str], options: ReadOptions | None = None) -> list[Record]:
     """All the records. The first bad row raises."""
-    records = []
-    for entry in read_corpus(path, options):
-        if entry.record is None:
-            raise GistmillError(entry.error)
-        records.append(entry.record)
-    return records
+    return [entry.checked() for entry in read_corpus(path, options)]
 
 
 def corpus_files(path: Path) -> list[Path]:

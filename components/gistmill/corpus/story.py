@@ -1,6 +1,6 @@
 """Reads several files as one thing to summarize."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,7 +9,6 @@ from gistmill.corpus.files import extension, read_text
 from gistmill.corpus.formats import READERS
 from gistmill.corpus.options import ReadOptions
 from gistmill.corpus.reader import read_corpus
-from gistmill.errors import GistmillError
 from gistmill.record import Record
 from gistmill.text.languages import language_code
 
@@ -24,11 +23,7 @@ def read_story(paths: Sequence[Path], options: ReadOptions, query: str | None = 
     return story if story.id else replace(story, id=content_id(story))
 
 
-def _records(path: Path, options: ReadOptions) -> Iterator[Record]:
+def _records(path: Path, options: ReadOptions) -> list[Record]:
     if extension(path) not in READERS and not path.is_dir():
-        yield Record((read_text(path, options.encoding),))
-        return
-    for entry in read_corpus(path, options, references=False):
-        if entry.record is None:
-            raise GistmillError(entry.error)
-        yield entry.record
+        return [Record((read_text(path, options.encoding),))]
+    return [entry.checked() for entry in read_corpus(path, options, references=False)]
