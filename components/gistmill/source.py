@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 _SHORT_UP_TO = 500  # sentences
+_SHARED_FROM = 200_000  # characters; sharing equal tokens saves memory and costs time
 
 
 class Sentence(NamedTuple):
@@ -35,17 +36,17 @@ class Source:
     """What a method reads. It has at least one sentence, and each sentence has a token."""
 
     def __init__(self, record: Record) -> None:
-        if sum(map(len, record.documents)) > MAX_CHARACTERS:
+        if (size := sum(map(len, record.documents))) > MAX_CHARACTERS:
             raise too_many("characters", MAX_CHARACTERS)
         self.record = record
         self.language = get_language(record.language or detect_language(record.documents))
         self.sentences: list[Sentence] = []
         for document, text in enumerate(record.documents):
-            self._add_document(document, text)
+            self._add_document(document, text, shared=size >= _SHARED_FROM)
         if not self.sentences:
             raise GistmillError("There is no text to summarize.")
 
-    def _add_document(self, document: int, text: str) -> None:
+    def _add_document(self, document: int, text: str, shared: bool) -> None:
         sentences, first, count_words = self.sentences, len(self), self.language.count_words
         spans = [*islice(sentence_spans(text, self.language), MAX_SENTENCES + 1 - first)]
         if first + len(spans) > MAX_SENTENCES:
@@ -53,7 +54,8 @@ class Source:
         hides = len(visible(text)) < len(text)
         for start, end in spans:
             piece = text[start:end]
-            if tokens := tuple(tokenize(visible(piece) if hides else piece)):
+            if found := tokenize(visible(piece) if hides else piece):
+                tokens = tuple(map(sys.intern, found) if shared else found)
                 position, words = len(sentences) - first, count_words(piece)
                 sentences.append(Sentence(document, position, start, end, piece, tokens, words))
 
@@ -69,6 +71,11 @@ class Source:
     def is_short(self) -> bool:
         """Whether a matrix of sentences × sentences is cheap."""
         return len(self) <= _SHORT_UP_TO
+
+    @property
+    def positions(self) -> np.ndarray:
+        """Each sentence's place in its document."""
+        return np.array([sentence.position for sentence in self.sentences])
 
     @cached_property
     def words(self) -> int:

@@ -38,6 +38,11 @@ def test_mixed_text_is_tokenized_as_by_the_definition(text):
     assert tokenize(text) == plain_tokens(text)
 
 
+@pytest.mark.parametrize("text", ["ΠΡΟΣ’ΕΜΕ", "Α’Σ"])
+def test_a_sigma_by_an_apostrophe_is_lowered_as_by_the_definition(text):
+    assert tokenize(text) == plain_tokens(text)
+
+
 def test_an_endless_run_of_accents_is_normalized_in_parts():
     text = nfc("e" + "\u0301\u0323" * 200_000 + " a\u0301")
     assert text.endswith(" á") and "\u0301\u0323" in text

@@ -76,7 +76,7 @@ class Fuzzy(Method[np.ndarray]):
     def _features(self, source: Source) -> np.ndarray:
         members = self.topics.get(self.topic_of(source) or "", {})
         in_topic = np.array([members.get(term, 0.0) for term in source.vocabulary])
-        head = np.array([sentence.position == 0 for sentence in source.sentences])
+        head = source.positions == 0
         features = np.column_stack(
             [
                 source.cells.dot(in_topic),

@@ -103,8 +103,8 @@ class Hybrid(Supervised[np.ndarray]):
                 "terms": np.diff(starts),
                 "columns": columns[cells],
                 "weights": weights[cells],
+                "cues": cues[rows],
             }
-            extras["cues"] = cues[rows]
             passages.append(Passage(source, indices, tokens[rows], extras))
         return passages
 
@@ -146,12 +146,11 @@ class Hybrid(Supervised[np.ndarray]):
 def _cues(source: Source) -> list[np.ndarray]:
     """Not in the paper: what the whole record says of a sentence, which takes a network many
     thousands of documents to learn from the words."""
-    position = np.array([sentence.position for sentence in source.sentences])
     cells = source.cells
     title = set(source.terms_of(source.record.title))
     in_title = np.array([term in title for term in source.vocabulary], dtype=float)
     return [
-        np.log1p(position) - 2,
+        np.log1p(source.positions) - 2,
         np.log([len(sentence.tokens) for sentence in source.sentences]) - 3,
         2 * scaled(source.match(np.bincount(cells.columns, source.tfidf))) - 1,
         2 * scaled(cells.row_sums(np.log(cells.holders)[cells.columns])) - 1,

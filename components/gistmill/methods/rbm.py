@@ -54,7 +54,7 @@ class RBM(Method[np.ndarray]):
         """The sentence matrix: sentences × `FEATURES`, from 0 to 1."""
         text = _ContentWords(source) if self.params["tags"] else source
         title = set(text.terms_of(source.record.title))
-        head = np.array([sentence.position == 0 for sentence in source.sentences])
+        head = source.positions == 0
         weights = text.cells.dot(text.cells.totals * text.idf)
         concept = _mutual_information(text.terms)
         return np.column_stack(

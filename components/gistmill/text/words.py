@@ -22,9 +22,9 @@ _PUNCTUATION = re.compile("[\u00a0\u00a3\u00ab\u00b0\u00bb\u2010-\u2027\u20a0-\u
 def tokenize(text: str) -> list[str]:
     """ROUGE's tokens: lower-cased runs of letters and digits, and single Chinese characters."""
     if not text.isascii() and _NOT_LATIN.search(text):
-        text = _PUNCTUATION.sub(" ", nfc(text))
+        text = _PUNCTUATION.sub(" ", composed := nfc(text))
         if _NOT_LATIN.search(text):
-            return _TOKEN.findall(text.lower())
+            return _TOKEN.findall(composed.lower())  # punctuation bears on a final sigma
     return text.lower().encode().translate(_BLANKED).decode().split()
 
 

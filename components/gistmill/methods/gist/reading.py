@@ -20,7 +20,7 @@ class Reading:
     def __init__(self, source: Source, *, titled: bool = True) -> None:
         self.source, self._titled = source, titled
         self.grams = Grams(source)
-        self.position = np.array([sentence.position for sentence in source.sentences])
+        self.position = source.positions
         self.document = (self.position == 0).cumsum() - 1
         self.documents = int(self.document[-1]) + 1
         self.texts = [sentence.text for sentence in source.sentences]

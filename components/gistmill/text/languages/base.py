@@ -49,6 +49,10 @@ class Language:
     def _stems(self) -> "_Stems":
         return _Stems(self)
 
+    def __getstate__(self) -> dict[str, object]:
+        """A copy leaves the stems behind: they are those of every text that the process read."""
+        return {name: value for name, value in vars(self).items() if name != "_stems"}
+
     def count_words(self, text: str) -> int:
         """Words as a length counts them: between spaces, or by characters."""
         parts = text.split()
