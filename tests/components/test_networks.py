@@ -110,7 +110,7 @@ def test_hybrid_can_pick_a_sentence_past_the_first_window(small_params, cues):
         return Source(replace(record, documents=(" ".join(texts),)))
 
     train = [long_story(number, 3 * number + 5) for number in range(12)]
-    model = trained("hybrid", small_params, train, epochs=12, cues=cues)
+    model = trained("hybrid", small_params, train, epochs=24, cues=cues)
     unseen = long_story(50, key_at=36)
     assert model.summarize(unseen.record.documents, sentences=1) == unseen.record.references[0]
 
