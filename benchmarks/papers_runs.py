@@ -40,7 +40,7 @@ class Bench:
         splits: Splits = {name: [] for name in SPLITS}
         for entry in read_corpus(self.corpora / corpus):
             if entry.record:
-                splits[entry.split or "test"].append(Source(entry.record))
+                splits[entry.split or "test"].append(Source(entry.record).compact())
         return splits
 
     def remembered(self, name: Sequence[Any], compute: Callable[[], Row]) -> Row:

@@ -1,6 +1,6 @@
 """The rows of the speed table that run inside one process, in processor time on one thread."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -23,30 +23,38 @@ from gistmill.tuning.objective import Objective
 TURNS = 20
 
 
-def against_sumy(model: Summarizer, method: str, batch: list[Record]) -> list[float]:
-    """Each side is called once for each record, and has a twentieth of them in a turn."""
+def against_sumy(ours: Callable[..., object], method: str, batch: list[Record]) -> list[float]:
+    """Each side has a twentieth of the records in a turn."""
     sumy, size = Sumy(method, batch[0].language or "en"), max(len(batch) // TURNS, 1)
     times = side_by_side(
-        lambda part: [model.summarize_records([record]) for record in part],
+        ours,
         lambda part: [sumy(record.documents[0]) for record in part],
         parts(batch[: len(batch) // size * size], size),
     )
     return [time / size for time in times]
 
 
+def singly(model: Summarizer, batch: list[Record]) -> None:
+    for record in batch:
+        model.summarize(record.documents, title=record.title, language=record.language)
+
+
 def gist(corpora: Path, scratch: Path) -> Iterator[Row]:
     for name in ("vietnews", "cnn"):
         model = Summarizer.untrained("gist")
         model.method.fit(Training([*map(Source, records(corpora, name, "train")[:1000])]))
-        ours, theirs = against_sumy(model, "textrank", records(corpora, name))
-        yield f"Trained `gist`, `{name}`", ours, "sumy's TextRank", theirs, "ms"
+        ways = {"": model.summarize_records, ", a call for each": partial(singly, model)}
+        for way, summarize in ways.items():
+            ours, theirs = against_sumy(summarize, "textrank", records(corpora, name))
+            yield f"Trained `gist`, `{name}`{way}", ours, "sumy's TextRank", theirs, "ms"
 
 
 def classics(corpora: Path, scratch: Path) -> Iterator[Row]:
     for name in ("cnn", "us-patents"):
         for method in ("lexrank", "textrank", "lsa", "kl"):
             batch = records(corpora, name)[: 7 if (name, method) == ("us-patents", "kl") else None]
-            ours, theirs = against_sumy(Summarizer.untrained(method), method, batch)
+            model = Summarizer.untrained(method)
+            ours, theirs = against_sumy(model.summarize_records, method, batch)
             yield f"`{method}`, `{name}`", ours, "The same in sumy", theirs, "ms"
 
 

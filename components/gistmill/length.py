@@ -37,13 +37,6 @@ class Length:
             raise GistmillError("Give only one length: sentences, words or ratio.")
         return given[0] if given else None
 
-    def in_words(self, total: int) -> float:
-        """The budget for a text of `total` words. A count of sentences sets none."""
-        if self.unit == "sentences":
-            return float("inf")
-        # Rounded, because 0.29 * 100 is a hair under 29.
-        return round(self.value * total, 6) if self.unit == "ratio" else self.value
-
     def __str__(self) -> str:
         count = f"{self.value:g}"
         return {

@@ -29,7 +29,7 @@ class Selection:
 
 def select(source: Source, offer: Offer, length: Length | None) -> Selection:
     length = length or (Length("sentences", offer.stop) if offer.stop else DEFAULT_LENGTH)
-    budget = length.in_words(source.words)
+    budget = source.budget(length)
     picked: dict[tuple[str, ...], int] = {}
     best, used, misses = None, 0, 0
 
@@ -44,16 +44,17 @@ def select(source: Source, offer: Offer, length: Length | None) -> Selection:
         best = index if best is None else best
         if sentence.tokens in picked:
             continue
+        words = sentence.words
         if length.unit == "about":
-            if picked and used + sentence.words / 2 > budget:
+            if picked and used + words / 2 > budget:
                 break
-        elif used + sentence.words > budget:
+        elif used + words > budget:
             misses += 1
             if picked and misses >= _PATIENCE:
                 break
             continue
         picked[sentence.tokens] = int(index)
-        used, misses = used + sentence.words, 0
+        used, misses = used + words, 0
         if used >= budget or (length.unit == "sentences" and len(picked) == length.value):
             break
         if offer.taken:

@@ -9,9 +9,11 @@ import numpy as np
 
 from gistmill.cells import Cells, numbered
 from gistmill.errors import GistmillError
+from gistmill.length import Length
 from gistmill.limits import MAX_CHARACTERS, MAX_SENTENCES, too_many
 from gistmill.record import Record
 from gistmill.text.languages import detect_language, get_language
+from gistmill.text.languages.base import Language
 from gistmill.text.sentences import sentence_spans
 from gistmill.text.words import tokenize, visible
 
@@ -29,7 +31,12 @@ class Sentence(NamedTuple):
     end: int
     text: str
     tokens: tuple[str, ...]
-    words: int  # as a length counts them
+    language: Language
+
+    @property
+    def words(self) -> int:
+        """As a length counts them."""
+        return self.language.count_words(self.text)
 
 
 class Source:
@@ -47,8 +54,8 @@ class Source:
             raise GistmillError("There is no text to summarize.")
 
     def _add_document(self, document: int, text: str, shared: bool) -> None:
-        sentences, first, count_words = self.sentences, len(self), self.language.count_words
-        spans = [*islice(sentence_spans(text, self.language), MAX_SENTENCES + 1 - first)]
+        sentences, first, language = self.sentences, len(self), self.language
+        spans = [*islice(sentence_spans(text, language), MAX_SENTENCES + 1 - first)]
         if first + len(spans) > MAX_SENTENCES:
             raise too_many("sentences", MAX_SENTENCES)
         hides = len(visible(text)) < len(text)
@@ -56,8 +63,8 @@ class Source:
             piece = text[start:end]
             if found := tokenize(visible(piece) if hides else piece):
                 tokens = tuple(map(sys.intern, found) if shared else found)
-                position, words = len(sentences) - first, count_words(piece)
-                sentences.append(Sentence(document, position, start, end, piece, tokens, words))
+                position = len(sentences) - first
+                sentences.append(Sentence(document, position, start, end, piece, tokens, language))
 
     def compact(self) -> Self:
         """Shares its tokens with other sources, for when a whole corpus is kept in memory."""
@@ -78,8 +85,20 @@ class Source:
         return np.array([sentence.position for sentence in self.sentences])
 
     @cached_property
+    def sizes(self) -> np.ndarray:
+        """Each sentence's words."""
+        return np.array([sentence.words for sentence in self.sentences])
+
+    @cached_property
     def words(self) -> int:
-        return sum([sentence.words for sentence in self.sentences])
+        return int(self.sizes.sum())
+
+    def budget(self, length: Length | None) -> float:
+        """The most words that a summary of that length may have."""
+        if length is None or length.unit == "sentences":
+            return np.inf
+        # Rounded, because 0.29 * 100 is a hair under 29.
+        return round(length.value * self.words, 6) if length.unit == "ratio" else length.value
 
     @cached_property
     def terms(self) -> list[list[str]]:

@@ -10,7 +10,7 @@ from gistmill.source import Source
 from gistmill.threads import one_thread
 
 
-def test_the_last_thread_to_leave_lifts_the_limit_that_another_set():
+def test_threads_that_overlap_leave_the_limit_as_it_was():
     blas = ThreadpoolController().select(user_api="blas")
 
     def threads():
@@ -23,8 +23,8 @@ def test_the_last_thread_to_leave_lifts_the_limit_that_another_set():
             first, second = one_thread(), one_thread()
             early.submit(first.__enter__).result()
             late.submit(second.__enter__).result()
-            early.submit(first.__exit__, None, None, None).result()
             assert threads() == {1}
+            early.submit(first.__exit__, None, None, None).result()
             late.submit(second.__exit__, None, None, None).result()
             assert threads() == {2}
     with limit:

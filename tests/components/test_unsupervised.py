@@ -52,7 +52,7 @@ def test_lsa_measures_sentences_in_the_strongest_topics(text):
     matrix = text.cells.sparse(text.cells.counts).toarray() * text.idf
     vectors, squares, _ = np.linalg.svd(matrix @ matrix.T)
     exact = vectors[:, 0] ** 2 * squares[0]
-    assert LSA().analyse([text])[0][:, 0] == pytest.approx(exact, abs=1e-3)
+    assert LSA({"topics": 1}).analyse([text])[0] ** 2 == pytest.approx(exact, abs=1e-3)
 
 
 def test_each_pick_of_kl_leaves_the_lowest_divergence():

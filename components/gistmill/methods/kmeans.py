@@ -123,6 +123,6 @@ def _by_length(text: str) -> tuple[int, str]:
 def _clusters(source: Source, length: Length | None) -> int:
     """K: the sentences asked for, or as many of the usual size as the words allow."""
     length = length or KMeans.length
-    words = length.in_words(source.words)
+    words = source.budget(length)
     count = length.value if length.unit == "sentences" else words * len(source) / source.words
     return min(max(round(count), 1), _MOST_CLUSTERS)

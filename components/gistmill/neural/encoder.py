@@ -16,7 +16,7 @@ from gistmill.neural.batching import Input, batches
 from gistmill.neural.device import Device, best_device, fetched
 from gistmill.neural.hub import Files, load_pretrained, locate, quietly
 from gistmill.neural.pooling import POOLINGS
-from gistmill.text.words import nfc, visible
+from gistmill.text.words import encodable
 
 _REFERENCE, _COPY = "encoder.json", "encoder"
 
@@ -49,7 +49,7 @@ class Encoder:
 
     def tokenize(self, texts: Sequence[str], longest: int) -> list[list[int]]:
         """Each text's token ids, between [CLS] and [SEP], and cut to `longest` with those."""
-        texts = [nfc(visible(text)).encode(errors="replace").decode() for text in texts]
+        texts = [*map(encodable, texts)]
         if type(self.tokenizer).__name__.startswith("Phobert"):
             from gistmill.text.tagging import joined_syllables
 

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from itertools import pairwise
 from operator import itemgetter
 
@@ -20,7 +21,7 @@ _END = itemgetter("end_index")
 
 _OPENING = re.compile(r"""[“‘«「『(（"'](?:(?<!["'])|(?<!\S.)(?=\S))""")
 _CLOSING = re.compile(r"""[”’»」』)）"']""")
-_UNCLEAN = regex.compile(rf"\P{{M}}\p{{M}}+|[{INVISIBLE}]")
+_UNCLEAN = regex.compile(rf"\p{{M}}+|[{INVISIBLE}]")
 _MAYBE_UNCLEAN = re.compile(rf"[^{LATIN}\u2010-\u2027\u4e00-\u9fff]+")
 _ODD_SPACE = re.compile(r"[\u00a0\u2000-\u200a\u202f\ud800-\udfff]")
 # sentencex reads on past a stop that a digit or a small letter follows, even a Chinese one.
@@ -92,20 +93,26 @@ def _in_windows(text: str, language: Language) -> Iterator[int]:
         start += ends[-1]
 
 
+@lru_cache(maxsize=256)
+def _composed(letter: str) -> str:
+    return nfc(visible(letter))
+
+
 def _clean(text: str) -> tuple[str, Callable[[int], int]]:
     """The text in NFC with plain spaces, and a map from its offsets to the original's."""
     rare = "" if text.isascii() else "".join(_MAYBE_UNCLEAN.findall(text))
     if _ODD_SPACE.search(rare):
         text = _ODD_SPACE.sub(" ", text)
-    if not _UNCLEAN.search(f" {rare}"):
+    if not _UNCLEAN.search(rare):
         return text, int
-    offsets, shifts = [0], [0]
-
-    def compose(match: regex.Match[str]) -> str:
-        composed = nfc(visible(match[0]))
-        shifts.append(shifts[-1] + len(match[0]) - len(composed))
-        offsets.append(match.end() - shifts[-1])
-        return composed
-
-    clean = _UNCLEAN.sub(compose, text)
+    parts, done, offsets, shifts = [], 0, [0], [0]
+    for match in _UNCLEAN.finditer(text):
+        start, end = match.span()
+        if match[0] not in INVISIBLE and start > done:
+            start -= 1  # the letter under the marks
+        composed = _composed(text[start:end])
+        parts += [text[done:start], composed]
+        shifts.append(shifts[-1] + end - start - len(composed))
+        offsets.append((done := end) - shifts[-1])
+    clean = "".join([*parts, text[done:]])
     return clean, lambda offset: offset + shifts[bisect_right(offsets, offset) - 1]

@@ -6,7 +6,7 @@ from importlib import import_module
 from typing import Any
 
 from gistmill.errors import GistmillError
-from gistmill.text.words import nfc, tokenize, visible
+from gistmill.text.words import encodable, tokenize, visible
 
 Tagged = Iterable[tuple[str, str]]
 
@@ -22,8 +22,7 @@ _TAGGERS = {
 def tagged(text: str, language: str) -> Tagged:
     """Each word with its tag."""
     module, function, _ = _TAGGERS[language]
-    text = nfc(visible(text)).encode(errors="replace").decode()
-    return _imported(module, function)(text)
+    return _imported(module, function)(encodable(text))
 
 
 @lru_cache(maxsize=100_000)

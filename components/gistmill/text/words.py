@@ -15,13 +15,15 @@ _MANY_MARKS = regex.compile(r"(\p{M}{100})")
 _TOKEN = regex.compile(r"\p{Han}|[[\p{L}\p{N}\p{M}]--\p{Han}]+", regex.V1)
 # Latin text has the same tokens between spaces, once its punctuation is blanked. That is quicker.
 _NOT_LATIN = re.compile(f"[^{LATIN}]")
-_BLANKED = bytes(c if c > 127 or chr(c).isalnum() else 32 for c in range(256))
+_BLANKED = bytes(c if c > 127 or chr(c).isalnum() else 32 for c in range(256)).lower()
 _PUNCTUATION = re.compile("[\u00a0\u00a3\u00ab\u00b0\u00bb\u2010-\u2027\u20a0-\u20bf]")
 
 
 def tokenize(text: str) -> list[str]:
     """ROUGE's tokens: lower-cased runs of letters and digits, and single Chinese characters."""
-    if not text.isascii() and _NOT_LATIN.search(text):
+    if text.isascii():
+        return text.encode().translate(_BLANKED).decode().split()
+    if _NOT_LATIN.search(text):
         text = _PUNCTUATION.sub(" ", composed := nfc(text))
         if _NOT_LATIN.search(text):
             return _TOKEN.findall(composed.lower())  # punctuation bears on a final sigma
@@ -33,6 +35,11 @@ def nfc(text: str) -> str:
     if unicodedata.is_normalized("NFC", text):
         return text
     return "".join(unicodedata.normalize("NFC", part) for part in _MANY_MARKS.split(text))
+
+
+def encodable(text: str) -> str:
+    """The text as a tagger or an encoder reads it: composed, visible, with no lone surrogate."""
+    return nfc(visible(text)).encode(errors="replace").decode()
 
 
 def visible(text: str) -> str:

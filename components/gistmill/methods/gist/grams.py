@@ -64,9 +64,8 @@ class Grams:
         """Values × 2 × sentences: a value of each gram, summed over unigrams and over bigrams."""
         grams, sizes, filled, starts = self._by_sentence
         sums = np.zeros((len(values), len(sizes)))
-        sums[:, filled] = np.add.reduceat(
-            np.array(values, float).take(grams, axis=1), starts, axis=1
-        )
+        cells = np.array(values, float).take(grams, axis=1)
+        sums[:, filled] = np.add.reduceat(cells, starts, axis=1)
         return sums.reshape(len(values), 2, -1)
 
     @cached_property

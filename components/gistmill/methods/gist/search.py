@@ -31,14 +31,14 @@ def likely_count(source: Source, outlook: Outlook, params: Params, length: Lengt
     elif length.unit == "sentences":
         share = length.value / len(source)
     else:
-        share = length.in_words(source.words) / source.words
+        share = source.budget(length) / source.words
     return max(round(min(share, 1) * len(source)), 1)
 
 
 def search(source: Source, outlook: Outlook, params: Params, length: Length | None) -> list[int]:
     """The best summary of that length, or of any. It is empty if no sentence fits."""
     shortlist = _shortlist(outlook, likely_count(source, outlook, params, length), params)
-    budget = length.in_words(source.words) if length else np.inf
+    budget = source.budget(length)
     best = _Draft(frozenset(), -1.0, -1.0)
     for drafts in _beams(source, outlook, shortlist, params, budget):
         if length is None:
@@ -73,7 +73,6 @@ def _beams(
     """The best few summaries of one sentence, then of two, and so on; the best of each first."""
     indices = shortlist.indices
     sizes, soundness = outlook.sizes[indices] + _TOLL, outlook.soundness[indices]
-    words = np.array([source.sentences[index].words for index in indices])
     focus = outlook.forecast.focus[indices]
     reference = params["reference_scale"] * outlook.forecast.size
     bonus = params["merit_weight"] * outlook.forecast.merit[indices] * (sizes + reference)
@@ -93,6 +92,7 @@ def _beams(
         # A flawed sentence may earn its place, but it never fills spare room.
         f1[(picked @ repeats) | (rates < (1 - sound) * best_rate)] = -1
         if budget < np.inf:
+            words = source.sizes[indices]
             f1[(picked @ words)[:, None] + words > budget] = -1
         if not (moves := _best_moves(f1, sets)):
             return

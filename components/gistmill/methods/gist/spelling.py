@@ -8,7 +8,8 @@ import numpy as np
 MARKS = (",，", '"“”', "?？", ":：", "(（", ";；")
 QUOTE = 1  # its place in those
 
-_CAPITALIZED = re.compile(r" (?=[^ a-z])(?<=[\w,] )([^\W\d_a-z]\w*)")  # inside a sentence
+_CAPITALS = "".join(filter(str.isupper, map(chr, range(0x2000))))
+_CAPITALIZED = re.compile(rf"[{_CAPITALS}Ａ-Ｚ](?<=[\w,] .)\w*")  # inside a sentence
 _KINDS = np.zeros(2**16, np.uint8)  # for each character, 1 + its place in MARKS
 for _kind, _marks in enumerate(MARKS, 1):
     _KINDS[[*map(ord, _marks)]] = _kind
@@ -16,7 +17,7 @@ for _kind, _marks in enumerate(MARKS, 1):
 
 def names(texts: Sequence[str]) -> list[str]:
     """The words that have a capital inside a sentence, in lower case."""
-    return [word.lower() for word in {*_CAPITALIZED.findall("\n".join(texts))} if word[0].isupper()]
+    return [*map(str.lower, {*_CAPITALIZED.findall("\n".join(texts))})]
 
 
 def marks(texts: Sequence[str], lengths: np.ndarray) -> np.ndarray:
