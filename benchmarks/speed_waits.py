@@ -85,6 +85,9 @@ def method_line(name: str, sources: list[Source], batch: list[Record], folder: P
 
 
 def methods(corpora: Path, scratch: Path) -> Iterator[Line]:
+    import torch
+
+    torch.set_num_threads(os.cpu_count())  # the encoder's rows leave it at one
     one, many = ["Python", "Served", "`summarize`"], ["Python", "Served", "`score`"]
     yield ["Method", *(f"One: {name}" for name in one), "Records", *many]
     batch = records(corpora, "cnn", "train")
