@@ -45,7 +45,7 @@ def gist(corpora: Path, scratch: Path) -> Iterator[Row]:
         model.method.fit(Training([*map(Source, records(corpora, name, "train")[:1000])]))
         ways = {"": model.summarize_records, ", a call for each": partial(singly, model)}
         for way, summarize in ways.items():
-            ours, theirs = against_sumy(summarize, "textrank", records(corpora, name))
+            ours, theirs = against_sumy(summarize, "textrank", 4 * records(corpora, name))
             yield f"Trained `gist`, `{name}`{way}", ours, "sumy's TextRank", theirs, "ms"
 
 
