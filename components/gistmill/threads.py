@@ -6,7 +6,7 @@ differently, so that a model would depend on the machine that trained it.
 
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from functools import lru_cache
 from threading import Lock
 
@@ -18,11 +18,16 @@ _setter = Lock()
 @contextmanager
 def one_thread() -> Iterator[None]:
     """The limit is the whole process's, so only the first of several threads sets and lifts it."""
-    with ExitStack() as stack:
-        if _setter.acquire(blocking=False):
-            stack.callback(_setter.release)
-            stack.enter_context(_libraries(len(sys.modules)).limit(limits=1))
+    libraries = _libraries(len(sys.modules))
+    is_set = all(library.num_threads == 1 for library in libraries.lib_controllers)
+    if is_set or not _setter.acquire(blocking=False):
         yield
+        return
+    try:
+        with libraries.limit(limits=1):
+            yield
+    finally:
+        _setter.release()
 
 
 @lru_cache(maxsize=1)

@@ -1,5 +1,7 @@
 """What ROUGE doesn't see: sentences that a reader wouldn't want, or couldn't follow alone."""
 
+from itertools import compress, count
+
 import numpy as np
 
 from gistmill.methods.gist.reading import Reading
@@ -23,10 +25,9 @@ def soundness(reading: Reading) -> np.ndarray:
     weights = np.where(broken, _FRAGMENT, 1.0)
     weights[reading.marks[QUOTE] % 2 == 1] *= _CUT_QUOTE
     weights[language.aside.found_in(texts)] = _ASIDE
-    for index, text in enumerate(texts):
-        if language.credit and language.credit.match(text):
-            has_caption = reading.position[index] > 0 and len(texts[index - 1]) < _LONGEST_CAPTION
-            weights[index - has_caption : index + 1] = _ASIDE
+    for index in compress(count(), map(language.credit.match, texts)) if language.credit else ():
+        has_caption = reading.position[index] > 0 and len(texts[index - 1]) < _LONGEST_CAPTION
+        weights[index - has_caption : index + 1] = _ASIDE
     return weights
 
 

@@ -45,6 +45,8 @@ class Reading:
     @cached_property
     def first(self) -> np.ndarray:
         """For each gram, its earliest position in any document."""
+        if self.documents == 1:
+            return self.grams.sentence[self.grams.starts]
         return -self.grams.highest(-self.position)
 
     @cached_property

@@ -83,14 +83,15 @@ def _beams(
 
     picked, held = np.zeros((1, len(indices)), bool), np.zeros((1, shortlist.counts.shape[1]), int)
     sets, overlap, best_rate = [frozenset[int]()], np.zeros(1), 0.0
+    barred, used = picked, np.zeros(1, int)
     while True:
         sound = np.where(follows & picked.take(before, axis=1), soundness, alone)
         gains = (shortlist.gains(held) + bonus) * sound * focus
         totals, rates = overlap[:, None] + gains, gains / sizes
         best_rate = best_rate or rates.max()
-        f1 = totals / ((picked @ sizes)[:, None] + sizes + reference)
+        f1 = totals / (used[:, None] + sizes + reference)
         # A flawed sentence may earn its place, but it never fills spare room.
-        f1[(picked @ repeats) | (rates < (1 - sound) * best_rate)] = -1
+        f1[barred | (rates < (1 - sound) * best_rate)] = -1
         if budget < np.inf:
             words = source.sizes[indices]
             f1[(picked @ words)[:, None] + words > budget] = -1
@@ -101,6 +102,8 @@ def _beams(
         yield [*map(_Draft, sets, overlap.tolist(), f1[parents, added].tolist())]
         picked = picked.take(parents, axis=0)
         picked[np.arange(len(moves)), added] = True
+        barred = barred.take(parents, axis=0) | repeats.take(added, axis=0)
+        used = used[parents] + sizes[added]
         held = held.take(parents, axis=0) + shortlist.counts.take(added, axis=0)
 
 

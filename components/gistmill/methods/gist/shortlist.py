@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from gistmill.cells import changes
 from gistmill.methods.gist.forecast import Forecast
 from gistmill.methods.gist.readability import leans_back, soundness
 from gistmill.methods.gist.reading import Reading
@@ -69,7 +70,7 @@ class Shortlist:
         self._certain = np.bincount(rows, first[grams] * ~recurs)  # whatever else is picked
         [recurring], [cells] = (totals > 1).nonzero(), recurs.nonzero()
         self._row, self._times = rows[cells], times[cells]
-        self._column = recurring.searchsorted(grams[cells])
+        self._column = changes(grams[cells])[: len(cells)].cumsum() - 1
         self._is_content = outlook.is_content[recurring]
         self.counts = np.zeros((size, len(recurring)), int)
         self.counts[self._row, self._column] = self._times
@@ -79,16 +80,20 @@ class Shortlist:
         steps = chances[recurring].T[np.minimum(np.arange(self._most), 3)].astype(float)
         steps[0] = first[recurring]
         self._expected = _SUMS[: self._most + 1, : self._most] @ steps.cumprod(axis=0)
+        self._step = self._times * np.int64(len(recurring))
+        self._last = self._most * len(recurring) + self._column
 
     def gains(self, held: np.ndarray) -> np.ndarray:
         """Summaries × sentences: the overlap that each would add, given summaries × columns."""
-
-        def expected(times: np.ndarray) -> np.ndarray:
-            return self._expected.take(np.minimum(times, self._most) * held.shape[1] + self._column)
-
-        before = held.take(self._column, axis=1)
-        added = expected(before + self._times) - expected(before)
-        return self._certain + [np.bincount(self._row, row, len(self.indices)) for row in added]
+        # Each gram's count so far, as a place in `_expected`.
+        width = held.shape[1]
+        before = np.minimum(held, self._most) * width + np.arange(width)
+        before = before.take(self._column, axis=1)
+        after = np.minimum(before + self._step, self._last)
+        added = self._expected.take(after) - self._expected.take(before)
+        rows = np.arange(0, len(held) * len(self.indices), len(self.indices))[:, None] + self._row
+        sums = np.bincount(rows.ravel(), added.ravel(), len(held) * len(self.indices))
+        return self._certain + sums.reshape(len(held), -1)
 
     @cached_property
     def repeats(self) -> np.ndarray:

@@ -16,11 +16,13 @@ class Cue:
 
     def __init__(self, *patterns: str) -> None:
         self._opens = re.compile("|".join(p for p in patterns if p[0] == "^") or "(?!)").match
-        self._holds = re.compile("|".join(p for p in patterns if p[0] != "^") or "^(?!)").search
+        inner = "|".join(p for p in patterns if p[0] != "^") or r"\A(?!)"
+        self._holds, self._hints = re.compile(inner).search, re.compile(inner, re.MULTILINE).search
 
     def found_in(self, texts: Sequence[str]) -> list[bool]:
-        opens, holds = self._opens, self._holds
-        return [bool(opens(text) or holds(text)) for text in texts]
+        if not self._hints("\n".join(texts)):
+            return [*map(bool, map(self._opens, texts))]
+        return [bool(self._opens(text) or self._holds(text)) for text in texts]
 
 
 _NEVER = Cue()
