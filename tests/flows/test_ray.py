@@ -30,15 +30,13 @@ cluster.shutdown()
 @pytest.fixture(scope="module")
 def batch(prefect, tmp_path_factory):
     folder = tmp_path_factory.mktemp("batch")
-    corpus = write_jsonl(folder / "in.jsonl", [*stories(12_000), {"id": "blank", "text": ""}])
-    score(corpus, folder / "local.jsonl", method="lexrank")
+    corpus = write_jsonl(folder / "in.jsonl", [*stories(24_000), {"id": "blank", "text": ""}])
+    score(corpus, folder / "local.jsonl", method="gist")
     return corpus, (folder / "local.jsonl").read_bytes()
 
 
 def test_a_local_cluster_gives_the_same_rows(batch, tmp_path):
-    report(
-        "score", batch[0], "--method", "lexrank", "--engine", "ray", "--out", tmp_path / "o.jsonl"
-    )
+    report("score", batch[0], "--method", "gist", "--engine", "ray", "--out", tmp_path / "o.jsonl")
     assert (tmp_path / "o.jsonl").read_bytes() == batch[1]
 
 
@@ -49,7 +47,7 @@ def test_a_node_dies_in_the_middle(batch, tmp_path):
     with subprocess.Popen(command, env=os.environ | LOOPBACK, **pipes) as cluster:
         address, pid = cluster.stdout.readline().split()
         node = psutil.Process(int(pid))
-        arguments = "score", batch[0], "--method", "lexrank", "--engine", "ray", "--out", out
+        arguments = "score", batch[0], "--method", "gist", "--engine", "ray", "--out", out
         with started(*arguments, env=LOOPBACK | {"RAY_ADDRESS": address}) as job:
             eventually(lambda: draft.exists() and draft.stat().st_size)
             eventually(lambda: any("_rows" in str(child.cmdline()) for child in node.children()))
