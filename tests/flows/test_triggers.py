@@ -48,15 +48,21 @@ def test_a_worker_retrains_on_new_data_and_on_request(workspace):
     ):
         eventually(lambda: answers(f"{api.base_url}health"))
 
+        def ask(method, path, **options):
+            """A busy SQLite makes the server answer 503, which Prefect's own client retries."""
+            tries = (api.request(method, path, **options) for _ in range(50))
+            return next(response for response in tries if response.status_code != 503)
+
         def start(deployment, **parameters):
-            found = api.get(f"deployments/name/{deployment}").json()
-            return api.post(
-                f"deployments/{found['id']}/create_flow_run", json={"parameters": parameters}
-            )
+            found = ask("GET", f"deployments/name/{deployment}").json()
+            path = f"deployments/{found['id']}/create_flow_run"
+            return ask("POST", path, json={"parameters": parameters})
 
         def finish(response):
+            assert response.is_success, response.text
+
             def state():
-                return api.get(f"flow_runs/{response.json()['id']}").json()["state"]
+                return ask("GET", f"flow_runs/{response.json()['id']}").json()["state"]
 
             eventually(lambda: state()["type"] in ("COMPLETED", "FAILED", "CRASHED"))
             assert state()["type"] == "COMPLETED", state()["message"]
