@@ -8,7 +8,6 @@ import os
 import time
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
-from dataclasses import fields
 from functools import partial
 from pathlib import Path
 
@@ -63,8 +62,7 @@ def against_both(work: str, times: list[float], count: int) -> Iterator[Row]:
 
 
 def training(model: Summarizer, sources: list[Source]) -> Iterator[Row]:
-    method, params = model.method, model.method.params
-    schedule = Schedule(**{f.name: params[f.name] for f in fields(Schedule) if f.name in params})
+    method, schedule = model.method, Schedule.of(model.method.params)
     size = schedule.batch * schedule.accumulate
 
     def fresh(kind: type[Encoder]) -> tuple[Reader, torch.nn.Module]:

@@ -89,7 +89,7 @@ class Hybrid(Supervised[np.ndarray]):
 
     def passages(self, source: Source, encoder: "Encoder") -> list[Passage]:
         tokens = encoder.tokenize([sentence.text for sentence in source.sentences], _TOKENS)
-        window = np.array([sentence.position // _SENTENCES for sentence in source.sentences])
+        window = source.positions // _SENTENCES
         cues = np.log1p(window)[:, None]
         if self.params["cues"]:
             cues = np.column_stack([cues, *_cues(source)])

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -90,8 +90,7 @@ class Supervised(Method[Analysis]):
             raise GistmillError("There is nothing to train on. Give records with references.")
         with seeded(training.seed):
             network = self.build(encoder)
-        steps = {f.name: params[f.name] for f in fields(Schedule) if f.name in params}
-        network.learn(type(self).__name__.lower(), train, validation, Schedule(**steps), training)
+        network.learn(type(self).__name__.lower(), train, validation, Schedule.of(params), training)
         self.network = network
 
     def labelled(

@@ -4,7 +4,7 @@ import math
 import random
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
 from statistics import fmean
 from tempfile import TemporaryDirectory
@@ -18,6 +18,7 @@ from gistmill.errors import GistmillError
 from gistmill.methods.base import Training
 from gistmill.neural.checkpoints import Checkpoints
 from gistmill.neural.device import Device
+from gistmill.parameters import Params
 from gistmill.progress import progress
 
 Example = TypeVar("Example")
@@ -38,6 +39,11 @@ class Schedule:
     decay: float | None = None  # the factor for each epoch; None is 1/√step after the warm-up
     patience: int = 2  # checks without a lower validation loss before it stops
     keep: int = 1  # how many of the best checkpoints are averaged
+
+    @classmethod
+    def of(cls, params: Params) -> "Schedule":
+        """From those of a method's parameters that have a field's name."""
+        return cls(**{f.name: params[f.name] for f in fields(cls) if f.name in params})
 
     def steps(self, steps_an_epoch: int) -> int:
         every = self.epochs * steps_an_epoch

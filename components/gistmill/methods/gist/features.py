@@ -71,7 +71,7 @@ class Features:
         rest += map(grams.highest, (words, merit, self._relative[0, 0], self._cosines[1, 0]))
         rest += map(self._log_total, (precision, worth))
         rest += [grams.total(values) / grams.holders for values in (pairs, self._log_size)]
-        if self._is_asked:
+        if reading.source.relevance is not None:
             rest += [grams.highest(self._query[0]), np.log1p(grams.total(self._query[1] ** 2))]
         else:
             rest += [0, 0]
@@ -119,18 +119,12 @@ class Features:
         quoted = np.array([text[0] in MARKS[QUOTE] for text in reading.texts])
         return [np.log1p(reading.marks), quoted, reading.characters / self._grams.sizes]
 
-    @property
-    def _is_asked(self) -> bool:
-        source = self.reading.source
-        return bool(source.record.query) and source.relevance is not None
-
     @cached_property
     def _query(self) -> np.ndarray:
         """The match with the query of the passage round each sentence, then of the sentence."""
-        grams = self._grams
-        if not self._is_asked:
+        grams, match = self._grams, self.reading.source.relevance
+        if match is None:
             return np.zeros((len(_QUERY_REACHES) + 3, grams.sentences))
-        match = self.reading.source.relevance
         rare = self._weight * np.log((grams.sentences + 1) / grams.holders)
         asked = relative(grams.sums(self.reading.in_query * rare)[0])
         near = [relative(around(match + asked[1], reach)) for reach in _QUERY_REACHES]

@@ -51,7 +51,7 @@ def by_formula(reading: Reading) -> Forecast:
 
 def focused(forecast: Forecast, reading: Reading) -> Forecast:
     """Turns a forecast that ignored the query towards the passages that match it."""
-    if not reading.source.record.query or (match := reading.source.relevance) is None:
+    if (match := reading.source.relevance) is None:
         return forecast
     near = relative(match + relative(around(match, 5)))
     chances = forecast.chances.copy()
