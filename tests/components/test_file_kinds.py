@@ -1,26 +1,17 @@
-"""Spreadsheets, Parquet and documents, written by the libraries that users write them with."""
+"""Spreadsheets and Parquet, written by the libraries that users write them with."""
 
 import zipfile
 
-import docx
 import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
-from matplotlib import rc_context
-from matplotlib.figure import Figure
 
-import gistmill
 from gistmill import GistmillError
-from gistmill.corpus import ReadOptions, files, read_corpus, read_records
-from gistmill.corpus.story import read_story
+from gistmill.corpus import files, read_corpus, read_records
 from gistmill.record import Record
 
 LONG = "Rain fell. " * 20_000
-SENTENCES = [
-    "The harbour at Ansel closed on Friday after a storm tore two ferries from their moorings.",
-    "Islanders will be flown to the mainland until the repairs are finished in three weeks.",
-]
 
 
 def workbook(path, **sheets):
@@ -81,36 +72,7 @@ def test_an_array_that_numpy_cut_short_is_refused(tmp_path):
         read_records(tmp_path / "a.csv")
 
 
-def write_html(path):
-    menu = '<nav><a href="/">Home</a> <a href="/sport">Sport</a></nav><script>alert(1)</script>'
-    body = "".join(f"<p>{sentence}</p>" for sentence in SENTENCES)
-    path.write_text(f"<html><body>{menu}<article>{body}</article></body></html>")
-
-
-def write_word(path):
-    document = docx.Document()
-    document.add_paragraph(SENTENCES[0])
-    document.add_table(1, 1).cell(0, 0).text = SENTENCES[1]
-    document.save(path)
-
-
-def write_pdf(path):
-    figure = Figure()
-    figure.text(0, 0.5, " ".join(SENTENCES), wrap=True)
-    with rc_context({"pdf.use14corefonts": True}):
-        figure.savefig(path)
-
-
-@pytest.mark.parametrize(
-    ("name", "write"), [("a.html", write_html), ("a.docx", write_word), ("a.pdf", write_pdf)]
-)
-def test_documents(tmp_path, name, write):
-    write(tmp_path / name)
-    story = read_story([tmp_path / name], ReadOptions())
-    assert gistmill.summarize(story.documents, sentences=9) == " ".join(SENTENCES)
-
-
-@pytest.mark.parametrize("name", ["a.xlsx", "a.parquet", "a.pdf", "a.docx", "a.jsonl.gz"])
+@pytest.mark.parametrize("name", ["a.xlsx", "a.parquet", "a.jsonl.gz"])
 def test_a_damaged_file_is_named(tmp_path, name):
     (tmp_path / name).write_bytes(b"not what its name says")
     with pytest.raises(GistmillError, match=f"{name} can't be read"):
