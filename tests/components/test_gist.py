@@ -143,7 +143,7 @@ def test_past_the_networks_sample_records_still_reach_the_lexicon(learned, monke
 
 
 def test_a_fold_is_left_out_of_its_lexicon():
-    a, b = (Tally.total(Tally.of(Reading(s), 1) for s in sources(5, start=n)) for n in (0, 5))
+    a, b = (Tally.total(Tally.of(Reading(s), 1, {0}) for s in sources(5, start=n)) for n in (0, 5))
     assert Tally.total([a, b]).without(b).lexicon().rows == pytest.approx(
         a.lexicon().rows, abs=1e-5
     )

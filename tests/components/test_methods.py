@@ -37,7 +37,8 @@ def test_lexrank_is_the_stationary_distribution():
 def fuzzy():
     method = Fuzzy()
     sport = [source("Goal after goal.", "Sport"), source("Late goal.", "Sport")]
-    method.fit(Training([*sport, source("Bank rates rose.", "money")]))
+    money = [source("Bank rates rose late.", "money"), source("Bank rates fell.", "money")]
+    method.fit(Training([*sport, *money]))
     return method
 
 
@@ -52,6 +53,23 @@ def test_fuzzy_takes_the_topic_that_fits_unless_one_is_given(fuzzy):
     assert fuzzy.topic_of(source("The bank cut its rates.")) == "money"
     assert fuzzy.topic_of(source("The bank cut its rates.", "unheard of")) == "money"
     assert fuzzy.topic_of(source("The bank cut its rates.", "SPORT")) == "sport"
+
+
+def test_fuzzy_forgets_its_topics_at_a_refit_or_a_load(fuzzy, tmp_path):
+    fuzzy.save(tmp_path)
+    text = source("Rain stopped the bank's staff.")
+    assert fuzzy.topic_of(text) == "money"
+    weather = [source("Rain fell.", "weather"), source("Rain stopped.", "weather")]
+    food = [source("Bread rose.", "food"), source("Bread burned.", "food")]
+    fuzzy.fit(Training([*food, *weather]))
+    assert fuzzy.topic_of(text) == "weather"
+    fuzzy.load(tmp_path)
+    assert fuzzy.topic_of(text) == "money"
+
+
+def test_fuzzy_pools_the_topics_of_single_stories(fuzzy):
+    fuzzy.fit(Training([source("Rain fell.", "Monday"), source("Rain stopped.", "Tuesday")]))
+    assert fuzzy.topics == {"": {"rain": 1.0}}
 
 
 def test_a_misspelt_name_gets_the_nearest():

@@ -4,13 +4,13 @@ import json
 import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
 from gistmill.length import Length
 from gistmill.methods.base import Method, Training
+from gistmill.methods.privacy import FEWEST_STORIES, shared_terms
 from gistmill.mmr import mmr_offer, mmr_parameters
 from gistmill.parameters import Float, Params
 from gistmill.selection import Offer
@@ -35,23 +35,31 @@ class Fuzzy(Method[np.ndarray]):
 
     def __init__(self, params: Params | None = None) -> None:
         super().__init__(params)
-        self.topics: dict[str, dict[str, float]] = {}
+        self._set_topics({})
+
+    def _set_topics(self, topics: dict[str, dict[str, float]]) -> None:
+        self.topics = topics
+        self._norms = {name: math.hypot(*terms.values()) or 1.0 for name, terms in topics.items()}
 
     def fit(self, training: Training) -> None:
+        """A term of a single story is dropped, and a topic of a single story counts as none."""
+        kept_terms, kept_topics = shared_terms(training.train), _shared_topics(training.train)
         holders: defaultdict[str, Counter[str]] = defaultdict(Counter)
         sizes: Counter[str] = Counter()
         for source in training.train:
+            topic = _topic(source) if _topic(source) in kept_topics else ""
             documents: defaultdict[int, dict[str, None]] = defaultdict(dict)
             for sentence in source.sentences:
-                terms = source.language.terms(sentence.tokens)
+                terms = filter(kept_terms.__contains__, source.language.terms(sentence.tokens))
                 documents[sentence.document].update(dict.fromkeys(terms))
             for distinct in documents.values():
-                holders[_topic(source)].update(distinct.keys())
-            sizes[_topic(source)] += len(documents)
-        self.topics = {
+                holders[topic].update(distinct.keys())
+            sizes[topic] += len(documents)
+        memberships = {
             topic: {term: n / sizes[topic] for term, n in counts.most_common(_TERMS_A_TOPIC)}
             for topic, counts in holders.items()
         }
+        self._set_topics(memberships)
 
     def topic_of(self, source: Source) -> str | None:
         """The record's own topic if it is known, or else the one whose term set fits best."""
@@ -65,10 +73,6 @@ class Fuzzy(Method[np.ndarray]):
             return sum(members.get(term, 0.0) for term in source.vocabulary) / self._norms[topic]
 
         return max(self.topics, key=cosine)
-
-    @cached_property
-    def _norms(self) -> dict[str, float]:
-        return {topic: math.hypot(*terms.values()) or 1.0 for topic, terms in self.topics.items()}
 
     def analyse(self, sources: Sequence[Source]) -> list[np.ndarray]:
         return [self._features(source) for source in sources]
@@ -97,8 +101,14 @@ class Fuzzy(Method[np.ndarray]):
         (folder / _FILE).write_text(json.dumps(self.topics, ensure_ascii=False), "utf-8")
 
     def load(self, folder: Path) -> None:
-        self.topics = json.loads((folder / _FILE).read_bytes())
+        self._set_topics(json.loads((folder / _FILE).read_bytes()))
 
 
 def _topic(source: Source) -> str:
     return " ".join(tokenize(source.record.topic or ""))
+
+
+def _shared_topics(sources: Sequence[Source]) -> set[str]:
+    pairs = {(_topic(source), source.record.text_key) for source in sources if source.record.topic}
+    stories = Counter(topic for topic, _ in pairs)
+    return {topic for topic, count in stories.items() if count >= FEWEST_STORIES}

@@ -13,6 +13,7 @@ import numpy as np
 from gistmill.errors import GistmillError
 from gistmill.length import Length
 from gistmill.methods.base import Training
+from gistmill.methods.privacy import shared_terms
 from gistmill.methods.supervised import Passage, Supervised, settings
 from gistmill.mmr import mmr_offer, mmr_parameters, scaled
 from gistmill.parameters import Parameter, Params
@@ -71,8 +72,11 @@ class Hybrid(Supervised[np.ndarray]):
         frequency: Counter[str] = Counter()
         holders: Counter[str] = Counter()
         sources = training.train[: self.params["most_passages"] or None]
+        kept = shared_terms(sources)
         for source in sources:
-            terms = [term for s in source.sentences for term in source.language.terms(s.tokens)]
+            terms = [
+                t for s in source.sentences for t in source.language.terms(s.tokens) if t in kept
+            ]
             frequency.update(terms)
             holders.update(set(terms))
         self.terms = {

@@ -17,6 +17,7 @@ from gistmill.methods.gist.lexicon import Lexicon, Tally
 from gistmill.methods.gist.model import Model
 from gistmill.methods.gist.network import Network, Recipe, Rows, train
 from gistmill.methods.gist.reading import Reading
+from gistmill.methods.privacy import own_documents
 from gistmill.source import Source
 
 _FOLDS = 5
@@ -34,6 +35,7 @@ class _Example:
     fold: int
     weight: float  # copies of one text count as one in the lexicon
     titled: bool
+    own: set[int]  # its documents that no earlier record holds
 
 
 def fit(sources: Sequence[Source], seed: int) -> Model:
@@ -66,8 +68,11 @@ def _examples(sources: Sequence[Source], random: np.random.Generator) -> list[_E
     keys = [source.record.text_key for source in sources]
     copies = Counter(keys)
     folds = {key: number % _FOLDS for number, key in enumerate(sorted(copies))}
+    own = own_documents(sources)
     return [
-        _Example(sources[i], folds[keys[i]], 1 / copies[keys[i]], random.random() > _UNTITLED)
+        _Example(
+            sources[i], folds[keys[i]], 1 / copies[keys[i]], random.random() > _UNTITLED, own[i]
+        )
         for i in random.permutation(len(sources))
     ]
 
@@ -75,7 +80,9 @@ def _examples(sources: Sequence[Source], random: np.random.Generator) -> list[_E
 def _lexicons(examples: Sequence[_Example]) -> tuple[Lexicon, list[Lexicon]]:
     """The lexicon of all texts, and one that lacks each fold."""
     folds = [
-        Tally.total(Tally.of(Reading(e.source), e.weight) for e in examples if e.fold == fold)
+        Tally.total(
+            Tally.of(Reading(e.source), e.weight, e.own) for e in examples if e.fold == fold
+        )
         for fold in range(_FOLDS)
     ]
     whole = Tally.total(folds)

@@ -1,6 +1,6 @@
 """What training saw of each gram: counts under a hash, with no text."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -12,12 +12,12 @@ from gistmill.methods.gist.answers import Answers
 from gistmill.methods.gist.forecast import by_formula
 from gistmill.methods.gist.grams import Grams
 from gistmill.methods.gist.reading import Reading
+from gistmill.methods.privacy import FEWEST_STORIES
 
 _BITS = 22  # of a hash; they bound the lexicon's size
 _MIX = np.uint64(0x9E3779B97F4A7C15)
-_FEWEST = 2  # texts; a gram of one text alone is forgotten
 _PENDING = 1_000_000  # rows that wait to be merged
-_COLUMNS = 7
+_COLUMNS = 8
 
 
 class Knowledge(NamedTuple):
@@ -51,11 +51,12 @@ class Tally:
     """Sums over texts, for each hash."""
 
     slots: np.ndarray
-    sums: np.ndarray
+    sums: np.ndarray  # _COLUMNS × slots; the last counts stories
     texts: float
 
     @classmethod
-    def of(cls, reading: Reading, weight: float) -> "Tally":
+    def of(cls, reading: Reading, weight: float, own: Container[int]) -> "Tally":
+        """`own` has the numbers of the documents that count as this record's story."""
         grams, answers = reading.grams, Answers(reading)
         expected = by_formula(reading).chances[:, 0]
         scale = grams.per_kind(answers.held) / (grams.per_kind(expected) + 1e-9)
@@ -72,7 +73,9 @@ class Tally:
         columns = [np.ones(len(grams)), answers.held, expected, grams.total(lift) / grams.holders]
         columns += [np.log(grams.count), headings > 0]
         columns += [grams.total(lift_under) / np.maximum(headings, 1)]
-        return cls(_slots(grams), weight * np.array(columns, np.float32), weight)
+        in_story = grams.total(np.array([s.document in own for s in reading.source.sentences])) > 0
+        sums = np.vstack([weight * np.array(columns, np.float32), in_story])
+        return cls(_slots(grams), sums, weight)
 
     @classmethod
     def total(cls, tallies: Iterable["Tally"]) -> "Tally":
@@ -99,8 +102,8 @@ class Tally:
 
     def lexicon(self) -> Lexicon:
         """Each mean is shrunk towards zero, the more so the rarer its gram."""
-        kept = self.sums[0] > _FEWEST - 0.5
-        sums = np.pad(self.sums[:, kept], ((0, 0), (1, 0)))
+        kept = self.sums[-1] >= FEWEST_STORIES
+        sums = np.pad(self.sums[:-1, kept], ((0, 0), (1, 0)))
         texts, held, expected, lift, log_count, headings, lift_under = sums
         knowledge = Knowledge(
             rarity=np.log((self.texts + 2) / (texts + 1)).clip(0) / np.log(self.texts + 2),

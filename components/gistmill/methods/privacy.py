@@ -1,0 +1,33 @@
+"""Counts stories, so that a model keeps no term that only one of them has.
+
+A story is a record with all of its documents. A document that several records hold, as with
+several queries on one text, counts for the first of them alone.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from gistmill.record import Record
+from gistmill.source import Source
+
+FEWEST_STORIES = 2  # that must hold a term before a model may keep it
+
+
+def own_documents(sources: Sequence[Source]) -> list[set[int]]:
+    """For each source, the numbers of its documents that no earlier source holds."""
+    seen: set[str] = set()
+    own = []
+    for source in sources:
+        keys = [Record((text,)).text_key for text in source.record.documents]
+        own.append({number for number, key in enumerate(keys) if key not in seen})
+        seen.update(keys)
+    return own
+
+
+def shared_terms(sources: Sequence[Source]) -> set[str]:
+    """The terms that a model may keep."""
+    stories: Counter[str] = Counter()
+    for source, own in zip(sources, own_documents(sources), strict=True):
+        sentences = (sentence for sentence in source.sentences if sentence.document in own)
+        stories.update({term for s in sentences for term in source.language.terms(s.tokens)})
+    return {term for term, count in stories.items() if count >= FEWEST_STORIES}
