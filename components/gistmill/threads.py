@@ -10,27 +10,49 @@ from contextlib import contextmanager
 from functools import lru_cache
 from threading import Lock
 
-from threadpoolctl import ThreadpoolController
+from threadpoolctl import LibController, OpenBLASController, ThreadpoolController
 
-_setter = Lock()
+Limits = dict[LibController, int]
+
+_lock = Lock()
+_inside = 0  # how many `one_thread` blocks are running, in all threads
+_process_limits: Limits = {}  # to restore when the last of them ends
 
 
 @contextmanager
 def one_thread() -> Iterator[None]:
-    """The limit is the whole process's, so only the first of several threads sets and lifts it."""
-    libraries = _libraries(len(sys.modules))
-    is_set = all(library.num_threads == 1 for library in libraries.lib_controllers)
-    if is_set or not _setter.acquire(blocking=False):
-        yield
-        return
+    """A limit that holds for the whole process is lifted by the last thread to leave."""
+    global _inside
+    with _lock:
+        before = {lib: n for lib in _libraries(len(sys.modules)) if (n := lib.num_threads) != 1}
+        thread_limits = {lib: n for lib, n in before.items() if _is_per_thread(lib)}
+        _process_limits.update({lib: n for lib, n in before.items() if lib not in thread_limits})
+        _set(dict.fromkeys(before, 1))
+        _inside += 1
     try:
-        with libraries.limit(limits=1):
-            yield
+        yield
     finally:
-        _setter.release()
+        with _lock:
+            _inside -= 1
+            _set(thread_limits)
+            if not _inside:
+                _set(_process_limits)
+                _process_limits.clear()
+
+
+def _is_per_thread(library: LibController) -> bool:
+    kind = library.internal_api
+    return kind == "mkl" or (kind == "openblas" and library.threading_layer == "openmp")
+
+
+def _set(limits: Limits) -> None:
+    for library, count in limits.items():
+        library.set_num_threads(count)
+        # Otherwise threadpoolctl ignores every other thread's calls from now on.
+        OpenBLASController.clear_controlling_thread()
 
 
 @lru_cache(maxsize=1)
-def _libraries(modules: int) -> ThreadpoolController:
+def _libraries(modules: int) -> list[LibController]:
     """Looked for again after any import, which may have loaded another."""
-    return ThreadpoolController().select(user_api="blas")
+    return ThreadpoolController().select(user_api="blas").lib_controllers

@@ -10,7 +10,7 @@ from gistmill.source import Source
 from gistmill.threads import one_thread
 
 
-def test_threads_that_overlap_leave_the_limit_as_it_was():
+def test_threads_that_overlap_keep_the_limit_until_the_last_one_leaves():
     blas = ThreadpoolController().select(user_api="blas")
 
     def threads():
@@ -25,6 +25,7 @@ def test_threads_that_overlap_leave_the_limit_as_it_was():
             late.submit(second.__enter__).result()
             assert threads() == {1}
             early.submit(first.__exit__, None, None, None).result()
+            assert late.submit(threads).result() == {1}
             late.submit(second.__exit__, None, None, None).result()
             assert threads() == {2}
     with limit:
