@@ -3,7 +3,9 @@ import pytest
 from gistmill.length import Length
 from gistmill.methods.base import Training
 from gistmill.methods.fuzzy import Fuzzy
+from gistmill.parameters import Choice
 from gistmill.rouge.measure import Measure
+from gistmill.tuning import study
 from gistmill.tuning.objective import Objective
 from gistmill.tuning.study import Plan, tune
 from stories import sources
@@ -57,3 +59,30 @@ def test_no_record_is_scored_by_a_model_that_was_fitted_on_it(training):
 
     objective = Objective(Spy, training, Measure())
     assert len(objective.scores(Spy.resolve({}), None, training.report)) == 30
+
+
+class Trained(Fuzzy):
+    """Its loss is its `size`, and a little more if `drift` says so."""
+
+    parameters = {**Fuzzy.parameters, "size": Choice(1, (1, 2), stage="fit")}
+    drift = 0.0
+
+    def fit(self, training):
+        for step in (1, 2):
+            training.report(step, {"validation_loss": self.params["size"] + self.drift})
+
+
+@pytest.mark.parametrize("first", [2, 12], ids=["among the starts", "after them"])
+def test_a_refit_with_a_slightly_higher_loss_prunes_nothing(first, training, tmp_path, monkeypatch):
+    monkeypatch.setattr(study, "get_method", lambda name: Trained)
+    storage = f"sqlite:///{tmp_path}/optuna.db"
+    tune(Plan("trained", first, {"size": 1}), training, storage, "study")
+    monkeypatch.setattr(Trained, "drift", 0.0001)
+    tuned = tune(Plan("trained", first + 3, {"size": 1}), training, storage, "study")
+    assert all(trial.scores for trial in tuned.trials)
+
+
+def test_a_trial_that_trains_a_worse_model_is_pruned(training, monkeypatch):
+    monkeypatch.setattr(study, "get_method", lambda name: Trained)
+    trials = tune(Plan("trained", 18), training).trials
+    assert {(t.params["size"], bool(t.scores)) for t in trials} == {(1, True), (2, False)}

@@ -49,7 +49,7 @@ class Objective:
 
     def fitted(self, params: Params, report: Report, fold: int | None = None) -> Method[Any]:
         """The method with these parameters, fitted on `train`, less one fold if one is named."""
-        key = self._key(params, "fit")
+        key = self.fit_key(params)
         if key != self._fit_key:  # models can be large, so only the latest fit is kept
             self._fit_key, self._fitted = key, {}
         if fold not in self._fitted:
@@ -62,6 +62,10 @@ class Objective:
             self._fitted[fold] = method
         self._fitted[fold].params = dict(params)
         return self._fitted[fold]
+
+    def fit_key(self, params: Params) -> str:
+        """Equal for parameters that train the same model."""
+        return self._key(params, "fit")
 
     def _analysed(self, params: Params, report: Report) -> list[Any]:
         key = self._key(params, "fit", "analyse")

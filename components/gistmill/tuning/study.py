@@ -106,9 +106,10 @@ class Search:
 
         def report(step: int, metrics: Mapping[str, float]) -> None:
             self.training.report(step, metrics)
-            if "validation_loss" in metrics:
+            if "validation_loss" in metrics and self._trains_anew(params):
                 trial.report(-metrics["validation_loss"], step)
-                if trial.should_prune():
+                # The starting trials are what the others are measured against.
+                if slot >= len(self.starts) and trial.should_prune():
                     trial.set_user_attr("result", setup | {"scores": {}})
                     raise optuna.TrialPruned
 
@@ -116,6 +117,12 @@ class Search:
         means, values = measure.means(scores), measure.value(scores).round(2).tolist()
         trial.set_user_attr("result", setup | {"scores": means, "values": values})
         return means["objective"]
+
+    def _trains_anew(self, params: Params) -> bool:
+        """False for a refit of an earlier trial's model, whose loss differs only by rounding."""
+        done = self.study.get_trials(deepcopy=False, states=[TrialState.COMPLETE])
+        known = {self.objective.fit_key(trial.user_attrs["result"]["params"]) for trial in done}
+        return self.objective.fit_key(params) not in known
 
 
 def _result(number: int, trial: FrozenTrial) -> TrialResult:
