@@ -49,6 +49,12 @@ class Cells:
         """The sum of each column."""
         return np.bincount(self.columns, self.counts, self.shape[1])
 
+    @property
+    def isolated(self) -> np.ndarray:
+        """Whether each row shares no column with another. If none shares any, the empty rows."""
+        alone = self.row_sums(self.holders[self.columns] > 1) == 0
+        return self.row_sums(self.counts) == 0 if alone.all() else alone
+
     def row(self, index: int) -> slice:
         return slice(self.starts[index], self.starts[index + 1])
 

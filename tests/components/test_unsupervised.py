@@ -11,6 +11,7 @@ import torch
 
 from gistmill import Summarizer
 from gistmill.length import Length
+from gistmill.methods import get_method, kl
 from gistmill.methods.base import Training
 from gistmill.methods.kl import KLSum
 from gistmill.methods.kmeans import KMeans
@@ -50,6 +51,7 @@ def test_textrank_is_pagerank_on_the_papers_edges():
 @pytest.mark.parametrize("text", [source(), joined(51)], ids=["short", "long"])
 def test_lsa_measures_sentences_in_the_strongest_topics(text):
     matrix = text.cells.sparse(text.cells.counts).toarray() * text.idf
+    matrix[text.cells.isolated] = 0
     vectors, squares, _ = np.linalg.svd(matrix @ matrix.T)
     exact = vectors[:, 0] ** 2 * squares[0]
     assert LSA({"topics": 1}).analyse([text])[0] ** 2 == pytest.approx(exact, abs=1e-3)
@@ -143,3 +145,45 @@ def test_memory_is_not_quadratic(name, small_params, long_text):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert len(summary.sentences) == 5 and peak < 2 * len(text) ** 2
+
+
+SUBJECT = [
+    "The council repaired the harbour wall.",
+    "Storms had cracked the harbour wall.",
+    "The council expects more storms.",
+]
+UNRELATED = ["It was late.", "Seven purple giraffes juggled flaming pianos at a carnival."]
+
+
+@pytest.mark.parametrize("name", ["kl", "lexrank", "lsa", "textrank"])
+@pytest.mark.parametrize("extra", [0, 200, 600], ids=["solved", "iterated", "sparse"])
+def test_a_sentence_that_shares_no_word_ranks_last(name, extra):
+    more = [f"The council mended wall {n}." for n in range(extra)]
+    text, method = source(" ".join([*UNRELATED, *SUBJECT, *more])), get_method(name)()
+    scores = method.offer(text, method.analyse([text])[0], method.params, None).scores
+    assert scores[:2].max() < scores[2:].min()
+
+
+@pytest.mark.parametrize("name", ["kl", "lexrank", "lsa", "textrank"])
+@pytest.mark.parametrize("extra", [0, 600])
+def test_a_summary_keeps_to_the_subject(name, extra):
+    noise = [f"Item{n} thing{n}." for n in range(extra)]
+    summary = Summarizer.untrained(name).summarize(" ".join([*UNRELATED, *SUBJECT, *noise]))
+    assert summary == " ".join(SUBJECT)
+
+
+@pytest.mark.parametrize("name", ["kl", "lexrank", "lsa"])
+def test_where_no_sentences_share_a_word_one_with_content_still_wins(name):
+    summary = Summarizer.untrained(name).summarize("It is so. Rain fell. Bread sold.", sentences=2)
+    assert summary == "Rain fell. Bread sold."
+
+
+def test_kl_rates_the_sentences_no_more_often_for_a_longer_summary(monkeypatch):
+    monkeypatch.setattr(kl, "_ROUNDS", 20)
+    ratings, by_score = [], kl.by_score
+    monkeypatch.setattr(kl, "by_score", lambda scores: ratings.append(None) or by_score(scores))
+    text = " ".join(f"Port{n % 89} shut dock{n % 97}." for n in range(2000))
+    summary = Summarizer.untrained("kl").summarize(text, ratio=0.2)
+    assert len(summary.sentences) == 400 and len(ratings) <= 21
+    # It still spreads over the text's terms.
+    assert len(set(summary.split())) == 89 + 1 + 97

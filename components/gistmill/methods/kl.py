@@ -1,21 +1,26 @@
 """KL-Sum (Haghighi and Vanderwende, 2009)."""
 
+import math
 from collections.abc import Iterator, Sequence
+from itertools import count
 
 import numpy as np
 
-from gistmill.length import Length
+from gistmill.length import DEFAULT_LENGTH, Length
 from gistmill.methods.base import Method
 from gistmill.mmr import QUERY_WEIGHT, scaled, with_query
 from gistmill.parameters import Float, Params
-from gistmill.selection import Offer
+from gistmill.selection import Offer, by_score
 from gistmill.source import Source
+
+_ROUNDS = 200  # each rates every sentence, so a longer summary takes several picks a round
 
 
 class KLSum(Method[np.ndarray]):
     """Adds the sentence that leaves KL(P ‖ Q) lowest, again and again.
 
     P is the text's distribution of terms. Q is the summary's, with `smoothing` added to each count.
+    Sentences that share no term with another come last.
     """
 
     parameters = {"smoothing": Float(0.1, 0.001, 10.0, log=True), "query_weight": QUERY_WEIGHT}
@@ -36,21 +41,32 @@ class KLSum(Method[np.ndarray]):
             """How far each sentence would lower the divergence."""
             nearer = cells.row_sums(p * np.log1p(counts / summary[terms]))
             gains = nearer - np.log1p(sizes / (summary.sum() or 1.0))
-            gains[sizes == 0] = gains.min() - 1e-6  # it changes nothing, and says nothing
+            gains[cells.isolated] = gains.min() - 1e-6
             return with_query(source, scaled(gains), params["query_weight"])
 
         scores = merits()
-        current, offered = scores.copy(), np.zeros(len(source), dtype=bool)
+        ranked, offered = iter(by_score(scores)), set[int]()
+        picks, picks_a_round = count(1), math.ceil(_likely_count(source, length) / _ROUNDS)
 
         def order() -> Iterator[int]:
-            while not offered.all():
-                best = int(np.where(offered, -np.inf, current).argmax())
-                offered[best] = True
-                yield best
+            while (best := next(ranked, None)) is not None:
+                if best not in offered:
+                    offered.add(best)
+                    yield best
 
         def taken(index: int) -> None:
+            nonlocal ranked
             row = cells.row(index)
             summary[terms[row]] += counts[row]
-            current[:] = merits()
+            if next(picks) % picks_a_round == 0:
+                ranked = iter(by_score(merits()))
 
         return Offer(scores, order(), taken=taken)
+
+
+def _likely_count(source: Source, length: Length | None) -> float:
+    """About how many sentences the summary will have."""
+    length = length or DEFAULT_LENGTH
+    if length.unit == "sentences":
+        return min(length.value, len(source))
+    return max(min(source.budget(length) / source.words, 1) * len(source), 1)

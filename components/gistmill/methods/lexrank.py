@@ -15,7 +15,10 @@ from gistmill.threads import one_thread
 
 
 class LexRank(Method[np.ndarray]):
-    """p(u) = d/N + (1 − d) · Σ_v p(v) · cos(u, v) / Σ_z cos(z, v), over TF-IDF cosines."""
+    """p(u) = d/N + (1 − d) · Σ_v p(v) · cos(u, v) / Σ_z cos(z, v), over TF-IDF cosines.
+
+    A sentence links to itself too, unless that is its only link: it would never lose its share.
+    """
 
     parameters = {"d": Choice(0.15, (0.05, 0.15, 0.5), stage="analyse"), **mmr_parameters()}
 
@@ -25,10 +28,11 @@ class LexRank(Method[np.ndarray]):
 
     def _centrality(self, source: Source) -> np.ndarray:
         cells, jump = source.cells, self.params["d"]
+        values = source.tfidf * ~cells.isolated[cells.rows]
         if source.is_short:
-            return pagerank(cells.products(source.tfidf), jump)
+            return pagerank(cells.products(values), jump)
         # The cosines are V·Vᵀ. Multiplying by each factor in turn keeps memory linear.
-        transposed = (vectors := cells.sparse(source.tfidf)).T
+        transposed = (vectors := cells.sparse(values)).T
         return walked(lambda p: vectors @ (transposed @ p), len(source), jump)
 
     @classmethod

@@ -16,7 +16,10 @@ _ALL_UP_TO = 100  # sentences; past this, finding only some topics is quicker
 
 
 class LSA(Method[np.ndarray]):
-    """s_k = √(Σ_i v_ki² · σ_i²) over the first `topics` singular vectors of the TF-IDF matrix."""
+    """s_k = √(Σ_i v_ki² · σ_i²) over the first `topics` singular vectors of the TF-IDF matrix.
+
+    A sentence that shares no term with another scores 0, or it would be a topic of its own.
+    """
 
     parameters = {"topics": Int(3, 1, 10, stage="analyse"), **mmr_parameters()}
 
@@ -31,8 +34,9 @@ class LSA(Method[np.ndarray]):
 
 
 def _scores(source: Source, topics: int) -> np.ndarray:
-    values = source.cells.counts * source.idf[source.cells.columns]
-    if not len(values):
+    cells = source.cells
+    values = cells.counts * source.idf[cells.columns] * ~cells.isolated[cells.rows]
+    if not values.any():
         return np.zeros(len(source))
     weights = (_by_lanczos if len(source) > _ALL_UP_TO else _by_all)(source, values, topics)
     return np.sqrt(weights.sum(axis=1)).round(9)
