@@ -7,7 +7,7 @@ _SPECIAL = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"]
 _CHINESE = "渡轮周五停航风暴毁坏了码头维修需要几个星期面包店卖光岛民改乘飞机费用由议会承担"
 
 
-def tiny_encoder(folder, seed=0, kind="bert"):
+def tiny_encoder(folder, seed=0, kind="bert", **settings):
     """A two-layer BERT with random weights, whose vocabulary can spell the tests' texts."""
     import torch
     from transformers import AutoConfig, AutoModel, BertTokenizer
@@ -23,6 +23,7 @@ def tiny_encoder(folder, seed=0, kind="bert"):
         num_hidden_layers=2,
         num_attention_heads=2,
         intermediate_size=64,
+        **settings,
     )
     torch.manual_seed(seed)
     AutoModel.from_config(config).save_pretrained(folder)

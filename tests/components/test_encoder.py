@@ -1,6 +1,7 @@
 """The one encoder, and how a model keeps it."""
 
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -14,8 +15,10 @@ from safetensors.torch import load_file, save_file
 import gistmill
 from encoders import tiny_encoder
 from gistmill import GistmillError, Summarizer
+from gistmill.caching import bypass_caches
 from gistmill.methods.base import Training
 from gistmill.neural.batching import Input, batches
+from gistmill.neural.cache import cache_folder
 from gistmill.neural.device import Device, best_device
 from gistmill.neural.encoder import Encoder
 from gistmill.neural.hub import locate
@@ -47,15 +50,106 @@ def encoded(monkeypatch, tmp_path):
     return seen
 
 
-@pytest.mark.parametrize("kind", ["bert", "distilbert", "roberta", "xlm-roberta", "mpnet"])
-def test_batches_give_what_the_model_gives_one_text(kind, tmp_path, monkeypatch):
+kinds = pytest.mark.parametrize(
+    ("kind", "padding"),
+    [
+        ("bert", 0),
+        ("camembert", 1),
+        ("distilbert", 0),
+        ("modernbert", 0),
+        ("mpnet", 1),
+        ("roberta", 0),
+        ("roberta", 1),
+        ("xlm-roberta", 4),
+    ],
+)
+
+
+@kinds
+def test_batches_give_what_the_model_gives_one_text(kind, padding, tmp_path, monkeypatch):
     monkeypatch.setenv("GISTMILL_PRECISION", "fp32")
-    ours = Encoder(locate(tiny_encoder(tmp_path, kind=kind)))
+    ours = Encoder(locate(tiny_encoder(tmp_path, kind=kind, pad_token_id=padding)))
     for text, embedded in zip(TEXTS, ours.embed(TEXTS, (-1, -2), 64), strict=True):
         ids = ours.tokenizer(text, return_tensors="pt")["input_ids"]
         alone = ours.model(ids, output_hidden_states=True)
         states = torch.cat(alone.hidden_states[:-3:-1]).numpy()
         assert embedded == pytest.approx(np.stack([states.mean(axis=1), states[:, 0]]), abs=3e-3)
+
+
+@kinds
+def test_a_cut_encoder_reads_a_long_text_and_is_saved(kind, padding, tmp_path):
+    settings = {"pad_token_id": padding, "max_position_embeddings": 40}
+    ours = Encoder(locate(tiny_encoder(tmp_path / "whole", kind=kind, **settings)), depth=1)
+    long = [" ".join(TEXTS * 20)]
+    assert len(ours.tokenize(long, 512)[0]) >= 35
+    ours.save(tmp_path)
+    loaded = Encoder.load(tmp_path)
+    assert loaded.model.config.num_hidden_layers == 1
+    assert np.array_equal(loaded.embed(long, (-1,), 512), ours.embed(long, (-1,), 512))
+
+
+@pytest.mark.parametrize("method", ["hybrid", "kmeans", "patbertsum"])
+@pytest.mark.parametrize(
+    ("kind", "settings", "reason"),
+    [
+        ("gpt2", {}, "only from left to right"),
+        ("bert", {"is_decoder": True}, "only from left to right"),
+        ("fnet", {}, "padding changes"),
+        ("deberta", {}, "GISTMILL_PRECISION=fp32"),
+    ],
+)
+def test_an_unfit_encoder_is_refused_before_training(
+    method, kind, settings, reason, tmp_path, encoded, monkeypatch
+):
+    monkeypatch.setenv("GISTMILL_PRECISION", "bf16")
+    plan = Plan(method, 1, {"encoder": tiny_encoder(tmp_path / kind, kind=kind, **settings)})
+    with pytest.raises(GistmillError, match=reason):
+        tune(plan, Training(sources(4), sources(2, start=100)))
+    assert encoded == []
+
+
+def test_a_saved_model_whose_encoder_would_be_refused_still_loads(tmp_path):
+    tiny_encoder(tmp_path / "encoder", kind="gpt2")
+    assert Encoder.load(tmp_path).embed(TEXTS, (-1,), 64).shape == (3, 2, 1, 32)
+
+
+def test_a_local_encoder_that_is_replaced_is_noticed(tmp_path):
+    ours = Encoder(locate(tiny_encoder(tmp_path / "local")))
+    weights, other = tmp_path / "local" / "model.safetensors", tiny_encoder(tmp_path / "other", 1)
+    before = weights.stat()
+    shutil.copy(f"{other}/model.safetensors", weights)
+    os.utime(weights, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert locate(str(tmp_path / "local")).revision != ours.files.revision
+    with pytest.raises(GistmillError, match="changed while in use"):
+        ours.save(tmp_path)
+
+
+@pytest.mark.parametrize("method", ["hybrid", "kmeans", "patbertsum"])
+def test_a_chosen_precision_is_part_of_the_revision(method, small_params, monkeypatch):
+    revisions = set()
+    for precision in ("", "fp32", "bf16"):
+        monkeypatch.setenv("GISTMILL_PRECISION", precision)
+        revisions.add(Summarizer.untrained(method, small_params[method]).method.revision())
+    assert len(revisions) == 3
+
+
+@pytest.mark.parametrize("exists", [False, True])
+def test_the_cache_is_private(exists, encoder, encoded):
+    if exists:
+        cache_folder().mkdir(parents=True)
+        cache_folder().chmod(0o755)
+    Encoder(locate(encoder)).embed(TEXTS, (-1,), 64)
+    assert any(cache_folder().iterdir()) and cache_folder().stat().st_mode & 0o077 == 0
+
+
+def test_a_bypassed_cache_gives_nothing_and_loses_nothing(encoder, encoded):
+    ours = Encoder(locate(encoder))
+    ours.embed(TEXTS, (-1,), 64)
+    with bypass_caches():
+        ours.embed(TEXTS, (-1,), 64)
+    assert len(encoded) == 2 * len(TEXTS)
+    ours.embed(TEXTS, (-1,), 64)
+    assert len(encoded) == 2 * len(TEXTS)
 
 
 def test_the_cache_tells_apart_all_that_changes_an_embedding(
@@ -92,8 +186,12 @@ def test_a_cache_that_cannot_be_written_is_passed_over(encoder, tmp_path, monkey
     assert caplog.text.count("GISTMILL_CACHE") == 1
 
 
-def test_no_kernels_are_fetched_from_the_hub(encoder):
-    assert not Encoder(locate(encoder)).model.use_kernels
+def test_no_kernels_are_fetched_from_the_hub(encoder, tmp_path):
+    path = shutil.copytree(encoder, tmp_path / "copy") / "config.json"
+    config = json.loads(path.read_text()) | {"attn_implementation": "flash_attention_2"}
+    path.write_text(json.dumps(config))
+    model = Encoder(locate(str(path.parent))).model
+    assert not model.use_kernels and model.config._attn_implementation == "sdpa"
 
 
 def test_segments_reach_the_model(encoder):
@@ -178,8 +276,8 @@ def test_an_overflow_is_an_error_that_names_the_cure(encoder, tmp_path, monkeypa
 
 def test_batches_hold_each_input_once_and_little_padding(encoder):
     sizes = np.random.default_rng(0).integers(3, 257, 500)
-    config = Encoder(locate(encoder)).model.config
-    laid = [*batches([Input([5] * size) for size in sizes], config, Device())]
+    model = Encoder(locate(encoder)).model
+    laid = [*batches([Input([5] * size) for size in sizes], model, Device())]
     assert sorted(number for batch in laid for number in batch.numbers) == [*range(500)]
     assert sum(batch.arguments["input_ids"].numel() for batch in laid) < 1.05 * sizes.sum()
 

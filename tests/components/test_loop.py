@@ -1,6 +1,10 @@
 """The one training loop."""
 
+import logging
+import shutil
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from threading import Event
 
 import pytest
 import torch
@@ -8,6 +12,7 @@ from torch import nn
 
 from gistmill import GistmillError
 from gistmill.methods.base import Training
+from gistmill.neural.checkpoints import claimed
 from gistmill.neural.device import Device
 from gistmill.neural.loop import Loop, Schedule, seeded
 
@@ -59,7 +64,28 @@ def test_an_interrupted_run_ends_as_an_unbroken_one(tmp_path):
     assert resumed[1:] == (curves, batches[8:])
     again = train(schedule, dropout=0.2, folder=tmp_path)
     assert torch.equal(again[0][-1], weights[-1]) and again[1:] == (curves, [])
-    assert len([*tmp_path.iterdir()]) == 1
+    assert {path.name for path in tmp_path.iterdir()} <= {"latest.safetensors", "lock"}
+
+
+def test_checkpoints_are_private(tmp_path):
+    (tmp_path / "old").mkdir()
+    (tmp_path / "old").chmod(0o755)
+    for folder in (tmp_path / "old", tmp_path / "new" / "fit"):
+        train(folder=folder)
+        assert (folder / "latest.safetensors").exists() and folder.stat().st_mode & 0o077 == 0
+
+
+def test_a_second_worker_in_one_folder_waits_and_gets_the_firsts_weights(tmp_path, monkeypatch):
+    waiting = Event()
+    monkeypatch.setattr(logging.getLogger(claimed.__module__), "warning", lambda *_: waiting.set())
+    weights, _, _ = train(folder=tmp_path / "done")
+    with ThreadPoolExecutor(1) as pool:
+        with claimed(tmp_path / "shared"):
+            second = pool.submit(train, folder=tmp_path / "shared")
+            assert waiting.wait(60)
+            shutil.copy(tmp_path / "done" / "latest.safetensors", tmp_path / "shared")
+        theirs, _, batches = second.result()
+    assert torch.equal(theirs[-1], weights[-1]) and batches == []
 
 
 def test_it_stops_early_and_goes_back_to_the_best():

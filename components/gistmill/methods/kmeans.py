@@ -58,9 +58,9 @@ class KMeans(Method[np.ndarray]):
         self._encoders: dict[str, Encoder] = {}
 
     def revision(self) -> str:
-        from gistmill.neural.hub import locate
+        from gistmill.neural.revision import revision_of
 
-        return locate(self.params["encoder"]).revision
+        return revision_of(self.params["encoder"])
 
     def _encoder(self) -> "Encoder":
         from gistmill.neural.encoder import Encoder

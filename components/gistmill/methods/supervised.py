@@ -72,9 +72,9 @@ class Supervised(Method[Analysis]):
         """What the network reads of a source."""
 
     def revision(self) -> str:
-        from gistmill.neural.hub import locate
+        from gistmill.neural.revision import revision_of
 
-        return locate(self.params["encoder"]).revision
+        return revision_of(self.params["encoder"])
 
     def fit(self, training: Training) -> None:
         from gistmill.neural.encoder import Encoder

@@ -9,14 +9,14 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from gistmill.neural.architecture import first_position
 from gistmill.neural.device import Device
 
 _MOST_TOKENS = {"cpu": 2048, "cuda": 32768}
 # As many tokens as take about the time of starting another batch.
 _MOST_PADDING = {"cpu": 48, "cuda": 12288}
 _ROW = 96  # tokens; attention's work grows with the square of it
-# The kinds of model whose inputs may share a row, and the position of an input's first token.
-_FIRST_POSITIONS = {"bert": 0, "distilbert": 0, "roberta": 2, "xlm-roberta": 2}
+_SHARE_ROWS = {"bert", "distilbert", "roberta", "xlm-roberta"}  # kinds of model that can
 
 
 class Input(NamedTuple):
@@ -35,17 +35,17 @@ class _Row(NamedTuple):
     numbers: list[int]
 
 
-def batches(inputs: Sequence[Input], config: Any, device: Device) -> Iterator[Batch]:
+def batches(inputs: Sequence[Input], model: Any, device: Device) -> Iterator[Batch]:
     """From the longest rows down."""
     sizes = [len(item.ids) for item in inputs]
-    rows = sorted(_rows(sizes, _ROW if config.model_type in _FIRST_POSITIONS else 0), reverse=True)
+    rows = sorted(_rows(sizes, _ROW if model.config.model_type in _SHARE_ROWS else 0), reverse=True)
     lengths, start = np.array([row.length for row in rows]), 0
     while start < len(rows):
         fitting = lengths[start : start + _MOST_TOKENS[device.name] // lengths[start]]
         count = int(np.sum(np.cumsum(fitting[0] - fitting) <= _MOST_PADDING[device.name]))
         numbers = [number for row in rows[start : start + count] for number in row.numbers]
         real = np.arange(fitting[0]) < fitting[:count, None]
-        arguments = _arguments([inputs[number] for number in numbers], real, config, device)
+        arguments = _arguments([inputs[number] for number in numbers], real, model, device)
         yield Batch(numbers, arguments, device.put(np.flatnonzero(real)))
         start += count
 
@@ -61,13 +61,14 @@ def _rows(sizes: Sequence[int], width: int) -> list[_Row]:
 
 
 def _arguments(
-    inputs: list[Input], real: np.ndarray, config: Any, device: Device
+    inputs: list[Input], real: np.ndarray, model: Any, device: Device
 ) -> dict[str, Tensor]:
     def pad(rows: Iterable[Iterable[int]], value: int = 0) -> Tensor:
         padded = np.full(real.shape, value)
         padded[real] = np.fromiter(chain.from_iterable(rows), int)
         return device.put(padded)
 
+    config = model.config
     arguments = {"input_ids": pad((item.ids for item in inputs), config.pad_token_id or 0)}
     if getattr(config, "type_vocab_size", 0) > 1:
         arguments["token_type_ids"] = pad(item.segments or [0] * len(item.ids) for item in inputs)
@@ -78,6 +79,6 @@ def _arguments(
     owners = (places == 0).cumsum(dim=1)
     apart = owners[:, None, :, None] != owners[:, None, None, :]
     return arguments | {
-        "position_ids": places + _FIRST_POSITIONS[config.model_type],
+        "position_ids": places + first_position(model),
         "attention_mask": torch.where(apart, -torch.inf, 0).to(device.dtype),
     }

@@ -11,17 +11,23 @@ from pathlib import Path
 import diskcache
 import platformdirs
 
+from gistmill.caching import caches_bypassed
+from gistmill.neural.folders import make_private
+
 _LIMIT = 10 * 2**30  # bytes; past this, the oldest entries go
 _INLINE = 2**17  # bytes; a larger entry gets a file of its own
 
 
 def cache_folder() -> Path:
     root = os.environ.get("GISTMILL_CACHE") or platformdirs.user_cache_path("gistmill")
-    return Path(root).expanduser() / "embeddings"
+    # Expanded as diskcache would, so that both mean the same folder.
+    return Path(os.path.expandvars(root)).expanduser() / "embeddings"
 
 
 def read(keys: Sequence[str]) -> dict[str, bytes]:
     """Those of the entries that exist."""
+    if caches_bypassed():
+        return {}
     with _forgiving():
         store = _open(cache_folder())
         return {key: value for key in keys if (value := store.get(key)) is not None}
@@ -29,15 +35,17 @@ def read(keys: Sequence[str]) -> dict[str, bytes]:
 
 
 def write(entries: Mapping[str, bytes]) -> None:
+    """An entry that exists stays: another batch may have rounded the same input differently."""
     with _forgiving():
         store = _open(cache_folder())
         with store.transact():
             for key, value in entries.items():
-                store.set(key, value)
+                store.add(key, value)
 
 
 @cache
 def _open(folder: Path) -> diskcache.Cache:
+    make_private(folder)
     return diskcache.Cache(folder, size_limit=_LIMIT, disk_min_file_size=_INLINE)
 
 

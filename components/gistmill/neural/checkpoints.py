@@ -1,15 +1,37 @@
 """What a training run keeps on disk, so that it can go on after an interruption."""
 
 import json
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import torch
+from filelock import FileLock, Timeout
 from safetensors import safe_open
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
+from gistmill.neural.folders import make_private
+
 _LATEST = "latest.safetensors"
+
+
+@contextmanager
+def claimed(folder: Path) -> Iterator[None]:
+    """Workers on one machine share a fit's folder, so one trains and the others get its result."""
+    make_private(folder)
+    lock = FileLock(folder / "lock")
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        logging.getLogger(__name__).warning("Waiting for another process that trains in %s", folder)
+        lock.acquire()
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 @dataclass
@@ -34,7 +56,6 @@ class Checkpoints:
     def __init__(
         self, folder: Path, model: nn.Module, optimizer: torch.optim.Optimizer, keep: int
     ) -> None:
-        folder.mkdir(parents=True, exist_ok=True)
         self._folder, self._model, self._optimizer, self._keep = folder, model, optimizer, keep
 
     def restore(self) -> Progress:

@@ -1,6 +1,5 @@
 """Where a network runs, and at what precision."""
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -11,6 +10,7 @@ from numpy.typing import ArrayLike
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from gistmill.errors import GistmillError, unknown
+from gistmill.neural.revision import chosen_precision
 
 _PRECISIONS = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
 # Not cuDNN's, which plans anew for each shape of batch, at many times the cost of the batch.
@@ -44,7 +44,7 @@ def best_device(*, fine_tuning: bool = False) -> Device:
     else:
         has = torch.cpu.get_capabilities()
         name, precision = "cpu", "bf16" if has.get("avx512_bf16") or has.get("amx_bf16") else "fp32"
-    precision = os.environ.get("GISTMILL_PRECISION") or precision
+    precision = chosen_precision() or precision
     if precision not in _PRECISIONS:
         raise unknown("GISTMILL_PRECISION", precision, _PRECISIONS)
     return Device(name, _PRECISIONS[precision])

@@ -8,10 +8,13 @@ from typing import Any, Self
 
 import numpy as np
 import torch
+import transformers
 from torch import Tensor
 
+from gistmill.errors import GistmillError
 from gistmill.hashing import digest
 from gistmill.neural import cache
+from gistmill.neural.architecture import flaw, longest_input
 from gistmill.neural.batching import Input, batches
 from gistmill.neural.device import Device, best_device, fetched
 from gistmill.neural.hub import Files, load_pretrained, locate, quietly
@@ -19,33 +22,56 @@ from gistmill.neural.pooling import POOLINGS
 from gistmill.text.words import encodable
 
 _REFERENCE, _COPY = "encoder.json", "encoder"
+_CACHE_VERSION = 2  # raise it when the same input would give another embedding
+
+
+def _loaded(files: Files, depth: int) -> tuple[Any, Any, str | None]:
+    """The tokenizer, the model, and its flaw if it has one."""
+    tokenizer, model = load_pretrained(files, depth)
+    with quietly():
+        return tokenizer, model, flaw(tokenizer, model)
 
 
 @lru_cache(maxsize=3)
-def _frozen(files: Files, depth: int, device: Device) -> tuple[Any, Any]:
+def _frozen(files: Files, depth: int, device: Device) -> tuple[Any, Any, str | None]:
     """Its linear layers are cast once, where autocast would cast them for each batch."""
-    tokenizer, model = load_pretrained(files, depth)
+    tokenizer, model, found = _loaded(files, depth)
     for module in model.modules():
         if isinstance(module, torch.nn.Linear):
             module.to(device.dtype)
-    return tokenizer, model
+    return tokenizer, model, found
 
 
 class Encoder:
     """Frozen, unless `trainable`: then it has weights of its own and uses no cache."""
 
-    def __init__(self, files: Files, depth: int = 0, *, trainable: bool = False) -> None:
+    def __init__(
+        self, files: Files, depth: int = 0, *, trainable: bool = False, checked: bool = True
+    ) -> None:
         self.files, self.depth, self.trainable = files, depth, trainable
         self.device = best_device(fine_tuning=trainable)
-        loaded = load_pretrained(files, depth) if trainable else _frozen(files, depth, self.device)
-        self.tokenizer, self.model = loaded
+        loaded = _loaded(files, depth) if trainable else _frozen(files, depth, self.device)
+        self.tokenizer, self.model, found = loaded
+        if checked and found:
+            raise GistmillError(
+                f"The encoder {files.name!r} can't be used: {found}. Choose another."
+            )
         self.model.requires_grad_(trainable).to(self.device.name)
-        config = self.model.config
-        self.width: int = config.hidden_size
-        # RoBERTa's positions start at 2.
-        unused = 2 if "roberta" in config.model_type else 0
-        positions = getattr(config, "max_position_embeddings", 512) - unused
-        self.longest: int = min(self.tokenizer.model_max_length, positions, 512)
+        self.width: int = self.model.config.hidden_size
+        self.longest = longest_input(self.tokenizer, self.model)
+        if checked and self.device.dtype != torch.float32:
+            self._check_precision()
+
+    @torch.no_grad()
+    def _check_precision(self) -> None:
+        try:
+            with self.device.autocast(), quietly():
+                self.model(input_ids=self.device.put(self.tokenize(["Rain fell."], self.longest)))
+        except RuntimeError as error:
+            raise GistmillError(
+                f"The encoder {self.files.name!r} fails in {self.device.dtype}: {error}. "
+                "Set GISTMILL_PRECISION=fp32."
+            ) from error
 
     def tokenize(self, texts: Sequence[str], longest: int) -> list[list[int]]:
         """Each text's token ids, between [CLS] and [SEP], and cut to `longest` with those."""
@@ -92,8 +118,9 @@ class Encoder:
         # A GPU encodes a text again sooner than a disk gives it back.
         if self.trainable or self.device.name == "cuda":
             return computed(inputs)
+        code = _CACHE_VERSION, transformers.__version__
+        setup = digest(code, self.files.revision, self.depth, layers, pooling, self.device.dtype)
         # The ids stand for the text and its truncation.
-        setup = digest(self.files.revision, self.depth, layers, pooling, self.device.dtype)
         keys = [setup + digest(item) for item in inputs]
         found = cache.read(keys)
         if lacking := {key: i for key, i in zip(keys, inputs, strict=True) if key not in found}:
@@ -107,7 +134,7 @@ class Encoder:
         self, inputs: Sequence[Input], layers: Sequence[int]
     ) -> Iterator[tuple[list[int], Tensor]]:
         """Each batch's numbers, and the states of its tokens in one row."""
-        for numbers, arguments, real in batches(inputs, self.model.config, self.device):
+        for numbers, arguments, real in batches(inputs, self.model, self.device):
             with self.device.autocast():
                 hidden = self.model(**arguments, output_hidden_states=True).hidden_states
             states = torch.cat([hidden[max(layer, -len(hidden))] for layer in layers], dim=-1)
@@ -119,10 +146,16 @@ class Encoder:
             reference = {"name": self.files.name, "revision": self.files.revision}
             (folder / _REFERENCE).write_text(json.dumps(reference | {"depth": self.depth}))
         else:
-            exact = self.model if self.trainable else load_pretrained(self.files, self.depth)[1]
+            exact = self.model if self.trainable else self._uncast()
             with quietly():
                 exact.save_pretrained(folder / _COPY)
                 self.tokenizer.save_pretrained(folder / _COPY)
+
+    def _uncast(self) -> Any:
+        """The frozen model in fp32, read again from its files."""
+        if self.files.have_changed():
+            raise GistmillError(f"The encoder {self.files.name!r} changed while in use. Retrain.")
+        return load_pretrained(self.files, self.depth)[1]
 
     @classmethod
     def load(cls, folder: Path) -> Self:
@@ -135,4 +168,4 @@ class Encoder:
             raise ValueError("it has no encoder")
         if not files.has_safetensors:
             raise ValueError("its encoder's weights are not safetensors")
-        return cls(files, depth)
+        return cls(files, depth, checked=False)  # a saved model goes on as it was trained

@@ -16,6 +16,9 @@ _WEIGHTS = ["model*.safetensors", "model.safetensors.index.json"]
 # Fetched only where the above are lacking. torch reads these weights without running code.
 _OLD_WEIGHTS = ["pytorch_model*.bin", "pytorch_model.bin.index.json"]
 _OLD_VOCABULARY = ["*.model"]
+# All that transformers may read of a local folder.
+_LOCAL = ["*.json", "*.safetensors", *_TEXTS, *_OLD_WEIGHTS, *_OLD_VOCABULARY]
+_TOKENIZER = "tokenizer_config.json"
 
 
 @dataclass(frozen=True)
@@ -29,36 +32,54 @@ class Files:
     def has_safetensors(self) -> bool:
         return _has(self.folder, _WEIGHTS)
 
+    def have_changed(self) -> bool:
+        return not self.on_hub and _content_hash(self.folder) != self.revision
+
 
 def locate(name: str, revision: str | None = None) -> Files:
     """The encoder's files. The hub is asked only for what hasn't been downloaded yet."""
     folder = Path(name).expanduser()
     if revision is None and (folder / "config.json").is_file():
-        patterns = _TEXTS + _WEIGHTS + _OLD_WEIGHTS + _OLD_VOCABULARY
-        paths = sorted({path for pattern in patterns for path in folder.glob(pattern)})
-        sums = [_checksum(path.resolve(), path.stat().st_mtime_ns) for path in paths]
-        return Files(name, folder, digest(sums), on_hub=False)
+        return Files(name, folder, _content_hash(folder), on_hub=False)
     with _explained(name, "can't be had"):
         folder = _snapshot(name, revision)
     return Files(name, folder, folder.name, on_hub=True)
 
 
+def _content_hash(folder: Path) -> str:
+    paths = sorted({path for pattern in _LOCAL for path in folder.glob(pattern) if path.is_file()})
+    # Copying a file can keep its time of modification, but not its ctime.
+    return digest({p.name: _checksum(p.resolve(), p.stat().st_ctime_ns) for p in paths})
+
+
 def _snapshot(name: str, revision: str | None) -> Path:
+    """Another program may have cached only some of the files. The hub's listing names them all."""
+    from huggingface_hub import get_cached_repo_tree, try_to_load_from_cache
+    from huggingface_hub.errors import CachedRepoTreeNotFoundError
+
+    def is_listed() -> bool:
+        with suppress(CachedRepoTreeNotFoundError):
+            return bool(get_cached_repo_tree(name, revision=revision))
+        return False
+
+    if is_listed():
+        with suppress(OSError):
+            return _download(name, revision, local_files_only=True)
+    folder = _download(name, revision)
+    # Offline, that is whatever the cache has. Without this file, the wrong tokenizer may load.
+    if not is_listed() and not try_to_load_from_cache(name, _TOKENIZER, revision=revision):
+        raise OSError(f"the hub can't be reached, and its cache has no {_TOKENIZER}")
+    return folder
+
+
+def _download(name: str, revision: str | None, **options: Any) -> Path:
     from huggingface_hub import snapshot_download
 
-    def fetch(patterns: list[str], **options: Any) -> Path:
-        options |= {"allow_patterns": patterns, "ignore_patterns": "*/*"}
-        return Path(snapshot_download(name, revision=revision, **options))
-
-    with suppress(OSError):
-        folder = fetch(_TEXTS + _WEIGHTS, local_files_only=True)
-        # Another program may have downloaded only the tokenizer, or only the weights.
-        if _has(folder, _WEIGHTS + _OLD_WEIGHTS) and _has(folder, _VOCABULARY + _OLD_VOCABULARY):
-            return folder
-    folder = fetch(_TEXTS + _WEIGHTS)
+    options |= {"revision": revision, "ignore_patterns": "*/*"}
+    folder = Path(snapshot_download(name, allow_patterns=_TEXTS + _WEIGHTS, **options))
     for usual, old in ((_WEIGHTS, _OLD_WEIGHTS), (_VOCABULARY, _OLD_VOCABULARY)):
         if not _has(folder, usual):
-            fetch(old)
+            snapshot_download(name, allow_patterns=old, **options)
     return folder
 
 
@@ -70,17 +91,19 @@ def load_pretrained(files: Files, depth: int) -> tuple[Any, Any]:
     """The tokenizer, and the model cut to its first `depth` layers, or whole if that is 0."""
     from transformers import AutoConfig, AutoModel, AutoTokenizer
 
+    from gistmill.neural.architecture import cut
+
     safely: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
     with _explained(files.name, "can't be loaded"), quietly():
         config = AutoConfig.from_pretrained(files.folder, **safely)
         if config.is_encoder_decoder:
             raise ValueError("it has a decoder, unlike BERT and its kin")
-        if 0 < depth < config.num_hidden_layers:
-            config.num_hidden_layers = depth
+        cut(config, depth)
         tokenizer = AutoTokenizer.from_pretrained(files.folder, **safely)
         if len(tokenizer) <= len(tokenizer.all_special_ids):
             raise ValueError("its tokenizer has no vocabulary")
-        safely["use_kernels"] = False  # on a GPU, they are code that is fetched from the hub
+        # Kernels are code that is fetched from the hub. A config.json can name one for attention.
+        safely |= {"use_kernels": False, "attn_implementation": None}
         model, found = AutoModel.from_pretrained(
             files.folder, config=config, dtype="float32", output_loading_info=True, **safely
         )
@@ -120,5 +143,5 @@ def _explained(name: str, trouble: str) -> Iterator[None]:
 
 
 @cache
-def _checksum(path: Path, modified: int) -> str:
+def _checksum(path: Path, changed: int) -> str:
     return checksum(path)

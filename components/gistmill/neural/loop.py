@@ -16,7 +16,7 @@ from torch import Tensor, nn
 
 from gistmill.errors import GistmillError
 from gistmill.methods.base import Training
-from gistmill.neural.checkpoints import Checkpoints
+from gistmill.neural.checkpoints import Checkpoints, claimed
 from gistmill.neural.device import Device
 from gistmill.parameters import Params
 from gistmill.progress import progress
@@ -105,8 +105,10 @@ class Loop(Generic[Example]):
     ) -> None:
         """Leaves the best weights in the model. Without `validation`, the training loss decides."""
         if self._schedule.epochs:
-            with TemporaryDirectory() as scratch:
-                folder = job.checkpoints or Path(scratch)
+            with (
+                TemporaryDirectory() as scratch,
+                claimed(folder := job.checkpoints or Path(scratch)),
+            ):
                 saved = Checkpoints(folder, self._model, self._optimizer, self._schedule.keep)
                 self._run(label, train, validation, job, saved)
         self._model.zero_grad()
