@@ -1,5 +1,6 @@
 """Decides between two models by scoring both, now, on the same unseen records."""
 
+import math
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -7,6 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
+from gistmill.caching import bypass_caches
 from gistmill.length import Length
 from gistmill.record import Record
 from gistmill.rouge.bootstrap import interval, resampled_means
@@ -15,6 +17,8 @@ from gistmill.summary import Summary
 from gistmill_registry.packaging import Package
 
 _BATCH = 256
+_TIMED_BATCH = 16
+_TIMED_SECONDS = 0.25  # further batches are timed until this has passed
 
 
 @dataclass(frozen=True)
@@ -36,7 +40,7 @@ class Showing:
     records: Sequence[Record]
     summaries: list[Summary | Exception]
     scores: np.ndarray  # records × metrics
-    milliseconds: float  # for a record, on average
+    milliseconds: float  # for a record that no cache knows, on average
     measure: Measure
 
     @cached_property
@@ -66,15 +70,30 @@ class Verdict:
 def show(package: Package, records: Sequence[Record], rules: Rules) -> Showing:
     """Scores a model. A record that it fails on scores 0."""
     summarize = package.summarizer.summarize_records
-    summarize(records[:1], rules.length)  # loads what is lazy, so that it isn't timed
     summaries: list[Summary | Exception] = []
-    start = time.perf_counter()
     for first in range(0, len(records), _BATCH):
         summaries += summarize(records[first : first + _BATCH], rules.length)
-    milliseconds = 1000 * (time.perf_counter() - start) / max(len(records), 1)
+    milliseconds = _milliseconds(package, records, rules)  # once all that is lazy has loaded
     texts = ["" if isinstance(summary, Exception) else summary for summary in summaries]
     scores = rules.measure.score(records, texts)
     return Showing(package.label, records, summaries, scores, milliseconds, rules.measure)
+
+
+def _milliseconds(package: Package, records: Sequence[Record], rules: Rules) -> float:
+    """Times a sample without the caches. Each of its batches spans the records' sizes evenly."""
+    distinct = {record.documents: record for record in records}  # copies in a batch share work
+    by_size = sorted(distinct.values(), key=lambda record: sum(map(len, record.documents)))
+    stride = math.ceil(len(by_size) / _TIMED_BATCH)
+    timed, seconds, start = 0, 0.0, time.perf_counter()
+    with bypass_caches():
+        # The middle offsets come first, as their batches are the most typical.
+        for offset in sorted(range(stride), key=lambda offset: abs(2 * offset + 1 - stride)):
+            timed += len(
+                package.summarizer.summarize_records(by_size[offset::stride], rules.length)
+            )
+            if (seconds := time.perf_counter() - start) >= _TIMED_SECONDS:
+                break
+    return 1000 * seconds / max(timed, 1)
 
 
 def judge(

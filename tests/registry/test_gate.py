@@ -1,9 +1,14 @@
 from dataclasses import replace
+from types import SimpleNamespace
+
+import pytest
 
 from gistmill import Summarizer
 from gistmill.length import Length
 from gistmill.methods.lead import Lead
-from gistmill_registry.gate import Rules, judge
+from gistmill.text import tagging
+from gistmill_registry import gate
+from gistmill_registry.gate import Rules, judge, show
 from gistmill_registry.packaging import Package
 from stories import stories
 
@@ -74,3 +79,28 @@ def test_a_set_length_governs_both():
 def test_the_floor_wins_only_if_the_challenger_is_clearly_worse():
     passed = [judge(lead(n), lead(2), TEST, Rules(), floor=True).passed for n in (1, 2, 3)]
     assert passed == [True, True, False]
+
+
+@pytest.fixture
+def tagged(monkeypatch):
+    """Each sentence that reaches the tagger. The gate's clock gains a millisecond for each."""
+    sentences, tag = [], tagging.tagged
+    monkeypatch.setattr(tagging, "tagged", lambda *text: sentences.append(text) or tag(*text))
+    monkeypatch.setattr(gate, "time", SimpleNamespace(perf_counter=lambda: len(sentences) / 1000))
+    return sentences
+
+
+def test_a_model_is_timed_as_on_new_texts_however_warm_its_caches(tagged):
+    package, records = Package("rbm", Summarizer.untrained("rbm"), frozenset()), stories(200)
+    assert show(package, records, Rules()).milliseconds == pytest.approx(6)
+    tagged.clear()
+    assert show(package, records, Rules()).milliseconds == pytest.approx(6)
+    assert len(tagged) < 6 * len(records) / 3  # a sample is enough
+
+
+def test_the_timed_sample_has_short_and_long_records(tagged):
+    records = [
+        replace(r, documents=r.documents * (1 + n // 40)) for n, r in enumerate(stories(160))
+    ]
+    package = Package("rbm", Summarizer.untrained("rbm"), frozenset())
+    assert show(package, records, Rules()).milliseconds == pytest.approx(6 * 2.5)

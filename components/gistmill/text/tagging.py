@@ -5,6 +5,7 @@ from functools import lru_cache
 from importlib import import_module
 from typing import Any
 
+from gistmill.caching import caches_bypassed
 from gistmill.errors import GistmillError
 from gistmill.text.words import encodable, tokenize, visible
 
@@ -25,9 +26,12 @@ def tagged(text: str, language: str) -> Tagged:
     return _imported(module, function)(encodable(text))
 
 
-@lru_cache(maxsize=100_000)
 def content_words(text: str, language: str) -> tuple[str, ...]:
     """The nouns, verbs, adjectives and numbers, or every token where there is no tagger."""
+    return (_content_words if caches_bypassed() else _cached_content_words)(text, language)
+
+
+def _content_words(text: str, language: str) -> tuple[str, ...]:
     if language not in _TAGGERS:
         return tuple(tokenize(visible(text)))
     kept = [
@@ -36,6 +40,9 @@ def content_words(text: str, language: str) -> tuple[str, ...]:
     if language == "en":  # hyphenated words are taken apart, as everywhere else
         return tuple(token for tokens in kept for token in tokens)
     return tuple(" ".join(tokens) for tokens in kept if tokens)
+
+
+_cached_content_words = lru_cache(maxsize=100_000)(_content_words)
 
 
 def joined_syllables(text: str) -> str:
