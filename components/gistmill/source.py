@@ -12,8 +12,10 @@ from gistmill.errors import GistmillError
 from gistmill.length import Length
 from gistmill.limits import MAX_CHARACTERS, MAX_SENTENCES, too_many
 from gistmill.record import Record
+from gistmill.text.edits import EditedText
 from gistmill.text.languages import detect_language, get_language
 from gistmill.text.languages.base import Language
+from gistmill.text.markup import without_markup
 from gistmill.text.sentences import sentence_spans
 from gistmill.text.words import tokenize, visible
 
@@ -27,9 +29,10 @@ _SHARED_FROM = 200_000  # characters; sharing equal tokens saves memory and cost
 class Sentence(NamedTuple):
     document: int
     position: int  # among its document's sentences, from 0
-    start: int
+    start: int  # with `end`, its place in the document as it was read
     end: int
-    text: str
+    text: str  # without markup
+    opens_paragraph: bool
     tokens: tuple[str, ...]
     language: Language
 
@@ -46,25 +49,30 @@ class Source:
         if (size := sum(map(len, record.documents))) > MAX_CHARACTERS:
             raise too_many("characters", MAX_CHARACTERS)
         self.record = record
-        self.language = get_language(record.language or detect_language(record.documents))
+        documents = [*map(without_markup, record.documents)]
+        code = record.language or detect_language([plain.text for plain in documents])
+        self.language = get_language(code)
         self.sentences: list[Sentence] = []
-        for document, text in enumerate(record.documents):
-            self._add_document(document, text, shared=size >= _SHARED_FROM)
+        for document, plain in enumerate(documents):
+            self._add_document(document, plain, shared=size >= _SHARED_FROM)
         if not self.sentences:
             raise GistmillError("There is no text to summarize.")
 
-    def _add_document(self, document: int, text: str, shared: bool) -> None:
-        sentences, first, language = self.sentences, len(self), self.language
+    def _add_document(self, document: int, plain: EditedText, shared: bool) -> None:
+        text, sentences, first, language = plain.text, self.sentences, len(self), self.language
         spans = [*islice(sentence_spans(text, language), MAX_SENTENCES + 1 - first)]
         if first + len(spans) > MAX_SENTENCES:
             raise too_many("sentences", MAX_SENTENCES)
-        hides = len(visible(text)) < len(text)
-        for start, end in spans:
+        hides, previous_end = len(visible(text)) < len(text), 0
+        for position, (start, end) in enumerate(spans):
             piece = text[start:end]
-            if found := tokenize(visible(piece) if hides else piece):
-                tokens = tuple(map(sys.intern, found) if shared else found)
-                position = len(sentences) - first
-                sentences.append(Sentence(document, position, start, end, piece, tokens, language))
+            found = tokenize(visible(piece) if hides else piece)
+            tokens = tuple(map(sys.intern, found) if shared else found)
+            opens = position == 0 or "\n" in text[previous_end:start]
+            previous_end = end
+            start, end = plain.original_span(start, end)
+            fields = document, position, start, end, piece, opens, tokens, language
+            sentences.append(Sentence._make(fields))
 
     def compact(self) -> Self:
         """Shares its tokens with other sources, for when a whole corpus is kept in memory."""

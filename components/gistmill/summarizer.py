@@ -63,7 +63,7 @@ class Summarizer:
         for index, record in enumerate(records):
             try:
                 sources[index] = Source(record)
-            except GistmillError as error:
+            except Exception as error:
                 results[index] = error
         results.update(zip(sources, self._isolating([*sources.values()], length), strict=True))
         return [results[index] for index in range(len(records))]

@@ -1,21 +1,22 @@
 """A summary, and the row that reports it."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from gistmill.selection import Selection
-from gistmill.source import Source
-from gistmill.text.lines import is_ended
+from gistmill.source import Sentence, Source
+from gistmill.text.markup import without_markup
+from gistmill.text.stops import is_ended
 
 _WRAP = re.compile(r"(?<!\s)\s*[\r\n]\s*")
 
 
 @dataclass(frozen=True)
 class Extract:
-    """A picked sentence: `text == documents[document][start:end]`."""
+    """A picked sentence: `text == documents[document][start:end]`, with any markup inside."""
 
     document: int
     start: int
@@ -25,7 +26,7 @@ class Extract:
 
 
 class Summary(str):
-    """The summary's text, which also knows its sentences."""
+    """The summary's plain text, which also knows its sentences."""
 
     sentences: list[Extract]
     language: str
@@ -33,12 +34,16 @@ class Summary(str):
 
     @classmethod
     def of(cls, source: Source, selection: Selection, scores: np.ndarray) -> "Summary":
-        picked = [(source.sentences[i], round(float(scores[i]), 6)) for i in selection.indices]
-        extracts = [Extract(s.document, s.start, s.end, score, s.text) for s, score in picked]
+        sentences = [source.sentences[index] for index in selection.indices]
         if selection.cut_to:
-            text = source.language.cut(extracts[0].text, selection.cut_to)
-            extracts = [replace(extracts[0], text=text, end=extracts[0].start + len(text))]
-        summary = cls(_join([extract.text for extract in extracts], source.language.spaced))
+            sentences = [_cut(source, sentences[0], selection.cut_to)]
+        rounded = [round(float(scores[index]), 6) for index in selection.indices]
+        documents = source.record.documents
+        extracts = [
+            Extract(s.document, s.start, s.end, score, documents[s.document][s.start : s.end])
+            for s, score in zip(sentences, rounded, strict=True)
+        ]
+        summary = cls(_join([sentence.text for sentence in sentences], source.language.spaced))
         summary.sentences = extracts
         summary.language = source.language.code
         summary.truncated = selection.cut_to is not None
@@ -51,6 +56,14 @@ class Summary(str):
             "truncated": self.truncated,
             "sentences": [{**vars(extract)} for extract in self.sentences],
         }
+
+
+def _cut(source: Source, sentence: Sentence, words: int) -> Sentence:
+    """The sentence's first words."""
+    text = source.language.cut(sentence.text, words)
+    plain = without_markup(source.record.documents[sentence.document])
+    start = plain.edited_offset(sentence.start)
+    return sentence._replace(text=text, end=plain.original_span(start, start + len(text))[1])
 
 
 def _join(sentences: list[str], spaced: bool) -> str:

@@ -6,10 +6,10 @@ from itertools import islice, pairwise
 
 from gistmill.limits import MAX_LINES, too_many
 from gistmill.text.languages.base import Language
+from gistmill.text.stops import is_ended
 
-_STOPS = tuple(".!?…。！？")
-_CLOSERS = "\"'”’»」』)）]"
-_LINE = re.compile(r"\S(?:[^\n\r\f\v\x85\u2028\u2029]*\S)?")
+_BREAKS = "\n\r\f\v\x85\u2028\u2029"
+_LINE = re.compile(rf"\S(?:[^{_BREAKS}]*\S)?")
 _ONE_BREAK = re.compile(r"[ \t]*(?:\r\n|\n|\r)[ \t]*")
 _LIST_ITEM = re.compile(r"[-*+–#>]+\s|[•·▪◦●]|\(?(?:\d{1,2}|[a-z])[.)]\s|\d{1,2}[.、．][^\d\s]")
 _END_INSIDE = re.compile(r"[.!?] |[。！？].")
@@ -18,17 +18,15 @@ _NARROWEST_WRAP = 30
 _FULL = 0.9  # of the width; type set in a proportional font wraps unevenly
 
 
-def is_ended(text: str) -> bool:
-    """Whether it ends as a sentence does, unlike a heading."""
-    return text.rstrip(_CLOSERS).endswith(_STOPS)
-
-
 def blocks(text: str, language: Language) -> Iterator[tuple[int, int]]:
     """The spans that no sentence crosses: paragraphs, headings and list items."""
+    if not text or text.isspace():
+        return
+    if not any(line_break in text for line_break in _BREAKS):
+        yield len(text) - len(text.lstrip()), len(text.rstrip())
+        return
     if len(lines := list(islice(_LINE.finditer(text), MAX_LINES + 1))) > MAX_LINES:
         raise too_many("lines", MAX_LINES)
-    if not lines:
-        return
     start = lines[0].start()
     for (line, following), wraps in zip(pairwise(lines), _wraps(lines, language), strict=True):
         if not wraps:

@@ -10,7 +10,6 @@ INVISIBLE = "\u00ad\u200b\u200c\u200d\u2060\ufeff"
 # ASCII, and Latin and Vietnamese letters. A text of these is in NFC.
 LATIN = "\x00-\x7f\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u024f\u1e00-\u1eff"
 
-_INVISIBLE = re.compile(f"[{INVISIBLE}]")
 _MANY_MARKS = regex.compile(r"(\p{M}{100})")
 _TOKEN = regex.compile(r"\p{Han}|[[\p{L}\p{N}\p{M}]--\p{Han}]+", regex.V1)
 # Latin text has the same tokens between spaces, once its punctuation is blanked. That is quicker.
@@ -44,7 +43,10 @@ def encodable(text: str) -> str:
 
 def visible(text: str) -> str:
     """The text without the characters that take no room."""
-    return text if text.isascii() else _INVISIBLE.sub("", text)
+    if not text.isascii():
+        for character in INVISIBLE:  # quicker than a pattern
+            text = text.replace(character, "")
+    return text
 
 
 def normalize(text: str) -> str:
@@ -53,4 +55,8 @@ def normalize(text: str) -> str:
 
 
 def has_words(text: str) -> bool:
+    """Whether there is anything to summarize. Such a text has a token.
+
+    A token alone doesn't show it, because ROUGE takes a lone mark, as in "❤️", for one.
+    """
     return text[:1].isalnum() or any(map(str.isalnum, text))

@@ -28,12 +28,29 @@ class Cue:
 _NEVER = Cue()
 
 
+@dataclass(frozen=True)
+class StopRules:
+    """What tells a sentence's end from another stop. Words are listed without their full stop."""
+
+    before_name: frozenset[str]  # never end a sentence, as "Dr."
+    before_number: frozenset[str]  # abbreviations only before a number, as "no."
+    abbreviations: frozenset[str]  # these and initials end a sentence only where `ends_anyway`
+    ends_anyway: regex.Pattern[str]  # matches at the full stop; see `stops`
+    after_quote: regex.Pattern[str]  # matches where the sentence goes on, as with who spoke
+
+    @cached_property
+    def listed_endings(self) -> frozenset[str]:
+        """The last three letters of each listed word."""
+        words = self.before_name | self.before_number | self.abbreviations
+        return frozenset(word[-3:] for word in words)
+
+
 @dataclass(frozen=True, eq=False)
 class Language:
     code: str
     spaced: bool = True  # whether spaces stand between words
     stop_words: frozenset[str] = frozenset()
-    not_an_end: regex.Pattern[str] | None = None  # a full stop that ends no sentence
+    stop_rules: StopRules | None = None  # without them, sentencex finds the sentences
     stem: Callable[[str], str] = str
     pairs: bool = False  # whether a word may span two tokens
     leans_back: Cue = _NEVER  # found in a sentence that needs the one before it
@@ -80,8 +97,8 @@ class _Stems(dict[str, str]):
 
 
 def stops(*contexts: tuple[str, str]) -> regex.Pattern[str]:
-    """Finds a full stop between any of these pairs of patterns. Starting at the stop is quicker."""
-    either = "|".join(rf"(?<=(?:{before})\.)(?={after})" for before, after in contexts)
+    """Matches a full stop between any of these pairs of patterns."""
+    either = "|".join(rf"(?<=(?:{before}) ?\.)(?={after})" for before, after in contexts)
     return regex.compile(rf"\.(?:{either})")
 
 

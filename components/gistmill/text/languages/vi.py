@@ -2,7 +2,9 @@
 
 import re
 
-from gistmill.text.languages.base import Cue, Language, stops, word_set
+import regex
+
+from gistmill.text.languages.base import Cue, Language, StopRules, stops, word_set
 
 _STOP_WORDS = """
 à ạ ấy bị bởi cả các cái chỉ cho chứ chưa có của cùng cũng cứ đã đang đây đấy để đến đều đó được
@@ -11,15 +13,52 @@ nhưng những nó nữa ở qua ra rằng rất rồi sau sẽ tại theo thì 
 vậy về vì với vừa
 """
 
-# Degrees and offices, then places. Each stands before a name.
-_BEFORE_A_NAME = "GS|PGS|TS|TSKH|ThS|Ths|Th\\.S|BS|Bs|CKI|CKII|DS|KS|KTS|LS|NCS|TP|Tp|TX|Tx|TT|Mr"
-_NOT_AN_END = stops(
-    (rf"\b(?:{_BEFORE_A_NAME}) ?", ""),
-    (r"\bTh", r"S ?\."),
-    # A ward or district is one letter, and so is a withheld name that may end a sentence.
-    (r"(?:, |\(|\b(?:ở|tại|ngụ|trú) )[PQHX]", ""),
-    # An initial, before another or in the middle of a clause.
-    (r"\b(?:[A-ZĐ]|[CKNPT]h|Ng|Tr)", r" ?[A-ZĐ]\b| ?[,(]| [a-zàáâăđêôơưấở]"),
+# Degrees and offices, and the English titles that news keeps.
+_BEFORE_NAME = """
+BS Bs CKI CKII DS GS Gs KS KTS LS Ls NCS NGND NGƯT NSND NSƯT PGS TS TSKH Th.S ThS Ths Ts
+Dr Mr Mrs Ms St vs
+"""
+_PLACES = "TP TT TX Tp Tx tp"
+_SHORT_NAMES = "Ch Gi Kh Ng Nh Ph Qu Th Tr"  # a withheld name, like a single letter
+_ABBREVIATIONS = f"{_PLACES} {_SHORT_NAMES} Co Corp Inc Jr Ltd Pte"
+
+_OPENERS = """
+Các Còn Cũng Do Đây Đến Điều Đó Hiện Khi Một Ngày Ngoài Nhiều Nhưng Những Nếu Ông Sau Tại Theo
+Trong Trước Từ Vì Việc Với
+"""
+_OPENER = rf" [“\"]?(?:{'|'.join(_OPENERS.split())}|Tuy nhiên)\b"
+_VOWEL = "[aăâeêioôơuưyàằầèềìòồờùừỳáắấéếíóốớúứýảẳẩẻểỉỏổởủửỷãẵẫẽễĩõỗỡũữỹạặậẹệịọộợụựỵ]"
+_ONSET = "(?:ngh?|[cgknpt]h|tr|[bcdđghklmnpqrstvx])"
+# A Vietnamese word, unlike the surname after a foreign initial.
+_SYLLABLE = rf" [“\"]?(?=\p{{Lu}})(?i:{_ONSET}?{_VOWEL}{{1,4}}(?:ch|ng|nh|[cmnpt])?)\b(?!\.)"
+_PERSON = r"\b(?:[Ôô]ng|[Bb]à|[Aa]nh|[Cc]hị|[Ee]m|[Cc]háu|[Cc]ô|[Bb]é|con|của|tên|\p{Lu}\p{Ll}+) "
+# A city, district or ward, before its name.
+_PLACE = (
+    rf"\b(?:{'|'.join(_PLACES.split())}) ?"
+    rf"|(?<!{_PERSON}|\.)\b[PQ]|(?:, |\(|\b(?:ở|tại|ngụ|trú|thuộc|UBND) )[HX]"
+)
+_ENDS_ANYWAY = stops(
+    ("", _OPENER),
+    (rf"(?<!{_PLACE})", _SYLLABLE),
+    # A letter that is no initial: châu Á, nước Ý, bảng B, 30 độ C.
+    (r"\b[ÁÝ]|\b(?:bảng|độ|hạng|khối|loại|nhóm|vitamin) [A-Z]", r" [“\"]?\p{Lu}"),
+)
+
+_SAID = (
+    "nói|hỏi|đáp|kể|thét|hét|kêu|cho biết|cho hay|chia sẻ|nhấn mạnh|khẳng định|nhận định"
+    "|giải thích|tâm sự|bày tỏ|nhớ lại|tuyên bố|phát biểu|nhận xét"
+)
+# A short clause that ends in such a verb, after a quotation or a dialogue's dash.
+_SPEAKER = regex.compile(
+    r"(?:(?<=[”’\"'])| ?[-–—]) ?[^.!?…:“”\"]{1,80} "
+    rf"(?:{_SAID})(?: thêm| lại| tiếp| vậy)? ?(?:\.|$)"
+)
+_STOP_RULES = StopRules(
+    before_name=word_set(_BEFORE_NAME),
+    before_number=word_set("No tr"),
+    abbreviations=word_set(_ABBREVIATIONS),
+    ends_anyway=_ENDS_ANYWAY,
+    after_quote=_SPEAKER,
 )
 
 _LEANS_BACK = Cue(
@@ -37,7 +76,7 @@ _ASIDE = Cue(
 VIETNAMESE = Language(
     code="vi",
     stop_words=word_set(_STOP_WORDS),
-    not_an_end=_NOT_AN_END,
+    stop_rules=_STOP_RULES,
     pairs=True,
     leans_back=_LEANS_BACK,
     credit=re.compile(r"[-–(]? ?(?:Ảnh|ẢNH|Đồ họa|Đồ hoạ|Video)(?: ?:| minh h)"),
