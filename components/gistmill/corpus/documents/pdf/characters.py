@@ -1,0 +1,27 @@
+"""Turns the codes that a PDF's fonts give into plain characters."""
+
+import re
+import unicodedata
+
+UNKNOWN = "\ufffd"  # stands for a glyph that its font gives no Unicode for
+
+_LIGATURES = range(0xFB00, 0xFB07)
+_RADICALS = range(0x2F00, 0x2FD6)  # some fonts give them for the characters that look the same
+_FULL_WIDTH = (*range(0xFF10, 0xFF1A), *range(0xFF21, 0xFF3B), *range(0xFF41, 0xFF5B))
+_NO_UNICODE = (*range(0x20), *range(0x7F, 0xA0), *range(0xE000, 0xF900), 0xFFFE, 0xFFFF)
+
+_PLAIN = {
+    **{c: unicodedata.normalize("NFKC", chr(c)) for c in (*_LIGATURES, *_RADICALS, *_FULL_WIDTH)},
+    **dict.fromkeys(_NO_UNICODE, UNKNOWN),
+    **dict.fromkeys(map(ord, " \u200b\ufeff"), ""),
+    ord("ƣ"): "ư",
+    ord("Ƣ"): "Ư",  # as Word mislabels them in Vietnamese
+}
+_DECIMAL_POINT = re.compile(r"(?<=\d)．(?=\d)")
+
+
+def plain(word: str) -> str:
+    if word.isascii() and word.isprintable():
+        return word
+    paired = word.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return _DECIMAL_POINT.sub(".", paired.translate(_PLAIN))

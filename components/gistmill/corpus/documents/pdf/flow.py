@@ -1,0 +1,105 @@
+"""Joins the blocks of a paragraph that a column, a page, a figure or a formula interrupts."""
+
+import re
+from collections.abc import Iterator
+
+from gistmill.corpus.documents.pdf.blocks import INDENT, Block, opens_block
+from gistmill.corpus.documents.pdf.layout import (
+    Layout,
+    is_full,
+    is_under,
+    is_wide,
+    reads_on,
+    same_size,
+)
+from gistmill.corpus.documents.pdf.lines import Line
+from gistmill.corpus.documents.pdf.roles import Role, role
+from gistmill.corpus.documents.prose import is_ended, is_paused
+
+_MOST_BLOCKS = 300  # in what interrupts a paragraph; a table has one for each cell
+_MOST_PAGES = 3
+_FOOTNOTE = re.compile(r"[*∗⋆†‡①-⑳]")
+_NUMBER_AND_STOP = re.compile(r".*(?:\d{3}|[%)\]）］])[.。]")  # a sentence's end with no word
+
+
+class Flow:
+    def __init__(self, blocks: list[Block], layout: Layout) -> None:
+        self._blocks = blocks
+        self._roles = [role(block.lines, layout) for block in blocks]
+        self._taken: set[int] = set()
+
+    def paragraphs(self) -> Iterator[list[Line]]:
+        """The lines of each paragraph. What interrupted one comes after it."""
+        for index, block in enumerate(self._blocks):
+            if index not in self._taken:
+                lines, found = [*block.lines], [index]
+                while found := self._rest(found[-1]):
+                    self._taken.update(found)
+                    lines += [line for i in found for line in self._blocks[i].lines]
+                yield lines
+
+    def _rest(self, index: int) -> list[int]:
+        """The blocks that continue this one."""
+        block, its_role = self._blocks[index], self._roles[index]
+        last = block.lines[-1]
+        is_first_line = its_role is Role.FRAGMENT and block.is_column and block.reaches_edge
+        if is_ended(last.text) or not (its_role is Role.PROSE or is_first_line):
+            return []
+        return self._through_formula(index) or self._after_break(index)
+
+    def _ahead(self, index: int) -> Iterator[int]:
+        page = self._blocks[index].lines[-1].page
+        for found in range(index + 1, min(index + _MOST_BLOCKS, len(self._blocks))):
+            if self._blocks[found].lines[0].page > page + _MOST_PAGES:
+                return
+            if found not in self._taken:
+                yield found
+
+    def _through_formula(self, index: int) -> list[int]:
+        """A displayed formula in the middle of a sentence, and the block that goes on after it."""
+        last, found = self._blocks[index].lines[-1], []
+        for other in self._ahead(index):
+            found.append(other)
+            if self._roles[other] not in (Role.FORMULA, Role.FRAGMENT):
+                has_formula = any(self._roles[i] is Role.FORMULA for i in found)
+                return found if has_formula and reads_on(last, self._blocks[other].lines[0]) else []
+        return []
+
+    def _after_break(self, index: int) -> list[int]:
+        """The next prose in the same size, if it goes on where this block stops."""
+        block, past_heading, past_caption = self._blocks[index], False, False
+        last = block.lines[-1]
+        for found in self._ahead(index):
+            other, its_role = self._blocks[found], self._roles[found]
+            first = other.lines[0]
+            past_caption |= its_role is Role.ASIDE
+            # After a caption, what looks like a heading may be the head of a table.
+            past_heading |= its_role is Role.HEADING and not (past_caption and block.reaches_edge)
+            if its_role in (Role.ASIDE, Role.HEADING) or not same_size(last.size, first.size):
+                continue
+            if _FOOTNOTE.match(first.text) or (past_caption and _is_cell(other, last)):
+                continue
+            is_last_line = found == index + 1 and (reads_on(last, first) or is_wide(first))
+            if its_role is Role.PROSE or is_last_line or _NUMBER_AND_STOP.fullmatch(first.text):
+                return [found] if _continues(block, other, past_heading) else []
+        return []
+
+
+def _is_cell(block: Block, prose: Line) -> bool:
+    is_narrow = max(line.ems for line in block.lines) < prose.ems / 2
+    return is_narrow and (len(block.lines) > 1 or not is_ended(block.lines[0].text))
+
+
+def _continues(block: Block, other: Block, past_heading: bool) -> bool:
+    last, first = block.lines[-1], other.lines[0]
+    full = block.is_column and is_full(last, first, block.edge)
+    is_adjacent = last.page == first.page and is_under(first, last)
+    is_parted = past_heading or is_adjacent or is_paused(last.text)
+    if reads_on(last, first):
+        return full or (block.is_column and not is_parted)
+    if is_parted or not full or first.bold != last.bold:
+        return False
+    is_below = first.page == last.page and first.baseline > last.baseline
+    if opens_block(first) or (is_below and len(block.lines) == 1):
+        return False
+    return len(other.lines) == 1 or first.left < other.lines[1].left + INDENT * first.size

@@ -1,0 +1,114 @@
+"""Removes running headers, running footers and page numbers."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from gistmill.corpus.documents.pdf.lines import Line
+from gistmill.corpus.documents.prose import is_ended
+
+_MARGIN = 0.16  # of the page's height, at the top and at the bottom
+_MOST_ROWS = 6  # in a header or a footer
+_SAME_PLACE = 4  # points
+_NEARBY = 4  # pages on each side
+_SET_APART = 1.8  # ems between baselines
+
+_NUMBER = r"(?:\d{1,4}|[ivx]{1,6}|[IVX]{1,6})"
+_ORNAMENT = r"[-–—·|()\[\] ]*"
+_PAGE_NUMBER = re.compile(
+    rf"(?i:page|trang|第)?{_ORNAMENT}{_NUMBER}(?: ?页)?"
+    rf"(?: ?(?:/|of|，? ?共) ?\d+(?: ?页)?)?{_ORNAMENT}"
+)
+_VARYING = re.compile(rf"\b{_NUMBER}\b|[\W\d]")
+
+
+class Page(NamedTuple):
+    lines: list[Line]
+    height: float
+    is_blank: bool
+
+
+class _Row(NamedTuple):
+    """The lines at one height."""
+
+    lines: list[Line]
+    depth: float  # points from the top edge, or from the bottom one
+    wording: set[str]  # of each line, without numbers
+    in_margin: bool
+    set_apart: bool  # from the next row inward
+
+
+def without_furniture(pages: list[Page]) -> list[list[Line]]:
+    furniture: set[Line] = set()
+    for from_top in (True, False):
+        edges = [_outer_rows(page, from_top) for page in pages]
+        for index, rows in enumerate(edges):
+            nearby = edges[max(index - _NEARBY, 0) : index] + edges[index + 1 : index + 1 + _NEARBY]
+            furniture.update(line for row in _furniture(rows, nearby) for line in row.lines)
+    return [[line for line in page.lines if line not in furniture] for page in pages]
+
+
+def _outer_rows(page: Page, from_top: bool) -> list[_Row]:
+    """The rows nearest to one edge, from the outside in."""
+    rows: dict[float, list[Line]] = defaultdict(list)
+    depth = -page.height
+    for line in sorted(page.lines, key=lambda line: line.baseline, reverse=not from_top):
+        line_depth = line.baseline if from_top else page.height - line.baseline
+        if line_depth - depth > _SAME_PLACE:
+            depth = line_depth
+        rows[depth].append(line)
+    depths = [*rows, float("inf")]
+    return [
+        _Row(
+            rows[depth],
+            depth,
+            {_VARYING.sub("", line.text) for line in rows[depth]},
+            in_margin=depth < _MARGIN * page.height,
+            set_apart=inner - depth > _SET_APART * rows[depth][0].size,
+        )
+        for depth, inner in pairwise(depths[: _MOST_ROWS + 1])
+    ]
+
+
+def _furniture(rows: list[_Row], nearby: list[list[_Row]]) -> list[_Row]:
+    found: list[_Row] = []
+    for row in rows:
+        if not _is_furniture(row, nearby, outermost=not found):
+            break
+        found.append(row)
+    # Where the body repeats too, as in a batch of letters, only a gap shows where it starts.
+    if len(found) < len(rows) and _repeats(rows[len(found)], nearby):
+        while found and not found[-1].set_apart:
+            found.pop()
+    return found
+
+
+def _is_furniture(row: _Row, nearby: list[list[_Row]], outermost: bool) -> bool:
+    if all(_PAGE_NUMBER.fullmatch(line.text) for line in row.lines):
+        return (row.in_margin and row.set_apart) or _repeats(row, nearby) > 0
+    if not row.in_margin and not (outermost and row.set_apart):
+        return False
+    repeats = _repeats(row, nearby)
+    is_sentence = any(is_ended(line.text) for line in row.lines)
+    if repeats >= 2 or (repeats == 1 and (row.set_apart or not is_sentence) and row.in_margin):
+        return True
+    # A header that names its section changes, but stands where the other pages have a header.
+    return row.in_margin and row.set_apart and not is_sentence and _is_header_place(row, nearby)
+
+
+def _level_rows(row: _Row, pages: list[list[_Row]]) -> Iterator[_Row]:
+    return (other for rows in pages for other in rows if abs(other.depth - row.depth) < _SAME_PLACE)
+
+
+def _repeats(row: _Row, nearby: list[list[_Row]]) -> int:
+    """On how many of the pages the row's longest line stands at the same height."""
+    longest = max(row.wording, key=lambda wording: (len(wording), wording))
+    return sum(longest in other.wording for other in _level_rows(row, nearby))
+
+
+def _is_header_place(row: _Row, nearby: list[list[_Row]]) -> bool:
+    others = list(_level_rows(row, nearby))
+    repeated = sum(_repeats(other, [others]) > 1 for other in others)
+    return all(other.set_apart for other in others) and repeated >= max(2, len(others) / 2)

@@ -1,0 +1,168 @@
+"""Groups the words of a page into lines, which stop at a gutter or at a table cell's edge."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from unicodedata import normalize
+
+from gistmill.corpus.documents.cues import LIST_ITEM, SECTION_NUMBER, UNSPACED
+from gistmill.corpus.documents.pdf.characters import UNKNOWN
+from gistmill.corpus.documents.pdf.words import Word
+
+# Distances are in ems, that is, in multiples of the font's size.
+_SAME_ROW = 0.6  # between baselines, which allows for superscripts
+_NEXT_ROW = 2.2
+_SPACE = 0.12
+_THIN_SPACE = 0.03
+_HAN_SPACE = 0.7  # Chinese characters are spread by less, to fill a line
+_GAP = 0.9  # more than a space, though a justified line may stretch its spaces this far
+_WIDE_GAP = 3.0
+_ALIGNED = 0.1
+_RAISED = 0.2
+_SUPERSCRIPT = 0.85  # its size, at most
+
+_BAND = 12  # points; neighbours are looked up by bands of the page's height
+_MOST_NEIGHBOURS = 50  # in a band, which bounds the work on a crowded page such as a map
+_RECENT_LINES = 8
+_LONGEST_UNIT = 3  # letters, as in "km"
+_NOTE_MARK = re.compile(r"(?:\d{1,3}|[*†‡])(?:[,–-]\d{1,3})*")
+_BEFORE_NOTE_MARK = '.,;:!?”’"。，；'
+_BOTH_UNSPACED = re.compile(f"[{UNSPACED}]{{2}}")
+_FIRST_WORD = re.compile(f"[{UNSPACED}]|[^{UNSPACED}]+")
+
+Run = list[Word]  # words with no more than a space between them
+
+
+@dataclass(slots=True, eq=False)
+class Line:
+    """Positions are in points from the page's top left."""
+
+    text: str
+    page: int
+    left: float
+    right: float
+    baseline: float
+    size: float
+    first_word: float  # its width
+    text_left: float  # where the text starts, after any bullet or number
+    bold: bool
+
+    @property
+    def ems(self) -> float:
+        """Its width."""
+        return (self.right - self.left) / self.size
+
+
+def page_lines(words: list[Word], page: int) -> list[Line]:
+    """The lines in the order in which they were drawn."""
+    runs = list(_runs(words))
+    bands = defaultdict(list)
+    for run in runs:
+        bands[run[0].baseline // _BAND].append(run)
+    lines: list[list[Word]] = []
+    for run in runs:
+        if lines and _follows(lines[-1][-1], run[0]) and _is_space(lines[-1], run[0], bands):
+            lines[-1] += run
+        elif line := next((line for line in lines[-_RECENT_LINES:] if _holds(line, run)), None):
+            line[:] = sorted(line + run, key=lambda word: word.left)
+        else:
+            lines.append([*run])
+    return [_line(line, page) for line in lines]
+
+
+def _runs(words: list[Word]) -> Iterator[Run]:
+    start = 0
+    for end, (word, following) in enumerate(pairwise(words), 1):
+        if not _follows(word, following) or following.left - word.right > _GAP * word.size:
+            yield words[start:end]
+            start = end
+    if words:
+        yield words[start:]
+
+
+def _follows(word: Word, following: Word) -> bool:
+    em = max(word.size, following.size)
+    is_level = abs(word.baseline - following.baseline) < _SAME_ROW * em
+    return is_level and following.left > word.left - em
+
+
+def _holds(line: list[Word], run: Run) -> bool:
+    """Whether a run belongs in an earlier line, as a formula that was drawn out of order does."""
+    first, last = line[0], line[-1]
+    em = max(first.size, last.size, run[0].size)
+    is_level = abs(first.baseline - run[0].baseline) < _SAME_ROW * em
+    touches = run[0].left < last.right + _GAP * em and run[-1].right > first.left - _GAP * em
+    return is_level and touches and len(line) < _MOST_NEIGHBOURS
+
+
+def _is_space(line: list[Word], word: Word, bands: dict[float, list[Run]]) -> bool:
+    """Whether a gap is inside a line. One between columns is in the neighbouring rows too."""
+    start, end, em = line[-1].right, word.left, word.size
+    if len(line) <= 2 and _is_marker("".join(word.text for word in line)):
+        return True
+    band = word.baseline // _BAND
+    neighbours = [
+        run
+        for offset in range(-3, 4)
+        for run in bands.get(band + offset, [])[:_MOST_NEIGHBOURS]
+        if _SAME_ROW * em < abs(run[0].baseline - word.baseline) < _NEXT_ROW * em
+    ]
+    if any(run[0].left < start and run[-1].right > end for run in neighbours):
+        return True
+    is_column = any(abs(run[0].left - end) < _ALIGNED * em for run in neighbours)
+    return not is_column and end - start < _WIDE_GAP * em
+
+
+def _is_marker(text: str) -> bool:
+    """Whether it is a bullet or an item's number. A symbol font's bullet has no Unicode."""
+    return text == UNKNOWN or bool(LIST_ITEM.fullmatch(text) or SECTION_NUMBER.fullmatch(text))
+
+
+def _line(words: list[Word], page: int) -> Line:
+    main = _main_word(words)
+    first = words[0]
+    is_item = len(words) > 1 and _is_marker(first.text)
+    parts = ["•" if is_item and first.text == UNKNOWN else first.text]
+    for before, word in pairwise(words):
+        if not _is_note_mark(word, before):
+            parts += [_space(before, word), word.text]
+    share = len(_FIRST_WORD.findall(first.text)[0]) / len(first.text)
+    return Line(
+        text=normalize("NFC", "".join(parts)),
+        page=page,
+        left=first.left,
+        right=max(word.right for word in words),
+        baseline=main.baseline,
+        size=main.size,
+        first_word=share * (first.right - first.left),
+        text_left=words[1].left if is_item else first.left,
+        bold=main.bold and all(word.bold for word in words if word.text[0].isalpha()),
+    )
+
+
+def _space(before: Word, word: Word) -> str:
+    least = _THIN_SPACE if word.spaced else _SPACE
+    if _BOTH_UNSPACED.match(before.text[-1] + word.text):
+        least = _HAN_SPACE
+    return " " if word.left - before.right > least * max(before.size, word.size) else ""
+
+
+def _main_word(words: list[Word]) -> Word:
+    """The widest of the words in the line's commonest size."""
+    widths: dict[float, float] = defaultdict(float)
+    for word in words:
+        widths[word.size] += word.right - word.left
+    return max(words, key=lambda word: (widths[word.size], word.right - word.left))
+
+
+def _is_note_mark(word: Word, before: Word) -> bool:
+    """A raised number after punctuation or a word. After a number or a unit it is a power."""
+    is_small = word.size < _SUPERSCRIPT * before.size
+    if not (is_small and before.baseline - word.baseline > _RAISED * before.size):
+        return False
+    after_word = len(before.text) > _LONGEST_UNIT and before.text.isalpha()
+    return bool(_NOTE_MARK.fullmatch(word.text)) and (
+        after_word or before.text[-1] in _BEFORE_NOTE_MARK
+    )

@@ -1,0 +1,105 @@
+"""Tells prose from the rest of a PDF's text."""
+
+import re
+from enum import Enum, auto
+from itertools import pairwise
+from unicodedata import category
+
+from gistmill.corpus.documents.cues import (
+    BULLET,
+    CAPTION,
+    LEADER,
+    LIST_ITEM,
+    METADATA,
+    SECTION_NUMBER,
+)
+from gistmill.corpus.documents.pdf.layout import Layout
+from gistmill.corpus.documents.pdf.lines import Line
+from gistmill.corpus.documents.prose import is_ended, is_paused
+
+_WORD = re.compile(
+    r"[\u3400-\u9fff]{1,2}|[A-Za-zÀ-ÖØ-öø-ỹ][a-zß-öø-ỹ]++(?![A-Z\d_(])|\b[A-ZĐ]{3,}\b"
+)
+_OPERATOR = re.compile(r"[=＝≤≥≠≈∈∑∫∂{}\ufffd]|<-|//|\w\(\w*\)|\);")
+_STOP_INSIDE = re.compile(r"[a-zà-ỹ]{3}[.!?] [A-ZĐ]\w* |[。！？]|[\u3400-\u9fff]．")
+_COMMA_INSIDE = re.compile(r"[\u3400-\u9fff]{3}，|[a-zà-ỹ]{2}, [a-zà-ỹ]")
+_COMMENT = re.compile(r"//|/\*|[;{}] ?[%#]")
+
+_LEAST_WORDING = 0.55  # the share of a sentence's characters that are in words
+# Lengths are in words, and two Chinese characters count as one.
+_SHORTEST_SENTENCE = 5  # in bold; a shorter one is a heading with a stop
+_LONGEST_CELL = 8
+_LONGEST_HEADING = 25
+
+
+class Role(Enum):
+    PROSE = auto()
+    HEADING = auto()
+    FORMULA = auto()  # or program code
+    ASIDE = auto()  # a caption, an entry of the contents or a paper's keywords
+    FRAGMENT = auto()  # a table's cell, a figure's label, or another line that is no sentence
+
+
+def role(lines: list[Line], layout: Layout) -> Role:
+    text = " ".join(line.text for line in lines)
+    if CAPTION.match(text) or METADATA.match(text) or LEADER.search(lines[-1].text):
+        return Role.ASIDE
+    words = _WORD.findall(text)
+    is_wordy = sum(map(len, words)) >= _LEAST_WORDING * (len(text) - text.count(" "))
+    if not is_wordy and _OPERATOR.search(text) and not _has_sentence(text, words):
+        return Role.FORMULA
+    if not words:
+        return Role.FRAGMENT
+    if BULLET.match(text):
+        return Role.PROSE
+    if all(map(layout.stands_out, lines)) and _reads_as_heading(text, words, len(lines)):
+        return Role.FRAGMENT if layout.is_small(lines[0]) else Role.HEADING
+    if is_ended(text) or is_paused(text) or _STOP_INSIDE.search(text):
+        return Role.PROSE
+    # What is left has no stop: it is a sentence only if it looks like one in every other way.
+    if len(words) <= _LONGEST_HEADING and len(lines) == 1 and _is_numbered(text):
+        return Role.HEADING if SECTION_NUMBER.match(text) else Role.FRAGMENT
+    is_long = len(words) > _LONGEST_CELL and (is_wordy or _COMMA_INSIDE.search(text))
+    is_title = sum(word[0].isupper() for word in words) > len(words) / 2
+    return (
+        Role.PROSE if is_long and not is_title and not layout.is_small(lines[0]) else Role.FRAGMENT
+    )
+
+
+def _has_sentence(text: str, words: list[str]) -> bool:
+    is_punctuated = is_ended(text) or _STOP_INSIDE.search(text) or _COMMA_INSIDE.search(text)
+    return len(words) > _LONGEST_CELL and bool(is_punctuated) and not _COMMENT.search(text)
+
+
+def _is_numbered(text: str) -> bool:
+    return bool(SECTION_NUMBER.match(text) or LIST_ITEM.match(text))
+
+
+def _reads_as_heading(text: str, words: list[str], line_count: int) -> bool:
+    if not is_ended(text):
+        return not _STOP_INSIDE.search(text) and (
+            len(words) <= _LONGEST_HEADING or not is_paused(text)
+        )
+    if line_count > 1 or _COMMA_INSIDE.search(text):
+        return False
+    return _is_numbered(text) or len(words) < _SHORTEST_SENTENCE or all(map(str.isupper, words))
+
+
+def are_labels(paragraphs: list[list[Line]], layout: Layout) -> list[bool]:
+    """For each paragraph, whether it isn't prose. A numbered line is prose in a list of them."""
+    roles = [role(lines, layout) for lines in paragraphs]
+    labels = [its_role is not Role.PROSE for its_role in roles]
+    for index, (item, following) in enumerate(pairwise(paragraphs)):
+        is_plain = {*roles[index : index + 2]} <= {Role.PROSE, Role.FRAGMENT}
+        if is_plain and _are_items(item[0], following[0]):
+            labels[index] = labels[index + 1] = False
+    return labels
+
+
+def _are_items(*lines: Line) -> bool:
+    """Whether the lines open items of one list."""
+    markers = [LIST_ITEM.match(line.text) for line in lines if _WORD.search(line.text)]
+    kinds = [
+        [*map(category, marker[0][:1] + marker[0].strip()[-1])] for marker in markers if marker
+    ]
+    return len(kinds) == 2 and kinds[0] == kinds[1]

@@ -1,0 +1,157 @@
+"""Reads the words of each page, and where they stand, with PDFium."""
+
+import ctypes
+import math
+import re
+from collections import Counter
+from collections.abc import Generator, Iterator
+from contextlib import closing
+from pathlib import Path
+from threading import RLock
+from typing import NamedTuple
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from gistmill.corpus.documents.pdf.characters import plain
+from gistmill.errors import GistmillError
+
+_PDFIUM = RLock()  # it isn't thread-safe, even across documents
+_LINE_END_HYPHEN = "\x02"  # as PDFium marks one, with no line break after it
+
+# An accent may be drawn over a space of its own. Digits that end a word may be a footnote's mark.
+_WORD = re.compile(
+    r"\d{1,3}(?=\s)"
+    r"|(?:[^\s\d\x02]++| (?=[\u0300-\u036f])|(?!(?<!\d)(?<!\d[.,．])\d{1,3}\s)\d++)++\x02?"
+)
+_BOLD = re.compile(rb"(?i)bold|black|demi|medi\b|bx\d|simhei")
+_QUARTER_TURN = math.pi / 2
+_MOST_SLANT = math.radians(5)  # a watermark has more
+_LEAST_SIZE = 0.25  # of a character's height; a bitmap font states less than its true size
+
+_FontName = ctypes.c_char * 256
+Box = tuple[float, float, float, float]
+
+
+class Word(NamedTuple):
+    """Positions are in points from the page's top left, with the page turned to read the word."""
+
+    text: str
+    left: float
+    right: float
+    baseline: float
+    size: float
+    bold: bool
+    spaced: bool  # whether PDFium has a space before it
+    turns: int  # quarter turns
+
+
+class PageWords(NamedTuple):
+    words: list[Word]  # in the order in which they were drawn
+    height: float
+    is_blank: bool  # it has no picture either
+
+
+def read_pages(path: Path) -> Generator[PageWords, None, None]:
+    with _PDFIUM:
+        document = _open(path)
+        count = len(document)
+    try:
+        for index in range(count):
+            with _PDFIUM, closing(document[index]) as page:
+                words = _page_words(page)
+            yield words
+    finally:
+        with _PDFIUM:
+            document.close()
+
+
+def _open(path: Path) -> pdfium.PdfDocument:
+    try:
+        return pdfium.PdfDocument(path)
+    except pdfium.PdfiumError as error:
+        if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
+            cause = "it is encrypted. Save a copy with no password"
+        else:
+            cause = "it is damaged, or is another kind of file"
+        raise GistmillError(f"{path} can't be read as PDF: {cause}.") from error
+
+
+def _page_words(page: pdfium.PdfPage) -> PageWords:
+    """Leaves out words that run across the rest, such as a stamp along the margin."""
+    frames = [_turned(page.get_bbox(), turns) for turns in range(4)]
+    with closing(page.get_textpage()) as text_page:
+        words = list(_words(text_page.raw, frames))
+    counts = Counter(word.turns for word in words)
+    turns = max(counts, key=counts.__getitem__, default=0)
+    _, top, _, bottom = frames[turns]
+    upright = [word for word in words if word.turns == turns]
+    return PageWords(upright, bottom - top, is_blank=raw.FPDFPage_CountObjects(page) == 0)
+
+
+def _words(text_page: ctypes.c_void_p, frames: list[Box]) -> Iterator[Word]:
+    """Those that aren't slanted or off the page. `frames` has the page's box at each turn."""
+    count = raw.FPDFText_CountChars(text_page)
+    characters = "".join([chr(raw.FPDFText_GetUnicode(text_page, i)) for i in range(count)])
+    for match in _WORD.finditer(characters):
+        word = _word(text_page, match, frames)
+        if word and word.text and word.size:
+            yield word
+
+
+def _word(text_page: ctypes.c_void_p, match: re.Match[str], frames: list[Box]) -> Word | None:
+    (start, end), text = match.span(), match[0]
+    middle = (start + end - 1) // 2  # the least likely to be a superscript
+    matrix = raw.FS_MATRIX()
+    raw.FPDFText_GetMatrix(text_page, middle, matrix)
+    angle = math.atan2(matrix.b, matrix.a)
+    if abs(math.remainder(angle, _QUARTER_TURN)) > _MOST_SLANT:
+        return None
+    turns = round(angle / _QUARTER_TURN) % 4
+    left, baseline = _origin(text_page, start, turns)[0], _origin(text_page, middle, turns)[1]
+    _, top, right, bottom = _box(text_page, end - 1, turns)
+    page_left, page_top, page_right, page_bottom = frames[turns]
+    if right < page_left or left > page_right or not page_top <= baseline <= page_bottom:
+        return None
+    if match.string[end : end + 1] == " " and not raw.FPDFText_IsGenerated(text_page, end):
+        right = min(right, _origin(text_page, end, turns)[0])  # italics lean over a space
+    if text[-1] == _LINE_END_HYPHEN and raw.FPDFText_IsHyphen(text_page, end - 1):
+        text = text[:-1] + "-"
+    size = abs(raw.FPDFText_GetFontSize(text_page, middle)) * math.hypot(matrix.c, matrix.d)
+    return Word(
+        text=plain(text),
+        left=left - page_left,
+        right=max(left, right) - page_left,
+        baseline=baseline - page_top,
+        size=size if size > _LEAST_SIZE * (bottom - top) else bottom - top,
+        bold=_is_bold(text_page, middle),
+        spaced=match.string[start - 1] == " ",
+        turns=turns,
+    )
+
+
+def _is_bold(text_page: ctypes.c_void_p, index: int) -> bool:
+    """By the font's name, as the weight that a font states is often wrong."""
+    name = _FontName()
+    raw.FPDFText_GetFontInfo(text_page, index, name, len(name), None)
+    return bool(_BOLD.search(name.value))
+
+
+def _origin(text_page: ctypes.c_void_p, index: int, turns: int) -> tuple[float, float]:
+    x, y = ctypes.c_double(), ctypes.c_double()
+    raw.FPDFText_GetCharOrigin(text_page, index, x, y)
+    return _turned((x.value, y.value, x.value, y.value), turns)[:2]
+
+
+def _box(text_page: ctypes.c_void_p, index: int, turns: int) -> Box:
+    box = raw.FS_RECTF()
+    raw.FPDFText_GetLooseCharBox(text_page, index, box)
+    return _turned((box.left, box.bottom, box.right, box.top), turns)
+
+
+def _turned(box: Box, turns: int) -> Box:
+    """A box in PDF's terms, where y runs up, as its left, top, right and bottom with y down."""
+    left, bottom, right, top = box
+    for _ in range(turns):
+        left, bottom, right, top = bottom, -right, top, -left
+    return left, -top, right, -bottom

@@ -1,0 +1,28 @@
+"""Marks the entries of a list of references, whose titles would pass for sentences."""
+
+import re
+from collections.abc import Iterable
+
+from gistmill.corpus.documents.cues import REFERENCES
+from gistmill.corpus.documents.prose import Paragraph
+
+# An entry has a number in brackets, a year, an address or the code of its kind, such as [J].
+_ENTRY = re.compile(
+    r"^[\[［]\w{1,8}[\]］]|(?<!\d)(?:19|20)\d\d(?!\d)|https?:|www\.|[\[［][A-Z/]{1,5}[\]］]"
+)
+_SURE_ENTRY = re.compile(r"^[\[［]\d{1,3}[\]］].{,300}[ ,，.．(](?:19|20)\d\d(?:[,，.．:：)(]|$)")
+_MOST_MISSES = 2  # paragraphs of prose in a row, after which the list is over
+
+
+def without_references(paragraphs: Iterable[Paragraph]) -> list[Paragraph]:
+    marked, misses = [], _MOST_MISSES
+    for paragraph in paragraphs:
+        if REFERENCES.fullmatch(paragraph.text) or (
+            _ENTRY if misses < _MOST_MISSES else _SURE_ENTRY
+        ).search(paragraph.text):
+            misses = 0
+            paragraph = paragraph._replace(is_label=True)
+        elif not paragraph.is_label:
+            misses += 1
+        marked.append(paragraph)
+    return marked
