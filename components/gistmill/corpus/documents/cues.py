@@ -38,7 +38,8 @@ FIELD = re.compile(r"[A-ZĐ][\w-]{1,15}(?: \w{1,15}){0,2}: ")
 # What a journal prints beside a paper.
 METADATA = re.compile(
     r"(?i:key ?words|index terms|từ kh(?:óa|oá)|doi) ?[:：—–.]"
-    r"|[\[［【*＊]?(?:关 ?键 ?[词字]|中图法?分类号|文献标[志识]码|文章编号|收稿日期|基金项目|作者简介)[:：\]］】 ]"
+    r"|[\[［【*＊]?(?:关 ?键 ?[词字]|中图法?分类号|文献标[志识]码|文章编号"
+    r"|收稿日期|基金项目|作者简介)[:：\]］】 ]"
 )
 
 REFERENCES = re.compile(

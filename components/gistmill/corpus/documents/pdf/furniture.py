@@ -13,6 +13,7 @@ _MARGIN = 0.16  # of the page's height, at the top and at the bottom
 _MOST_ROWS = 6  # in a header or a footer
 _SAME_PLACE = 4  # points
 _NEARBY = 4  # pages on each side
+_LEAST_SHARE = 0.4  # of those pages, as odd and even ones may differ
 _SET_APART = 1.8  # ems between baselines
 
 _NUMBER = r"(?:\d{1,4}|[ivx]{1,6}|[IVX]{1,6})"
@@ -90,9 +91,12 @@ def _is_furniture(row: _Row, nearby: list[list[_Row]], outermost: bool) -> bool:
         return (row.in_margin and row.set_apart) or _repeats(row, nearby) > 0
     if not row.in_margin and not (outermost and row.set_apart):
         return False
+    # The body's first line may recur by chance, but then most pages have other words there.
     repeats = _repeats(row, nearby)
+    is_usual = repeats >= _LEAST_SHARE * len(list(_level_rows(row, nearby)))
     is_sentence = any(is_ended(line.text) for line in row.lines)
-    if repeats >= 2 or (repeats == 1 and (row.set_apart or not is_sentence) and row.in_margin):
+    is_enough = repeats > 1 or (repeats and row.in_margin and (row.set_apart or not is_sentence))
+    if is_usual and is_enough:
         return True
     # A header that names its section changes, but stands where the other pages have a header.
     return row.in_margin and row.set_apart and not is_sentence and _is_header_place(row, nearby)

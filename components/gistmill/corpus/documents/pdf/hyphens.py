@@ -2,46 +2,61 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
 from itertools import pairwise
 
 from gistmill.corpus.documents.prose import separator
 
-_WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
-_HYPHENS = "-‐\u00ad－⁃"
-_LONGEST_WORD = 40
-_STEM = 6  # letters
+_LETTERS = "[A-Za-zÀ-ÖØ-öø-ɏḀ-ỿ]{1,40}"
+_WORD = re.compile(f"{_LETTERS}(?:-{_LETTERS}){{,8}}")
+_HYPHENS = "-‐－⁃\u00ad"
+_SHORTEST_PART = 3  # letters; a shorter one, such as "in", is as likely to be a syllable
 
 
 class Joiner:
     """Tells "inspec-tion" from "long-term" by how the document spells its words elsewhere."""
 
-    def __init__(self, paragraphs: Iterable[list[str]]) -> None:
-        self._counts: Counter[str] = Counter()
-        for lines in paragraphs:
-            text = "\n".join(lines).lower()
-            self._counts.update(_WORD.findall(re.sub(rf"\w{{,40}}[{_HYPHENS}]\n\w*", "", text)))
-        for word in [word for word in self._counts if "-" in word]:
-            self._counts.update(word.split("-"))
+    def __init__(self, paragraphs: list[list[str]]) -> None:
+        pairs = [pair for lines in paragraphs for pair in pairwise(lines)]
+        breaks = [found for pair in pairs if (found := _broken_word(*pair))]
+        words = Counter(
+            word for lines in paragraphs for word in _WORD.findall(" ".join(lines).lower())
+        )
+        words.subtract(part.lower() for parts in breaks for part in parts)
+        self._counts = +words
+        self._counts.update(part for word in +words if "-" in word for part in word.split("-"))
+        # Word processors break only at hyphens that were typed; typesetters add their own.
+        verdicts = Counter(self._is_compound(*parts) for parts in breaks)
+        self._keeps_by_default = verdicts[True] > verdicts[False]
 
     def join(self, lines: list[str]) -> str:
-        parts = [self._end(line, following) for line, following in pairwise(lines)]
-        return "".join([*parts, lines[-1]])
+        return "".join([self._before(*pair) for pair in pairwise(lines)]) + lines[-1]
 
-    def _end(self, line: str, following: str) -> str:
+    def _before(self, line: str, following: str) -> str:
         """The line as it stands before the next one."""
-        if line[-1] not in _HYPHENS or not line[-2:-1].isalnum():
-            return line + separator(line, following)
-        before, after = _WORD.findall(line[-_LONGEST_WORD:]), _WORD.match(following)
-        if not (after and line[-2].isalpha() and before):
+        if parts := _broken_word(line, following):
+            verdict = self._is_compound(*parts)
+            keeps = self._keeps_by_default if verdict is None else verdict
+            return line[:-1] + ("-" if keeps else "")
+        if line[-1] in _HYPHENS + "–—/" and line[-2:-1].isalnum():
             return line
-        return line if self._is_compound(before[-1], after[0]) else line[:-1]
+        return line + separator(line, following)
 
-    def _is_compound(self, before: str, after: str) -> bool:
+    def _is_compound(self, before: str, after: str) -> bool | None:
+        """Whether the hyphen belongs to the word. None if the document doesn't show."""
         head, tail = before.split("-")[-1].lower(), after.split("-")[0].lower()
         closed, hyphenated = self._counts[head + tail], self._counts[f"{head}-{tail}"]
         if closed or hyphenated:
             return hyphenated > closed
         if after[0].isupper() != before[-1].isupper():
             return True
-        return len(head) > 2 and len(tail) > 2 and bool(self._counts[head] and self._counts[tail])
+        are_words = self._counts[head] and self._counts[tail]
+        if are_words and (min(len(head), len(tail)) >= _SHORTEST_PART or "-" in before + after):
+            return True
+        return None
+
+
+def _broken_word(line: str, following: str) -> tuple[str, str] | None:
+    """The letters on each side of a hyphen at a line's end."""
+    if line[-1] in _HYPHENS and _WORD.match(line[-2:]) and (after := _WORD.match(following)):
+        return _WORD.findall(line)[-1], after[0]
+    return None
