@@ -8,7 +8,7 @@ UNSPACED = "\u2e80-\u9fff\uf900-\ufaff\ufe30-\ufe4f\uff00-\uff60"
 # A stop, and what may follow it: closing marks and a citation.
 ENDED = re.compile(r"""[.!?…。！？．](?: ?["'”’»」』)）\]]| ?\[[\d, –-]{1,20}\]){0,4}$""")
 # The end of a clause that introduces a list, or is in one.
-PAUSED = re.compile(r"(?:[:：;；]|[;,] (?:and|or|và|hoặc))$")
+PAUSED = re.compile(r"(?:[:：;；]|——|[;,] (?:and|or|và|hoặc))$")
 
 _NUMBER = r"(?:\d{1,3}|[a-zđA-Z]|[ivx]{1,5}|[IVX]{1,5})"
 _HAN_NUMBER = "[一二三四五六七八九十百千零〇]{1,7}"
@@ -20,6 +20,17 @@ LIST_ITEM = re.compile(
     rf"|(?:[（(](?:\d{{1,2}}|{_HAN_NUMBER})[）)]|\d{{1,2}}[）)．.、]|{_HAN_NUMBER}、)"
     r"(?![\d，。、])"
     rf"|第{_HAN_NUMBER}[条章节] |Điều \d+\. "
+)
+
+# A numbered part of a law or a book.
+DIVISION = re.compile(
+    r"(?:Article|(?:Subs|S)ection|Chapter|Part|Appendix|Điều|Chương|Mục|Phần|Phụ lục)"
+    rf" (?:\d[\d.]*|[IVXL]+\b|[A-Z]\b)(?:$| ?[.:–—-]| [A-ZĐ])|第(?:{_HAN_NUMBER}| ?\d+ ?)[章节]"
+)
+# A heading at the start of its paragraph, as in "2.1 Terms of Office. Each officer ...".
+RUN_IN_HEADING = re.compile(
+    r"(?:\d{1,2}(?:\.\d{1,2})+\.?|(?:Article|Section) [\dIVX.]+) [A-Z][\w-]{2,}"
+    r"(?:,? (?:[A-Z][\w-]+|and|by|for|in|of|on|or|the|to|with)){,10}\. (?=[A-Z])"
 )
 
 # A numbered caption. "Table 2 shows" and "图 2 是" open sentences instead.

@@ -23,7 +23,9 @@ INDENT = 0.8
 _FLUSH = 0.3  # between the right ends of two justified lines
 _AT_EDGE = 1.5
 _DOUBLE_SPACING = 2.4
-_NARROWEST_COLUMN = 8
+_NARROWEST = 8  # column
+_HAN_NARROWEST = 4.5
+_HANGING = 1.1  # a Chinese stop may hang in the margin
 
 _OPEN_STACKS = 12  # how many of the latest stacks a line may extend
 _WINDOW = 5  # lines on each side that show where a column ends
@@ -38,7 +40,7 @@ class Block:
     def is_column(self) -> bool:
         """Whether it is shaped as running text is, unlike most cells and labels."""
         last = self.lines[-1]
-        return is_wide(last) or (len(self.lines) > 2 and last.ems > _NARROWEST_COLUMN)
+        return is_wide(last) or (len(self.lines) > 2 and last.ems > _NARROWEST)
 
     @property
     def reaches_edge(self) -> bool:
@@ -98,11 +100,12 @@ def _edges(stack: list[Line], layout: Layout) -> Iterator[float]:
 
 def _is_flush(line: Line, below: Line) -> bool:
     """Whether two lines are justified. Equal width alone is no proof: cells and lists have it."""
-    if abs(line.right - below.right) > _FLUSH * line.size or is_ended(line.text):
-        return False
     if LIST_ITEM.match(below.text) or not same_size(line.size, below.size):
         return False
-    return min(line.ems, below.ems) > _NARROWEST_COLUMN
+    difference, width = abs(line.right - below.right) / line.size, min(line.ems, below.ems)
+    if line.is_chinese and is_wide(line):
+        return difference < _HANGING
+    return difference < _FLUSH and width > (_HAN_NARROWEST if line.is_chinese else _NARROWEST)
 
 
 def _wraps(block: Block, below: Line, layout: Layout) -> bool:
@@ -113,7 +116,7 @@ def _wraps(block: Block, below: Line, layout: Layout) -> bool:
     is_close, full = layout.is_close(line, below), is_full(line, below, block.edge)
     is_alike = same_size(line.size, below.size)
     has_stop = is_ended(line.text) or is_paused(line.text)
-    if CAPTION.match(block.lines[0].text) and not is_close:
+    if CAPTION.match(block.lines[0].text) and not (is_close and is_alike and full):
         return False
     if reads_on(line, below):
         return (full and is_wide(line)) or (is_alike and is_close and not has_stop)
@@ -127,7 +130,9 @@ def _wraps(block: Block, below: Line, layout: Layout) -> bool:
         return is_close and is_even
     if is_close:
         return not (is_indented and line.bold and not below.bold)
-    return is_even and block.reaches_edge and pitch(line, below) < _DOUBLE_SPACING
+    # A formula in a line spreads its neighbours, and Chinese has no small letter to go by.
+    is_near = line.is_chinese or pitch(line, below) < _DOUBLE_SPACING
+    return is_even and block.reaches_edge and is_near
 
 
 def opens_block(line: Line) -> bool:

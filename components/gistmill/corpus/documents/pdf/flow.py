@@ -9,6 +9,7 @@ from gistmill.corpus.documents.pdf.layout import (
     is_full,
     is_under,
     is_wide,
+    overlap,
     reads_on,
     same_size,
 )
@@ -16,8 +17,9 @@ from gistmill.corpus.documents.pdf.lines import Line
 from gistmill.corpus.documents.pdf.roles import Role, role
 from gistmill.corpus.documents.prose import is_ended, is_paused
 
-_MOST_BLOCKS = 300  # in what interrupts a paragraph; a table has one for each cell
+_MOST_BLOCKS = 1000  # in what interrupts a paragraph; a chart has one for each label
 _MOST_PAGES = 3
+_LONGEST_CELL = 4  # lines; more are likelier to be text beside a figure
 _FOOTNOTE = re.compile(r"[*∗⋆†‡①-⑳]")
 _NUMBER_AND_STOP = re.compile(r".*(?:\d{3}|[%)\]）］])[.。]")  # a sentence's end with no word
 
@@ -45,14 +47,17 @@ class Flow:
         is_first_line = its_role is Role.FRAGMENT and block.is_column and block.reaches_edge
         if is_ended(last.text) or not (its_role is Role.PROSE or is_first_line):
             return []
-        return self._through_formula(index) or self._after_break(index)
+        return self._through_formula(index) or self._after_break(index) or self._orphan(index)
 
     def _ahead(self, index: int) -> Iterator[int]:
-        page = self._blocks[index].lines[-1].page
+        """The blocks that may come next. One above this in its column was only drawn later."""
+        last = self._blocks[index].lines[-1]
         for found in range(index + 1, min(index + _MOST_BLOCKS, len(self._blocks))):
-            if self._blocks[found].lines[0].page > page + _MOST_PAGES:
+            first = self._blocks[found].lines[0]
+            if first.page > last.page + _MOST_PAGES:
                 return
-            if found not in self._taken:
+            is_above = first.page == last.page and first.baseline < last.baseline
+            if found not in self._taken and not (is_above and overlap(last, first) > first.size):
                 yield found
 
     def _through_formula(self, index: int) -> list[int]:
@@ -84,10 +89,26 @@ class Flow:
                 return [found] if _continues(block, other, past_heading) else []
         return []
 
+    def _orphan(self, index: int) -> list[int]:
+        """Prose that starts in mid-sentence after a figure whose own text hid it."""
+        block = self._blocks[index]
+        last = block.lines[-1]
+        if len(block.lines) == 1 or not block.reaches_edge or is_paused(last.text):
+            return []
+        for found in self._ahead(index):
+            first = self._blocks[found].lines[0]
+            follows_figure = self._roles[found - 1] in (Role.ASIDE, Role.FRAGMENT)
+            is_alike = self._roles[found] is Role.PROSE and same_size(last.size, first.size)
+            is_even = abs(first.ems - last.ems) < INDENT
+            if follows_figure and is_alike and is_even and reads_on(last, first):
+                return [found]
+        return []
+
 
 def _is_cell(block: Block, prose: Line) -> bool:
     is_narrow = max(line.ems for line in block.lines) < prose.ems / 2
-    return is_narrow and (len(block.lines) > 1 or not is_ended(block.lines[0].text))
+    is_last_line = len(block.lines) == 1 and is_ended(block.lines[0].text)
+    return is_narrow and len(block.lines) <= _LONGEST_CELL and not is_last_line
 
 
 def _continues(block: Block, other: Block, past_heading: bool) -> bool:
@@ -100,6 +121,7 @@ def _continues(block: Block, other: Block, past_heading: bool) -> bool:
     if is_parted or not full or first.bold != last.bold:
         return False
     is_below = first.page == last.page and first.baseline > last.baseline
-    if opens_block(first) or (is_below and len(block.lines) == 1):
+    is_title = len(block.lines) == 1 and not (last.is_chinese and block.reaches_edge)
+    if opens_block(first) or (is_below and is_title):
         return False
     return len(other.lines) == 1 or first.left < other.lines[1].left + INDENT * first.size

@@ -22,6 +22,7 @@ _PAGE_NUMBER = re.compile(
     rf"(?i:page|trang|第)?{_ORNAMENT}{_NUMBER}(?: ?页)?"
     rf"(?: ?(?:/|of|，? ?共) ?\d+(?: ?页)?)?{_ORNAMENT}"
 )
+_OUTER_NUMBER = re.compile(r"^\d{1,4}(?![\d.)])|(?<![\d.])\d{1,4}$")
 _VARYING = re.compile(rf"\b{_NUMBER}\b|[\W\d]")
 
 
@@ -37,6 +38,7 @@ class _Row(NamedTuple):
     lines: list[Line]
     depth: float  # points from the top edge, or from the bottom one
     wording: set[str]  # of each line, without numbers
+    offsets: set[int]  # of the numbers that start or end a line, from the page's own number
     in_margin: bool
     set_apart: bool  # from the next row inward
 
@@ -66,6 +68,7 @@ def _outer_rows(page: Page, from_top: bool) -> list[_Row]:
             rows[depth],
             depth,
             {_VARYING.sub("", line.text) for line in rows[depth]},
+            {int(n) - line.page for line in rows[depth] for n in _OUTER_NUMBER.findall(line.text)},
             in_margin=depth < _MARGIN * page.height,
             set_apart=inner - depth > _SET_APART * rows[depth][0].size,
         )
@@ -98,8 +101,13 @@ def _is_furniture(row: _Row, nearby: list[list[_Row]], outermost: bool) -> bool:
     is_enough = repeats > 1 or (repeats and row.in_margin and (row.set_apart or not is_sentence))
     if is_usual and is_enough:
         return True
-    # A header that names its section changes, but stands where the other pages have a header.
-    return row.in_margin and row.set_apart and not is_sentence and _is_header_place(row, nearby)
+    # A header that names its section changes, but its place and its page number give it away.
+    may_be_header = row.in_margin and row.set_apart and not is_sentence
+    return may_be_header and (_is_header_place(row, nearby) or _counts_pages(row, nearby))
+
+
+def _counts_pages(row: _Row, nearby: list[list[_Row]]) -> bool:
+    return sum(bool(row.offsets & other.offsets) for other in _level_rows(row, nearby)) > 1
 
 
 def _level_rows(row: _Row, pages: list[list[_Row]]) -> Iterator[_Row]:

@@ -25,8 +25,8 @@ class Joiner:
         self._counts = +words
         self._counts.update(part for word in +words if "-" in word for part in word.split("-"))
         # Word processors break only at hyphens that were typed; typesetters add their own.
-        verdicts = Counter(self._is_compound(*parts) for parts in breaks)
-        self._keeps_by_default = verdicts[True] > verdicts[False]
+        spellings = [self._spellings(*_parts(*word)) for word in breaks]
+        self._keeps_hyphens = sum((kept > 0) - (closed > 0) for kept, closed in spellings) > 0
 
     def join(self, lines: list[str]) -> str:
         return "".join([self._before(*pair) for pair in pairwise(lines)]) + lines[-1]
@@ -34,25 +34,29 @@ class Joiner:
     def _before(self, line: str, following: str) -> str:
         """The line as it stands before the next one."""
         if parts := _broken_word(line, following):
-            verdict = self._is_compound(*parts)
-            keeps = self._keeps_by_default if verdict is None else verdict
-            return line[:-1] + ("-" if keeps else "")
+            return line[:-1] + ("-" if self._is_compound(*parts) else "")
         if line[-1] in _HYPHENS + "–—/" and line[-2:-1].isalnum():
             return line
         return line + separator(line, following)
 
-    def _is_compound(self, before: str, after: str) -> bool | None:
-        """Whether the hyphen belongs to the word. None if the document doesn't show."""
-        head, tail = before.split("-")[-1].lower(), after.split("-")[0].lower()
-        closed, hyphenated = self._counts[head + tail], self._counts[f"{head}-{tail}"]
-        if closed or hyphenated:
-            return hyphenated > closed
-        if after[0].isupper() != before[-1].isupper():
+    def _is_compound(self, before: str, after: str) -> bool:
+        """Whether the hyphen belongs to the word."""
+        head, tail = _parts(before, after)
+        kept, closed = self._spellings(head, tail)
+        if kept or closed:
+            return kept > closed
+        if self._keeps_hyphens or after[0].isupper() != before[-1].isupper():
             return True
-        are_words = self._counts[head] and self._counts[tail]
-        if are_words and (min(len(head), len(tail)) >= _SHORTEST_PART or "-" in before + after):
-            return True
-        return None
+        is_long = min(len(head), len(tail)) >= _SHORTEST_PART or "-" in before + after
+        return is_long and head in self._counts and tail in self._counts
+
+    def _spellings(self, head: str, tail: str) -> tuple[int, int]:
+        """How often the word has a hyphen elsewhere, and how often it has none."""
+        return self._counts[f"{head}-{tail}"], self._counts[head + tail]
+
+
+def _parts(before: str, after: str) -> tuple[str, str]:
+    return before.split("-")[-1].lower(), after.split("-")[0].lower()
 
 
 def _broken_word(line: str, following: str) -> tuple[str, str] | None:

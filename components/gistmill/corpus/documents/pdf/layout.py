@@ -15,6 +15,8 @@ _SINGLE_SPACING = 1.5  # a pitch up to this is never a gap between paragraphs
 _DEEPEST_INDENT = 2  # past the end of the line below
 _SLACK = 1.5  # left at the end of a full line, besides the room for the next word
 _WIDE = 16  # narrower lines are as likely to be cells or a list as prose
+_HAN_SLACK = 0.8
+_HAN_WIDE = 11
 
 _LOOSER = 1.25  # times the usual pitch, for a gap between paragraphs
 _LARGER = 1.1
@@ -32,7 +34,7 @@ class Layout:
             for line in filter(is_wide, lines):
                 sizes[round(line.size)] += len(line.text)
                 bold += line.bold * len(line.text)
-                rights[line.left // _COLUMN_STEP].append(line.right)
+                rights[_column(line)].append(line.right)
             for line, below in pairwise(lines):
                 if (
                     is_under(below, line)
@@ -56,12 +58,17 @@ class Layout:
 
     def margin(self, line: Line) -> float:
         """Where the lines that start near this one usually end."""
-        return self._margins.get(line.left // _COLUMN_STEP, line.right)
+        return self._margins.get(_column(line), line.right)
 
     def is_close(self, line: Line, below: Line) -> bool:
         """Whether they are no farther apart than the lines of a paragraph."""
         usual = self._pitches.get(round(line.size), 0)
         return pitch(line, below) <= max(_SINGLE_SPACING, _LOOSER * usual)
+
+
+def _column(line: Line) -> tuple[int, float]:
+    """Odd and even pages may have other margins."""
+    return line.page % 2, line.left // _COLUMN_STEP
 
 
 def pitch(line: Line, below: Line) -> float:
@@ -83,12 +90,13 @@ def same_size(size: float, other: float) -> bool:
 
 
 def is_wide(line: Line) -> bool:
-    return line.ems > _WIDE
+    return line.ems > _WIDE or (line.ems > _HAN_WIDE and line.is_chinese)
 
 
 def is_full(line: Line, following: Line, edge: float) -> bool:
     """Whether the next line's first word would not have fitted on this one."""
-    return edge - line.right < following.first_word + _SLACK * line.size
+    slack = _HAN_SLACK if line.is_chinese else _SLACK
+    return edge - line.right < following.first_word + slack * line.size
 
 
 def reads_on(line: Line, following: Line) -> bool:

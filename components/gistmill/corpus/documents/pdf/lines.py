@@ -1,6 +1,7 @@
 """Groups the words of a page into lines, which stop at a gutter or at a table cell's edge."""
 
 import re
+from bisect import insort
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -29,8 +30,9 @@ _RECENT_LINES = 8
 _LONGEST_UNIT = 3  # letters, as in "km"
 _NOTE_MARK = re.compile(r"(?:\d{1,3}|[*†‡])(?:[,–-]\d{1,3})*")
 _BEFORE_NOTE_MARK = '.,;:!?”’"。，；'
+_STRAY = re.compile(r"[,.;:!?，。、；：！？]+")
 _BOTH_UNSPACED = re.compile(f"[{UNSPACED}]{{2}}")
-_FIRST_WORD = re.compile(f"[{UNSPACED}]|[^{UNSPACED}]+")
+_FIRST_WORD = re.compile(f"[“（《]?[{UNSPACED}][，。、；：？！”）》]*|[^{UNSPACED}]+")
 
 Run = list[Word]  # words with no more than a space between them
 
@@ -54,6 +56,10 @@ class Line:
         """Its width."""
         return (self.right - self.left) / self.size
 
+    @property
+    def is_chinese(self) -> bool:
+        return bool(_BOTH_UNSPACED.search(self.text))
+
 
 def page_lines(words: list[Word], page: int) -> list[Line]:
     """The lines in the order in which they were drawn."""
@@ -69,7 +75,29 @@ def page_lines(words: list[Word], page: int) -> list[Line]:
             line[:] = sorted(line + run, key=lambda word: word.left)
         else:
             lines.append([*run])
-    return [_line(line, page) for line in lines]
+    return [_line(line, page) for line in _with_punctuation(lines)]
+
+
+def _with_punctuation(lines: list[list[Word]]) -> list[list[Word]]:
+    """Puts stray marks into the line that they stand in. OCR often draws them last, and tiny."""
+    texts, strays, bands = [], [], defaultdict(list)
+    for line in lines:
+        if all(_STRAY.fullmatch(word.text) for word in line):
+            strays += line
+        else:
+            texts.append(line)
+            main = _main_word(line)
+            bands[main.baseline // _BAND].append((main, line[0].left, line[-1].right, line))
+    for mark in strays:
+        band = mark.baseline // _BAND
+        for main, left, right, line in [*bands[band], *bands[band + 1], *bands[band - 1]][
+            :_MOST_NEIGHBOURS
+        ]:
+            is_level = -_RAISED < (main.baseline - mark.baseline) / main.size < 1
+            if is_level and left < mark.left < right + _WIDE_GAP * main.size / 2:
+                insort(line, mark._replace(size=main.size), key=lambda word: word.left)
+                break
+    return texts
 
 
 def _runs(words: list[Word]) -> Iterator[Run]:
@@ -143,7 +171,7 @@ def _line(words: list[Word], page: int) -> Line:
 
 
 def _space(before: Word, word: Word) -> str:
-    least = _THIN_SPACE if word.spaced else _SPACE
+    least = {" ": _THIN_SPACE, "\n": _SPACE}.get(word.after, _HAN_SPACE)
     if _BOTH_UNSPACED.match(before.text[-1] + word.text):
         least = _HAN_SPACE
     return " " if word.left - before.right > least * max(before.size, word.size) else ""

@@ -4,6 +4,7 @@ from contextlib import closing
 from itertools import groupby
 from pathlib import Path
 
+from gistmill.corpus.documents.cues import RUN_IN_HEADING
 from gistmill.corpus.documents.pdf.blocks import page_blocks
 from gistmill.corpus.documents.pdf.characters import UNKNOWN
 from gistmill.corpus.documents.pdf.flow import Flow
@@ -35,7 +36,16 @@ def pdf_paragraphs(path: Path) -> list[Paragraph]:
     paragraphs = list(Flow(blocks, layout).paragraphs())
     texts = [[line.text for line in lines] for lines in paragraphs]
     joined = map(Joiner(texts).join, texts)
-    return without_references(map(Paragraph, joined, are_labels(paragraphs, layout)))
+    labelled = map(Paragraph, joined, are_labels(paragraphs, layout))
+    return without_references(part for whole in labelled for part in _split_heading(whole))
+
+
+def _split_heading(paragraph: Paragraph) -> list[Paragraph]:
+    heading = RUN_IN_HEADING.match(paragraph.text)
+    if heading is None:
+        return [paragraph]
+    rest = paragraph._replace(text=paragraph.text[heading.end() :])
+    return [Paragraph(heading[0].rstrip(), is_label=True), rest]
 
 
 def _pages(path: Path) -> list[Page]:

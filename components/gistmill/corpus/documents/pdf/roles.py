@@ -3,11 +3,11 @@
 import re
 from enum import Enum, auto
 from itertools import pairwise
-from unicodedata import category
 
 from gistmill.corpus.documents.cues import (
     BULLET,
     CAPTION,
+    DIVISION,
     LEADER,
     LIST_ITEM,
     METADATA,
@@ -23,6 +23,7 @@ _WORD = re.compile(
 _OPERATOR = re.compile(r"[=＝≤≥≠≈∈∑∫∂{}\ufffd]|<-|//|\w\(\w*\)|\);")
 _STOP_INSIDE = re.compile(r"[a-zà-ỹ]{3}[.!?] [A-ZĐ]\w* |[。！？]|[\u3400-\u9fff]．")
 _COMMA_INSIDE = re.compile(r"[\u3400-\u9fff]{3}，|[a-zà-ỹ]{2}, [a-zà-ỹ]")
+_NUMERAL = re.compile(r"[\da-zđ①-⑳ ]")
 _COMMENT = re.compile(r"//|/\*|[;{}] ?[%#]")
 
 _LEAST_WORDING = 0.55  # the share of a sentence's characters that are in words
@@ -30,6 +31,8 @@ _LEAST_WORDING = 0.55  # the share of a sentence's characters that are in words
 _SHORTEST_SENTENCE = 5  # in bold; a shorter one is a heading with a stop
 _LONGEST_CELL = 8
 _LONGEST_HEADING = 25
+
+_LONGEST_CAPTION = 4  # lines
 
 
 class Role(Enum):
@@ -56,6 +59,8 @@ def role(lines: list[Line], layout: Layout) -> Role:
         return Role.FRAGMENT if layout.is_small(lines[0]) else Role.HEADING
     if is_ended(text) or is_paused(text) or _STOP_INSIDE.search(text):
         return Role.PROSE
+    if DIVISION.match(text):
+        return Role.HEADING
     # What is left has no stop: it is a sentence only if it looks like one in every other way.
     if len(words) <= _LONGEST_HEADING and len(lines) == 1 and _is_numbered(text):
         return Role.HEADING if SECTION_NUMBER.match(text) else Role.FRAGMENT
@@ -88,18 +93,26 @@ def _reads_as_heading(text: str, words: list[str], line_count: int) -> bool:
 def are_labels(paragraphs: list[list[Line]], layout: Layout) -> list[bool]:
     """For each paragraph, whether it isn't prose. A numbered line is prose in a list of them."""
     roles = [role(lines, layout) for lines in paragraphs]
-    labels = [its_role is not Role.PROSE for its_role in roles]
+    labels = [
+        its_role is not Role.PROSE and not _is_long_caption(lines)
+        for its_role, lines in zip(roles, paragraphs, strict=True)
+    ]
     for index, (item, following) in enumerate(pairwise(paragraphs)):
         is_plain = {*roles[index : index + 2]} <= {Role.PROSE, Role.FRAGMENT}
-        if is_plain and _are_items(item[0], following[0]):
+        if is_plain and _are_items(item[0].text, following[0].text):
             labels[index] = labels[index + 1] = False
     return labels
 
 
-def _are_items(*lines: Line) -> bool:
-    """Whether the lines open items of one list."""
-    markers = [LIST_ITEM.match(line.text) for line in lines if _WORD.search(line.text)]
-    kinds = [
-        [*map(category, marker[0][:1] + marker[0].strip()[-1])] for marker in markers if marker
-    ]
-    return len(kinds) == 2 and kinds[0] == kinds[1]
+def _is_long_caption(lines: list[Line]) -> bool:
+    """It may be the body, where a column starts with the end of "as shown in Table 3." """
+    return len(lines) > _LONGEST_CAPTION and bool(CAPTION.match(lines[0].text))
+
+
+def _are_items(text: str, following: str) -> bool:
+    """Whether they are items of one list. Capitals, as in "II." and "A.", number headings."""
+    first, second = LIST_ITEM.match(text), LIST_ITEM.match(following)
+    if not (first and second and _WORD.search(text) and _WORD.search(following)):
+        return False
+    is_alike = _NUMERAL.sub("", first[0]) == _NUMERAL.sub("", second[0])
+    return is_alike and first[0] != second[0] and text[0].isdigit() == following[0].isdigit()

@@ -19,10 +19,12 @@ from gistmill.errors import GistmillError
 _PDFIUM = RLock()  # it isn't thread-safe, even across documents
 _LINE_END_HYPHEN = "\x02"  # as PDFium marks one, with no line break after it
 
-# An accent may be drawn over a space of its own. Digits that end a word may be a footnote's mark.
+# Chinese, which has no spaces, is cut where other characters such as a raised citation start.
+# Digits that end a word may be a footnote's mark. An accent may be drawn over a space of its own.
+_HAN = "\u3400-\u9fff"
 _WORD = re.compile(
-    r"\d{1,3}(?=\s)"
-    r"|(?:[^\s\d\x02]++| (?=[\u0300-\u036f])|(?!(?<!\d)(?<!\d[.,．])\d{1,3}\s)\d++)++\x02?"
+    rf"[{_HAN}][{_HAN}，。、；：？！”）》]*|\d{{1,3}}(?=\s)"
+    rf"|(?:[^\s\d\x02{_HAN}]++| (?=[\u0300-\u036f])|(?!(?<!\d)(?<!\d[.,．])\d{{1,3}}\s)\d++)++\x02?"
 )
 _BOLD = re.compile(rb"(?i)bold|black|demi|medi\b|bx\d|simhei")
 _QUARTER_TURN = math.pi / 2
@@ -42,7 +44,7 @@ class Word(NamedTuple):
     baseline: float
     size: float
     bold: bool
-    spaced: bool  # whether PDFium has a space before it
+    after: str  # the character before it, which is a space or a line break where PDFium saw one
     turns: int  # quarter turns
 
 
@@ -125,7 +127,7 @@ def _word(text_page: ctypes.c_void_p, match: re.Match[str], frames: list[Box]) -
         baseline=baseline - page_top,
         size=size if size > _LEAST_SIZE * (bottom - top) else bottom - top,
         bold=_is_bold(text_page, middle),
-        spaced=match.string[start - 1] == " ",
+        after=match.string[start - 1],
         turns=turns,
     )
 
