@@ -12,7 +12,7 @@ PAUSED = re.compile(r"(?:[:：;；]|——|[;,] (?:and|or|và|hoặc))$")
 
 _NUMBER = r"(?:\d{1,3}|[a-zđA-Z]|[ivx]{1,5}|[IVX]{1,5})"
 _HAN_NUMBER = "[一二三四五六七八九十百千零〇]{1,7}"
-BULLET = re.compile(r"[•·▪▫■□◦●○◆◇►▶➢➤✓✔❖‣∙◎★➔→]|[-–−+*∗o](?: |$)|[-+](?=[A-ZĐ])")
+BULLET = re.compile(r"[•·▪▫■□◦●○◆◇►▶➢➤✓✔❖‣∙◎★➔→]|[-–−+*∗°o](?: |$)|[-+](?=[A-ZĐ])")
 SECTION_NUMBER = re.compile(r"\d{1,2}(?:\.\d{1,2}){1,4}\.?(?:$| ?(?![a-z])[^\W\d])")
 LIST_ITEM = re.compile(
     rf"{BULLET.pattern}|[①-⒛]|[\[［]\d{{1,3}}[\]］] (?![a-z])"

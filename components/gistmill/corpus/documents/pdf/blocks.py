@@ -1,5 +1,6 @@
 """Splits a page's lines into blocks: its paragraphs, headings and cells, as they look."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
@@ -27,6 +28,9 @@ _NARROWEST = 8  # column
 _HAN_NARROWEST = 4.5
 _HANGING = 1.1  # a Chinese stop may hang in the margin
 
+_HAN_END = re.compile(r"[\u3400-\u9fff]$")
+_HAN_PUNCTUATION = re.compile("[，。；]")
+
 _OPEN_STACKS = 12  # how many of the latest stacks a line may extend
 _WINDOW = 5  # lines on each side that show where a column ends
 
@@ -44,8 +48,7 @@ class Block:
 
     @property
     def reaches_edge(self) -> bool:
-        last = self.lines[-1]
-        return self.edge - last.right < _AT_EDGE * last.size
+        return _is_at(self.lines[-1], self.edge)
 
 
 def page_blocks(lines: list[Line], layout: Layout) -> Iterator[Block]:
@@ -84,13 +87,25 @@ def _starts_anew(line: Line, below: Line) -> bool:
 
 def _edges(stack: list[Line], layout: Layout) -> Iterator[float]:
     """For each line, its column's right edge, as the lines that plainly wrap show it."""
-    flush = [_is_flush(line, below) for line, below in pairwise(stack)] + [False]
-    runs_on = [reads_on(line, below) for line, below in pairwise(stack)] + [False]
-    wrapped = [flush[i] or flush[i - 1] or runs_on[i] for i in range(len(stack))]
+    even = [_is_flush(line, below) for line, below in pairwise(stack)] + [False]
+    # Two lines may end together by chance, unless a third does, or they are at the margin, or
+    # the first breaks off in the middle of Chinese prose.
+    flush = [
+        even[i]
+        and (
+            even[i - 1]
+            or even[i + 1]
+            or _is_at(line, layout.margin(line))
+            or _breaks_off(line, stack[i + 1])
+        )
+        for i, line in enumerate(stack)
+    ]
+    runs_on = [flush[i] or reads_on(*pair) for i, pair in enumerate(pairwise(stack))] + [False]
+    wrapped = [runs_on[i] or flush[i - 1] for i in range(len(stack))]
     for index, line in enumerate(stack):
         if flush[index]:
             window = range(index, index + 1)
-        elif wrapped[index - 1] and index:
+        elif index and wrapped[index - 1]:
             window = range(index - 1, index)  # the nearest is best where text flows round a figure
         else:
             window = range(max(index - _WINDOW, 0), min(index + _WINDOW + 1, len(stack)))
@@ -98,8 +113,15 @@ def _edges(stack: list[Line], layout: Layout) -> Iterator[float]:
         yield max(line.right, max((other.right for other in alike), default=layout.margin(line)))
 
 
+def _breaks_off(line: Line, below: Line) -> bool:
+    return bool(_HAN_END.search(line.text) and _HAN_PUNCTUATION.search(below.text))
+
+
+def _is_at(line: Line, edge: float) -> bool:
+    return edge - line.right < _AT_EDGE * line.size
+
+
 def _is_flush(line: Line, below: Line) -> bool:
-    """Whether two lines are justified. Equal width alone is no proof: cells and lists have it."""
     if LIST_ITEM.match(below.text) or not same_size(line.size, below.size):
         return False
     difference, width = abs(line.right - below.right) / line.size, min(line.ems, below.ems)

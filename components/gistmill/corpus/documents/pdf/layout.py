@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from itertools import pairwise
-from statistics import quantiles
 
 from gistmill.corpus.documents.cues import LIST_ITEM
 from gistmill.corpus.documents.pdf.lines import Line
@@ -22,6 +21,7 @@ _LOOSER = 1.25  # times the usual pitch, for a gap between paragraphs
 _LARGER = 1.1
 _BODY_SHARE = 0.15  # of the text; a document may have body text in more than one size
 _SAME_SIZE = 0.07  # relative difference
+_MARGIN_RANK = 0.9  # the share of lines that end within the margin
 _COLUMN_STEP = 150  # points; lines that start within one step are taken to share a column
 
 
@@ -46,7 +46,9 @@ class Layout:
         self._body_sizes = [size for size, count in sizes.items() if count >= least] or [*sizes]
         self._is_bold = bold > sizes.total() / 2
         self._pitches = {size: counts.most_common(1)[0][0] for size, counts in pitches.items()}
-        self._margins = {step: quantiles(ends * 2)[-1] for step, ends in rights.items()}
+        self._margins = {
+            step: sorted(ends)[int(_MARGIN_RANK * len(ends))] for step, ends in rights.items()
+        }
 
     def stands_out(self, line: Line) -> bool:
         """Whether it is bolder or larger than the body."""

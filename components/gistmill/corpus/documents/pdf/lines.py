@@ -122,7 +122,10 @@ def _holds(line: list[Word], run: Run) -> bool:
     em = max(first.size, last.size, run[0].size)
     is_level = abs(first.baseline - run[0].baseline) < _SAME_ROW * em
     touches = run[0].left < last.right + _GAP * em and run[-1].right > first.left - _GAP * em
-    return is_level and touches and len(line) < _MOST_NEIGHBOURS
+    if not (is_level and touches and len(line) < _MOST_NEIGHBOURS):
+        return False
+    middle = (run[0].left + run[0].right) / 2
+    return not any(word.left < middle < word.right and word.text.isalpha() for word in line)
 
 
 def _is_space(line: list[Word], word: Word, bands: dict[float, list[Run]]) -> bool:

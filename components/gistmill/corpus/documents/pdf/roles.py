@@ -13,7 +13,7 @@ from gistmill.corpus.documents.cues import (
     METADATA,
     SECTION_NUMBER,
 )
-from gistmill.corpus.documents.pdf.layout import Layout
+from gistmill.corpus.documents.pdf.layout import Layout, is_wide
 from gistmill.corpus.documents.pdf.lines import Line
 from gistmill.corpus.documents.prose import is_ended, is_paused
 
@@ -59,16 +59,24 @@ def role(lines: list[Line], layout: Layout) -> Role:
         return Role.FRAGMENT if layout.is_small(lines[0]) else Role.HEADING
     if is_ended(text) or is_paused(text) or _STOP_INSIDE.search(text):
         return Role.PROSE
-    if DIVISION.match(text):
-        return Role.HEADING
-    # What is left has no stop: it is a sentence only if it looks like one in every other way.
-    if len(words) <= _LONGEST_HEADING and len(lines) == 1 and _is_numbered(text):
-        return Role.HEADING if SECTION_NUMBER.match(text) else Role.FRAGMENT
-    is_long = len(words) > _LONGEST_CELL and (is_wordy or _COMMA_INSIDE.search(text))
+    return _role_without_stop(text, words, lines, layout, is_wordy)
+
+
+def _role_without_stop(
+    text: str, words: list[str], lines: list[Line], layout: Layout, is_wordy: bool
+) -> Role:
+    """It is a sentence only if it looks like one in every other way."""
+    has_comma = bool(_COMMA_INSIDE.search(text))
+    if not (has_comma and lines[0].is_chinese):  # a Chinese heading has none
+        if DIVISION.match(text):
+            return Role.HEADING
+        if len(words) <= _LONGEST_HEADING and len(lines) == 1 and _is_numbered(text):
+            return Role.HEADING if SECTION_NUMBER.match(text) else Role.FRAGMENT
+    is_long = len(words) > _LONGEST_CELL and (has_comma or (is_wordy and is_wide(lines[0])))
     is_title = sum(word[0].isupper() for word in words) > len(words) / 2
-    return (
-        Role.PROSE if is_long and not is_title and not layout.is_small(lines[0]) else Role.FRAGMENT
-    )
+    if is_long and not is_title and not layout.is_small(lines[0]):
+        return Role.PROSE
+    return Role.FRAGMENT
 
 
 def _has_sentence(text: str, words: list[str]) -> bool:
@@ -106,7 +114,8 @@ def are_labels(paragraphs: list[list[Line]], layout: Layout) -> list[bool]:
 
 def _is_long_caption(lines: list[Line]) -> bool:
     """It may be the body, where a column starts with the end of "as shown in Table 3." """
-    return len(lines) > _LONGEST_CAPTION and bool(CAPTION.match(lines[0].text))
+    caption = CAPTION.match(lines[0].text)
+    return len(lines) > _LONGEST_CAPTION and caption is not None and caption[0].endswith(".")
 
 
 def _are_items(text: str, following: str) -> bool:
