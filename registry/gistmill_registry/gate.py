@@ -5,6 +5,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from statistics import median
 
 import numpy as np
 
@@ -84,16 +85,16 @@ def _milliseconds(package: Package, records: Sequence[Record], rules: Rules) -> 
     distinct = {record.documents: record for record in records}  # copies in a batch share work
     by_size = sorted(distinct.values(), key=lambda record: sum(map(len, record.documents)))
     stride = math.ceil(len(by_size) / _TIMED_BATCH)
-    timed, seconds, start = 0, 0.0, time.perf_counter()
-    with bypass_caches():
-        # The middle offsets come first, as their batches are the most typical.
-        for offset in sorted(range(stride), key=lambda offset: abs(2 * offset + 1 - stride)):
-            timed += len(
-                package.summarizer.summarize_records(by_size[offset::stride], rules.length)
-            )
-            if (seconds := time.perf_counter() - start) >= _TIMED_SECONDS:
-                break
-    return 1000 * seconds / max(timed, 1)
+    means, deadline = [], time.perf_counter() + _TIMED_SECONDS
+    # The middle offsets come first, as their batches are the most typical.
+    for offset in sorted(range(stride), key=lambda offset: abs(2 * offset + 1 - stride)):
+        batch, start = by_size[offset::stride], time.perf_counter()
+        with bypass_caches():
+            package.summarizer.summarize_records(batch, rules.length)
+        means.append((time.perf_counter() - start) / len(batch))
+        if time.perf_counter() >= deadline:
+            break
+    return 1000 * median(means or [0])  # a pause for garbage collection spoils only one batch
 
 
 def judge(
