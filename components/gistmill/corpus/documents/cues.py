@@ -2,6 +2,7 @@
 
 import re
 
+HAN = "\u3400-\u9fff"
 # Characters of the scripts that put no space between words, with their punctuation.
 UNSPACED = "\u2e80-\u9fff\uf900-\ufaff\ufe30-\ufe4f\uff00-\uff60"
 

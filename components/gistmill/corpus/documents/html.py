@@ -1,5 +1,6 @@
 """The article on a web page, without menus, comments, scripts, headlines and credits."""
 
+import gzip
 import re
 import warnings
 from collections.abc import Iterator
@@ -15,7 +16,7 @@ from gistmill.limits import MAX_CHARACTERS
 
 Element = Any  # lxml's
 
-_UNSEEN = "//del|//s|//strike|//p[@hidden]|//span[@hidden]"
+_UNSEEN = ["//del", "//s", "//strike", "//p[@hidden]", "//span[@hidden]"]
 _INLINE = {"hi", "ref", "code"}  # among the tags of trafilatura's own tree
 _SITE_NAME = re.compile(r"(?: [-–—] | ?[|_]).*")  # after the headline, in a page's title
 _LONGEST_NOTE = 120  # characters
@@ -26,9 +27,12 @@ def read_html(path: Path, encoding: str | None) -> str:
 
 
 def html_paragraphs(path: Path, encoding: str | None) -> list[Paragraph]:
-    if path.stat().st_size > MAX_CHARACTERS:
+    opener: Any = gzip.open if path.suffix.lower() == ".gz" else open
+    with opener(path, "rb") as file:
+        content = file.read(MAX_CHARACTERS + 1)
+    if len(content) > MAX_CHARACTERS:
         raise too_large(path, MAX_CHARACTERS, "bytes")
-    page = read_text(path, encoding) if encoding else html_to_unicode(None, path.read_bytes())[1]
+    page = read_text(path, encoding) if encoding else html_to_unicode(None, content)[1]
     # Its downloader, which is never used here, warns on import.
     warnings.filterwarnings("ignore", "SOCKS support")
     import trafilatura
@@ -36,7 +40,7 @@ def html_paragraphs(path: Path, encoding: str | None) -> list[Paragraph]:
     tree = trafilatura.load_html(page)
     if tree is None:
         return []
-    titles = {" ".join(title.text_content().split()) for title in tree.xpath("//title|//h1")}
+    titles = {" ".join(title.text_content().split()) for title in tree.iter("title", "h1")}
     titles |= {_SITE_NAME.sub("", title) for title in titles}
     for date in tree.xpath("//p//time"):
         date.tag = "span"  # or it is cut out of its sentence

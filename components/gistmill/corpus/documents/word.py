@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from zipfile import is_zipfile
 
 import docx
 from docx.oxml.ns import qn
@@ -12,6 +13,7 @@ from gistmill.corpus.documents.cues import CAPTION, LEADER, METADATA
 from gistmill.corpus.documents.prose import Paragraph, body_text, is_ended, split_at_breaks
 from gistmill.corpus.documents.references import without_references
 from gistmill.corpus.documents.word_styles import Element, Styles
+from gistmill.errors import GistmillError
 
 _P, _RUN, _ROW, _CELL, _TEXT_BOX = map(qn, ("w:p", "w:r", "w:tr", "w:tc", "w:txbxContent"))
 _FIELD_MARK, _FIELD_CODE = qn("w:fldChar"), qn("w:instrText")
@@ -34,6 +36,7 @@ _CONTROL, _SHOWS_PROMPT = qn("w:sdt"), f"{qn('w:sdtPr')}/{qn('w:showingPlcHdr')}
 
 _GENERATED_LIST = re.compile(r"\s*(?:TOC|INDEX|TOA|BIBLIOGRAPHY)\b")
 _TYPED_ENTRY = re.compile(r"[^\t.!?。]\t+\d{1,4}\s*$")  # of the contents
+_DEEPEST_FIELD = 20  # as in Word
 _LONGEST_HEADING = 200  # characters
 
 
@@ -42,6 +45,11 @@ def read_word(path: Path) -> str:
 
 
 def word_paragraphs(path: Path) -> list[Paragraph]:
+    if not is_zipfile(path):
+        raise GistmillError(
+            f"{path} can't be read as a Word document: it is encrypted, damaged, or another kind "
+            "of file. Save a copy as .docx, with no password."
+        )
     document = docx.Document(str(path))
     reader = _Reader(Styles(document.styles.element))
     return without_references(reader.read(document.element.body))
@@ -125,6 +133,8 @@ class _Reader:
         whole, boxes = "".join(self._parts), self._boxes
         is_entry = self._is_listing or self._styles.is_entry(paragraph)
         self._parts, self._boxes, self._is_listing = [], [], False
+        # A field whose code never ends would swallow the rest of the document.
+        self._fields = [field for field in self._fields if field.has_result][:_DEEPEST_FIELD]
         if is_entry or _TYPED_ENTRY.search(whole):
             yield Paragraph(" ".join(whole.split()), is_label=True)
         else:

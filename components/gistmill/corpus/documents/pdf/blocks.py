@@ -1,12 +1,12 @@
 """Splits a page's lines into blocks: its paragraphs, headings and cells, as they look."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
 
 from gistmill.corpus.documents.cues import CAPTION, FIELD, LEADER, LIST_ITEM, SECTION_NUMBER
+from gistmill.corpus.documents.pdf.edges import is_at, right_edges
 from gistmill.corpus.documents.pdf.layout import (
+    NARROWEST,
     Layout,
     is_full,
     is_under,
@@ -21,18 +21,9 @@ from gistmill.corpus.documents.prose import is_ended, is_paused
 
 # Distances are in ems.
 INDENT = 0.8
-_FLUSH = 0.3  # between the right ends of two justified lines
-_AT_EDGE = 1.5
 _DOUBLE_SPACING = 2.4
-_NARROWEST = 8  # column
-_HAN_NARROWEST = 4.5
-_HANGING = 1.1  # a Chinese stop may hang in the margin
-
-_HAN_END = re.compile(r"[\u3400-\u9fff]$")
-_HAN_PUNCTUATION = re.compile("[，。；]")
 
 _OPEN_STACKS = 12  # how many of the latest stacks a line may extend
-_WINDOW = 5  # lines on each side that show where a column ends
 
 
 @dataclass(eq=False)
@@ -44,17 +35,17 @@ class Block:
     def is_column(self) -> bool:
         """Whether it is shaped as running text is, unlike most cells and labels."""
         last = self.lines[-1]
-        return is_wide(last) or (len(self.lines) > 2 and last.ems > _NARROWEST)
+        return is_wide(last) or (len(self.lines) > 2 and last.ems > NARROWEST)
 
     @property
     def reaches_edge(self) -> bool:
-        return _is_at(self.lines[-1], self.edge)
+        return is_at(self.lines[-1], self.edge)
 
 
 def page_blocks(lines: list[Line], layout: Layout) -> Iterator[Block]:
     for stack in _stacks(lines):
         blocks: list[Block] = []
-        for line, edge in zip(stack, _edges(stack, layout), strict=True):
+        for line, edge in zip(stack, right_edges(stack, layout), strict=True):
             if blocks and _wraps(blocks[-1], line, layout):
                 blocks[-1].lines.append(line)
                 blocks[-1].edge = edge
@@ -82,52 +73,8 @@ def _nearness(line: Line, below: Line) -> float:
 
 def _starts_anew(line: Line, below: Line) -> bool:
     """Whether a line that was drawn later only happens to stand below this one."""
-    return not same_size(line.size, below.size) or (is_wide(below) and not is_wide(line))
-
-
-def _edges(stack: list[Line], layout: Layout) -> Iterator[float]:
-    """For each line, its column's right edge, as the lines that plainly wrap show it."""
-    even = [_is_flush(line, below) for line, below in pairwise(stack)] + [False]
-    # Two lines may end together by chance, unless a third does, or they are at the margin, or
-    # the first breaks off in the middle of Chinese prose.
-    flush = [
-        even[i]
-        and (
-            even[i - 1]
-            or even[i + 1]
-            or _is_at(line, layout.margin(line))
-            or _breaks_off(line, stack[i + 1])
-        )
-        for i, line in enumerate(stack)
-    ]
-    runs_on = [flush[i] or reads_on(*pair) for i, pair in enumerate(pairwise(stack))] + [False]
-    wrapped = [runs_on[i] or flush[i - 1] for i in range(len(stack))]
-    for index, line in enumerate(stack):
-        if flush[index]:
-            window = range(index, index + 1)
-        elif index and wrapped[index - 1]:
-            window = range(index - 1, index)  # the nearest is best where text flows round a figure
-        else:
-            window = range(max(index - _WINDOW, 0), min(index + _WINDOW + 1, len(stack)))
-        alike = [stack[i] for i in window if wrapped[i] and same_size(line.size, stack[i].size)]
-        yield max(line.right, max((other.right for other in alike), default=layout.margin(line)))
-
-
-def _breaks_off(line: Line, below: Line) -> bool:
-    return bool(_HAN_END.search(line.text) and _HAN_PUNCTUATION.search(below.text))
-
-
-def _is_at(line: Line, edge: float) -> bool:
-    return edge - line.right < _AT_EDGE * line.size
-
-
-def _is_flush(line: Line, below: Line) -> bool:
-    if LIST_ITEM.match(below.text) or not same_size(line.size, below.size):
-        return False
-    difference, width = abs(line.right - below.right) / line.size, min(line.ems, below.ems)
-    if line.is_chinese and is_wide(line):
-        return difference < _HANGING
-    return difference < _FLUSH and width > (_HAN_NARROWEST if line.is_chinese else _NARROWEST)
+    is_label = not is_wide(line) and line.left > below.left + INDENT * line.size
+    return not same_size(line, below) or (is_label and is_wide(below))
 
 
 def _wraps(block: Block, below: Line, layout: Layout) -> bool:
@@ -136,7 +83,7 @@ def _wraps(block: Block, below: Line, layout: Layout) -> bool:
     if LEADER.search(line.text):
         return False
     is_close, full = layout.is_close(line, below), is_full(line, below, block.edge)
-    is_alike = same_size(line.size, below.size)
+    is_alike = same_size(line, below)
     has_stop = is_ended(line.text) or is_paused(line.text)
     if CAPTION.match(block.lines[0].text) and not (is_close and is_alike and full):
         return False

@@ -13,10 +13,11 @@ _NO_UNICODE = (*range(0x20), *range(0x7F, 0xA0), *range(0xE000, 0xF900), 0xFFFE,
 _PLAIN = {
     **{c: unicodedata.normalize("NFKC", chr(c)) for c in (*_LIGATURES, *_RADICALS, *_FULL_WIDTH)},
     **dict.fromkeys(_NO_UNICODE, UNKNOWN),
-    **dict.fromkeys(map(ord, " \u200b\ufeff"), ""),
+    **dict.fromkeys(map(ord, "\u200b\ufeff"), ""),
     ord("ƣ"): "ư",
     ord("Ƣ"): "Ư",  # as Word mislabels them in Vietnamese
 }
+_SPACE_UNDER_ACCENT = re.compile(" (?=[\u0300-\u036f])")
 _DECIMAL_POINT = re.compile(r"(?<=\d)．(?=\d)")
 
 
@@ -24,4 +25,4 @@ def plain(word: str) -> str:
     if word.isascii() and word.isprintable():
         return word
     paired = word.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    return _DECIMAL_POINT.sub(".", paired.translate(_PLAIN))
+    return _DECIMAL_POINT.sub(".", _SPACE_UNDER_ACCENT.sub("", paired).translate(_PLAIN))

@@ -80,7 +80,7 @@ class Flow:
             past_caption |= its_role is Role.ASIDE
             # After a caption, what looks like a heading may be the head of a table.
             past_heading |= its_role is Role.HEADING and not (past_caption and block.reaches_edge)
-            if its_role in (Role.ASIDE, Role.HEADING) or not same_size(last.size, first.size):
+            if its_role in (Role.ASIDE, Role.HEADING) or not same_size(last, first):
                 continue
             if _FOOTNOTE.match(first.text) or (past_caption and _is_cell(other, last)):
                 continue
@@ -98,7 +98,7 @@ class Flow:
         for found in self._ahead(index):
             first = self._blocks[found].lines[0]
             follows_figure = self._roles[found - 1] in (Role.ASIDE, Role.FRAGMENT)
-            is_alike = self._roles[found] is Role.PROSE and same_size(last.size, first.size)
+            is_alike = self._roles[found] is Role.PROSE and same_size(last, first)
             is_even = abs(first.ems - last.ems) < INDENT
             if follows_figure and is_alike and is_even and reads_on(last, first):
                 return [found]

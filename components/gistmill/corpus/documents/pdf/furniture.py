@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from gistmill.corpus.documents.pdf.lines import Line
+from gistmill.corpus.documents.pdf.lines import Line, Page
 from gistmill.corpus.documents.prose import is_ended
 
 _MARGIN = 0.16  # of the page's height, at the top and at the bottom
@@ -24,12 +24,6 @@ _PAGE_NUMBER = re.compile(
 )
 _OUTER_NUMBER = re.compile(r"^\d{1,4}(?![\d.)])|(?<![\d.])\d{1,4}$")
 _VARYING = re.compile(rf"\b{_NUMBER}\b|[\W\d]")
-
-
-class Page(NamedTuple):
-    lines: list[Line]
-    height: float
-    is_blank: bool
 
 
 class _Row(NamedTuple):

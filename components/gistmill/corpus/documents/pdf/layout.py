@@ -16,6 +16,7 @@ _SLACK = 1.5  # left at the end of a full line, besides the room for the next wo
 _WIDE = 16  # narrower lines are as likely to be cells or a list as prose
 _HAN_SLACK = 0.8
 _HAN_WIDE = 11
+NARROWEST = 8  # column of prose
 
 _LOOSER = 1.25  # times the usual pitch, for a gap between paragraphs
 _LARGER = 1.1
@@ -36,11 +37,7 @@ class Layout:
                 bold += line.bold * len(line.text)
                 rights[_column(line)].append(line.right)
             for line, below in pairwise(lines):
-                if (
-                    is_under(below, line)
-                    and same_size(line.size, below.size)
-                    and not is_ended(line.text)
-                ):
+                if is_under(below, line) and same_size(line, below) and not is_ended(line.text):
                     pitches[round(line.size)][round(pitch(line, below), 1)] += len(line.text)
         least = _BODY_SHARE * sizes.total()
         self._body_sizes = [size for size, count in sizes.items() if count >= least] or [*sizes]
@@ -60,7 +57,7 @@ class Layout:
 
     def margin(self, line: Line) -> float:
         """Where the lines that start near this one usually end."""
-        return self._margins.get(_column(line), line.right)
+        return self._margins.get(_column(line), line.left + _WIDE * line.size)
 
     def is_close(self, line: Line, below: Line) -> bool:
         """Whether they are no farther apart than the lines of a paragraph."""
@@ -87,8 +84,8 @@ def is_under(below: Line, line: Line) -> bool:
     return is_near and overlap(line, below) > -reach
 
 
-def same_size(size: float, other: float) -> bool:
-    return abs(size - other) <= _SAME_SIZE * max(size, other)
+def same_size(line: Line, other: Line) -> bool:
+    return abs(line.size - other.size) <= _SAME_SIZE * max(line.size, other.size)
 
 
 def is_wide(line: Line) -> bool:

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 from unicodedata import normalize
 
 from gistmill.corpus.documents.cues import LIST_ITEM, SECTION_NUMBER, UNSPACED
@@ -59,6 +60,12 @@ class Line:
     @property
     def is_chinese(self) -> bool:
         return bool(_BOTH_UNSPACED.search(self.text))
+
+
+class Page(NamedTuple):
+    lines: list[Line]
+    height: float
+    has_graphics: bool
 
 
 def page_lines(words: list[Word], page: int) -> list[Line]:

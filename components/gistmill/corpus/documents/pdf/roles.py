@@ -8,6 +8,7 @@ from gistmill.corpus.documents.cues import (
     BULLET,
     CAPTION,
     DIVISION,
+    HAN,
     LEADER,
     LIST_ITEM,
     METADATA,
@@ -17,14 +18,16 @@ from gistmill.corpus.documents.pdf.layout import Layout, is_wide
 from gistmill.corpus.documents.pdf.lines import Line
 from gistmill.corpus.documents.prose import is_ended, is_paused
 
+# Two Chinese characters, a word in an alphabet that is no name in code, or kana and hangul.
 _WORD = re.compile(
-    r"[\u3400-\u9fff]{1,2}|[A-Za-zÀ-ÖØ-öø-ỹ][a-zß-öø-ỹ]++(?![A-Z\d_(])|\b[A-ZĐ]{3,}\b"
+    rf"[{HAN}]{{1,2}}|[A-Za-zÀ-ÖØ-öø-ỹ][a-zß-öø-ỹ]++(?![A-Z\d_(])|\b[A-ZĐ]{{3,}}\b"
+    r"|[\u3040-\u30ff\uac00-\ud7af]{1,3}"
 )
 _OPERATOR = re.compile(r"[=＝≤≥≠≈∈∑∫∂{}\ufffd]|<-|//|\w\(\w*\)|\);")
-_STOP_INSIDE = re.compile(r"[a-zà-ỹ]{3}[.!?] [A-ZĐ]\w* |[。！？]|[\u3400-\u9fff]．")
-_COMMA_INSIDE = re.compile(r"[\u3400-\u9fff]{3}，|[a-zà-ỹ]{2}, [a-zà-ỹ]")
+_STOP_INSIDE = re.compile(rf"[a-zà-ỹ]{{3}}[.!?] [A-ZĐ]\w* |[。！？]|[{HAN}]．")
+_COMMA_INSIDE = re.compile(rf"[{HAN}]{{3}}，|[a-zà-ỹ]{{2}}, [a-zà-ỹ]")
 _NUMERAL = re.compile(r"[\da-zđ①-⑳ ]")
-_COMMENT = re.compile(r"//|/\*|[;{}] ?[%#]")
+_COMMENT = re.compile(r"//|/\*|[;{}] ?[%#]")  # in code
 
 _LEAST_WORDING = 0.55  # the share of a sentence's characters that are in words
 # Lengths are in words, and two Chinese characters count as one.

@@ -4,33 +4,44 @@ import ctypes
 import math
 import re
 from collections import Counter
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing
+from itertools import accumulate
 from pathlib import Path
 from threading import RLock
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
+from gistmill.corpus.documents.cues import HAN
 from gistmill.corpus.documents.pdf.characters import plain
+from gistmill.corpus.files import too_large
 from gistmill.errors import GistmillError
+from gistmill.limits import MAX_CHARACTERS
 
 _PDFIUM = RLock()  # it isn't thread-safe, even across documents
 _LINE_END_HYPHEN = "\x02"  # as PDFium marks one, with no line break after it
 
-# Chinese, which has no spaces, is cut where other characters such as a raised citation start.
-# Digits that end a word may be a footnote's mark. An accent may be drawn over a space of its own.
-_HAN = "\u3400-\u9fff"
 _WORD = re.compile(
-    rf"[{_HAN}][{_HAN}，。、；：？！”）》]*|\d{{1,3}}(?=\s)"
-    rf"|(?:[^\s\d\x02{_HAN}]++| (?=[\u0300-\u036f])|(?!(?<!\d)(?<!\d[.,．])\d{{1,3}}\s)\d++)++\x02?"
+    rf"""
+    [{HAN}][{HAN}，。、；：？！”）》]*  # Chinese, up to other characters such as a raised citation
+    | [\u0590-\u06ff][^\r\n]*  # the rest of a line that runs from right to left
+    | \d{{1,3}}(?=\s)  # digits that end a word, which may be a footnote's mark
+    | (?:
+        [^\s\d\x02{HAN}]++
+        | [ ](?=[\u0300-\u036f])  # an accent may be drawn over a space of its own
+        | (?!(?<!\d)(?<!\d[.,．])\d{{1,3}}\s)\d++  # any other digits
+    )++\x02?
+    """,
+    re.VERBOSE,
 )
 _BOLD = re.compile(rb"(?i)bold|black|demi|medi\b|bx\d|simhei")
 _QUARTER_TURN = math.pi / 2
 _MOST_SLANT = math.radians(5)  # a watermark has more
 _LEAST_SIZE = 0.25  # of a character's height; a bitmap font states less than its true size
 
+T = TypeVar("T")
 _FontName = ctypes.c_char * 256
 Box = tuple[float, float, float, float]
 
@@ -51,21 +62,34 @@ class Word(NamedTuple):
 class PageWords(NamedTuple):
     words: list[Word]  # in the order in which they were drawn
     height: float
-    is_blank: bool  # it has no picture either
+    has_graphics: bool
 
 
-def read_pages(path: Path) -> Generator[PageWords, None, None]:
+def read_pages(path: Path) -> Iterator[PageWords]:
+    """Counting characters is several times quicker than reading them, so it comes first."""
+    for size in accumulate(_each_page(path, _count_characters)):
+        if size > MAX_CHARACTERS:
+            raise too_large(path, MAX_CHARACTERS, "characters")
+    return _each_page(path, _page_words)
+
+
+def _each_page(path: Path, read: Callable[[pdfium.PdfPage], T]) -> Iterator[T]:
     with _PDFIUM:
         document = _open(path)
         count = len(document)
     try:
         for index in range(count):
             with _PDFIUM, closing(document[index]) as page:
-                words = _page_words(page)
-            yield words
+                result = read(page)
+            yield result
     finally:
         with _PDFIUM:
             document.close()
+
+
+def _count_characters(page: pdfium.PdfPage) -> int:
+    with closing(page.get_textpage()) as text_page:
+        return text_page.count_chars()
 
 
 def _open(path: Path) -> pdfium.PdfDocument:
@@ -88,7 +112,9 @@ def _page_words(page: pdfium.PdfPage) -> PageWords:
     turns = max(counts, key=counts.__getitem__, default=0)
     _, top, _, bottom = frames[turns]
     upright = [word for word in words if word.turns == turns]
-    return PageWords(upright, bottom - top, is_blank=raw.FPDFPage_CountObjects(page) == 0)
+    drawn = (raw.FPDFPage_GetObject(page, i) for i in range(raw.FPDFPage_CountObjects(page)))
+    has_graphics = any(raw.FPDFPageObj_GetType(item) != raw.FPDF_PAGEOBJ_TEXT for item in drawn)
+    return PageWords(upright, bottom - top, has_graphics)
 
 
 def _words(text_page: ctypes.c_void_p, frames: list[Box]) -> Iterator[Word]:
@@ -111,7 +137,9 @@ def _word(text_page: ctypes.c_void_p, match: re.Match[str], frames: list[Box]) -
         return None
     turns = round(angle / _QUARTER_TURN) % 4
     left, baseline = _origin(text_page, start, turns)[0], _origin(text_page, middle, turns)[1]
-    _, top, right, bottom = _box(text_page, end - 1, turns)
+    last_left, top, right, bottom = _box(text_page, end - 1, turns)
+    if right < left:  # it runs from right to left
+        left, right = last_left, left
     page_left, page_top, page_right, page_bottom = frames[turns]
     if right < page_left or left > page_right or not page_top <= baseline <= page_bottom:
         return None

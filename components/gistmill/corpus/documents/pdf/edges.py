@@ -1,0 +1,58 @@
+"""Finds the right edge of the column that each line is in, which shows whether the line is full."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from gistmill.corpus.documents.cues import HAN, LIST_ITEM
+from gistmill.corpus.documents.pdf.layout import NARROWEST, Layout, is_wide, reads_on, same_size
+from gistmill.corpus.documents.pdf.lines import Line
+
+# Distances are in ems.
+_FLUSH = 0.3  # between the right ends of two justified lines
+_HAN_FLUSH = 1.1  # a Chinese stop may hang in the margin
+_HAN_NARROWEST = 4.5  # column
+_AT_EDGE = 1.5
+
+_WINDOW = 5  # lines on each side that show where a column ends
+_ENDS_IN_HAN = re.compile(f"[{HAN}]$")
+_HAN_PUNCTUATION = re.compile("[，。；]")
+
+
+def right_edges(stack: list[Line], layout: Layout) -> Iterator[float]:
+    """For each of some lines that stand one under another, by the nearby ones that plainly wrap."""
+    # Whether each line is justified with the next. The last one isn't, which serves index -1 too.
+    justified = [*_justified(stack, layout), False]
+    runs_on = [*(reads_on(line, below) for line, below in pairwise(stack)), False]
+    wraps = [runs_on[i] or justified[i] or justified[i - 1] for i in range(len(stack))]
+    for index, line in enumerate(stack):
+        if justified[index]:
+            window = range(index, index + 1)
+        elif index and wraps[index - 1]:
+            window = range(index - 1, index)  # the nearest is best where text flows round a figure
+        else:
+            window = range(max(index - _WINDOW, 0), min(index + _WINDOW + 1, len(stack)))
+        ends = [stack[i].right for i in window if wraps[i] and same_size(line, stack[i])]
+        yield max(line.right, max(ends, default=layout.margin(line)))
+
+
+def is_at(line: Line, edge: float) -> bool:
+    return edge - line.right < _AT_EDGE * line.size
+
+
+def _justified(stack: list[Line], layout: Layout) -> Iterator[bool]:
+    """Two lines may end together by chance, so it takes a further sign."""
+    flush = [*(_is_flush(line, below) for line, below in pairwise(stack)), False]
+    for index, (line, below) in enumerate(pairwise(stack)):
+        has_third = flush[index - 1] or flush[index + 1]
+        breaks_off = _ENDS_IN_HAN.search(line.text) and _HAN_PUNCTUATION.search(below.text)
+        yield flush[index] and bool(has_third or breaks_off or is_at(line, layout.margin(line)))
+
+
+def _is_flush(line: Line, below: Line) -> bool:
+    if LIST_ITEM.match(below.text) or not same_size(line, below):
+        return False
+    difference, width = abs(line.right - below.right) / line.size, min(line.ems, below.ems)
+    if line.is_chinese and is_wide(line):
+        return difference < _HAN_FLUSH
+    return difference < _FLUSH and width > (_HAN_NARROWEST if line.is_chinese else NARROWEST)
