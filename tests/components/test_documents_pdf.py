@@ -174,6 +174,7 @@ def test_a_sentence_runs_on_through_a_formula(read):
     "labels",
     [
         [Text("How the orchard and the hives have done since the first trees", 60, 300, bold=True)],
+        [Text("Will the hives pay for themselves?", 60, 300, size=14)],
         [Text("2.1 Hives", 60, 300)],
         [Text("Điều 4. Trách nhiệm của người nuôi ong", 60, 300)],
         [Text("3. Hives.", 60, 300, size=14)],
@@ -195,6 +196,43 @@ def test_what_is_not_prose_is_left_out(read, labels):
 
 def test_a_heading_is_cut_from_the_start_of_its_paragraph(read):
     assert read(column(wrapped(f"2.1 Care of the Hives. {BEES}"))) == [BEES]
+
+
+def test_a_bold_opening_is_a_heading_only_before_a_new_sentence(read):
+    def opening(bold, rest, y):
+        return [Text(bold, 60, y, bold=True), Text(rest, 65 + 5 * len(bold), y)]
+
+    page = opening("Winter care", "The hives are wrapped in felt.", 150)
+    page += opening("Queen bees", "are marked with a dot of paint.", 200)
+    assert read(page) == [
+        "The hives are wrapped in felt.",
+        "Queen bees are marked with a dot of paint.",
+    ]
+
+
+def test_a_numbered_clause_that_starts_at_a_pages_foot_is_no_heading(read):
+    start, rest = "4.2 Members shall tell the keeper of any swarm that", "leaves a hive."
+    assert read(column([*wrapped(ORCHARD), "", start]), column([rest])) == [
+        ORCHARD,
+        f"{start} {rest}",
+    ]
+
+
+def test_a_line_with_many_subscripts_stays_in_its_paragraph(read):
+    first = "The crop of the whole orchard is the sum of"
+    middle = [Text("Rows r", 60, 162), Text("north,south,east,west,upper,lower", 90, 164, size=6)]
+    page = [*column([first]), *middle, Text("and the bees of", 195, 162), Text("Tolby.", 60, 174)]
+    assert read(page) == [f"{first} Rows rnorth,south,east,west,upper,lower and the bees of Tolby."]
+
+
+def test_the_space_after_an_articles_number_is_no_gutter(read):
+    page = [Text("第一条", 80, 150), Text("茶园归全村所有。", 120, 150)]
+    page += [
+        Text("第二条", 80, 166),
+        Text("采茶的时间由村民会议", 120, 166),
+        Text("共同决定。", 60, 182),
+    ]
+    assert read(page) == ["第一条 茶园归全村所有。", "第二条 采茶的时间由村民会议共同决定。"]
 
 
 def test_references_are_left_out_and_an_appendix_is_not(read):

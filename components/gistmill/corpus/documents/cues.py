@@ -20,7 +20,7 @@ LIST_ITEM = re.compile(
     rf"|(?:\(?{_NUMBER}\)|{_NUMBER}[./]|\d{{1,2}}(?:\.\d{{1,2}}){{1,4}}\.)(?: |$)"
     rf"|(?:[（(](?:\d{{1,2}}|{_HAN_NUMBER})[）)]|\d{{1,2}}[）)．.、]|{_HAN_NUMBER}、)"
     r"(?![\d，。、])"
-    rf"|第{_HAN_NUMBER}[条章节] |Điều \d+\. "
+    rf"|第{_HAN_NUMBER}[条章节](?: |$)|Điều \d+\. "
 )
 
 # A numbered part of a law or a book.

@@ -98,7 +98,7 @@ def _wraps(block: Block, below: Line, layout: Layout) -> bool:
     if has_stop:
         return is_close and is_even
     if is_close:
-        return not (is_indented and line.bold and not below.bold)
+        return not (line.bold and not below.bold and (is_indented or len(block.lines) == 1))
     # A formula in a line spreads its neighbours, and Chinese has no small letter to go by.
     is_near = line.is_chinese or pitch(line, below) < _DOUBLE_SPACING
     return is_even and block.reaches_edge and is_near

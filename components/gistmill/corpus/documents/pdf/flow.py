@@ -19,6 +19,7 @@ from gistmill.corpus.documents.prose import is_ended, is_paused
 
 _MOST_BLOCKS = 1000  # in what interrupts a paragraph; a chart has one for each label
 _MOST_PAGES = 3
+_AS_WIDE = 0.85  # of a column, which allows for an indent
 _LONGEST_CELL = 4  # lines; more are likelier to be text beside a figure
 _FOOTNOTE = re.compile(r"[*∗⋆†‡①-⑳]")
 _NUMBER_AND_STOP = re.compile(r".*(?:\d{3}|[%)\]）］])[.。]")  # a sentence's end with no word
@@ -44,10 +45,23 @@ class Flow:
         """The blocks that continue this one."""
         block, its_role = self._blocks[index], self._roles[index]
         last = block.lines[-1]
-        is_first_line = its_role is Role.FRAGMENT and block.is_column and block.reaches_edge
-        if is_ended(last.text) or not (its_role is Role.PROSE or is_first_line):
+        if is_ended(last.text):
             return []
-        return self._through_formula(index) or self._after_break(index) or self._orphan(index)
+        is_first_line = its_role is Role.FRAGMENT and block.is_column and block.reaches_edge
+        if its_role is not Role.PROSE and not is_first_line:
+            return self._next_words(index)
+        found = self._through_formula(index) or self._after_break(index)
+        return found or self._next_words(index) or self._orphan(index)
+
+    def _next_words(self, index: int) -> list[int]:
+        """The very next block, if its words alone show that it finishes this one's sentence."""
+        last, found = self._blocks[index].lines[-1], index + 1
+        if found == len(self._blocks) or found in self._taken or self._roles[index] is Role.ASIDE:
+            return []
+        first, end = self._blocks[found].lines[0], self._blocks[found].lines[-1]
+        is_open = is_wide(last) and last.text[-1].islower() and last.bold == first.bold
+        is_rest = self._roles[found] is Role.PROSE and is_ended(end.text) and same_size(last, first)
+        return [found] if is_open and is_rest and reads_on(last, first) else []
 
     def _ahead(self, index: int) -> Iterator[int]:
         """The blocks that may come next. One above this in its column was only drawn later."""
@@ -97,11 +111,10 @@ class Flow:
             return []
         for found in self._ahead(index):
             first = self._blocks[found].lines[0]
-            follows_figure = self._roles[found - 1] in (Role.ASIDE, Role.FRAGMENT)
             is_alike = self._roles[found] is Role.PROSE and same_size(last, first)
-            is_even = abs(first.ems - last.ems) < INDENT
-            if follows_figure and is_alike and is_even and reads_on(last, first):
-                return [found]
+            if is_alike and len(self._blocks[found].lines) > 1 and first.ems > last.ems * _AS_WIDE:
+                follows_figure = self._roles[found - 1] in (Role.ASIDE, Role.FRAGMENT)
+                return [found] if follows_figure and reads_on(last, first) else []
         return []
 
 

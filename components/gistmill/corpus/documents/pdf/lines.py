@@ -5,9 +5,11 @@ from bisect import insort
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 from unicodedata import normalize
+
+import regex
 
 from gistmill.corpus.documents.cues import LIST_ITEM, SECTION_NUMBER, UNSPACED
 from gistmill.corpus.documents.pdf.characters import UNKNOWN
@@ -20,6 +22,7 @@ _SPACE = 0.12
 _THIN_SPACE = 0.03
 _HAN_SPACE = 0.7  # Chinese characters are spread by less, to fill a line
 _GAP = 0.9  # more than a space, though a justified line may stretch its spaces this far
+_HAN_GAP = 1.2  # a Chinese space is one em
 _WIDE_GAP = 3.0
 _ALIGNED = 0.1
 _RAISED = 0.2
@@ -28,9 +31,11 @@ _SUPERSCRIPT = 0.85  # its size, at most
 _BAND = 12  # points; neighbours are looked up by bands of the page's height
 _MOST_NEIGHBOURS = 50  # in a band, which bounds the work on a crowded page such as a map
 _RECENT_LINES = 8
+_FAIR_PART = 0.4  # of the width that is in the commonest size
 _LONGEST_UNIT = 3  # letters, as in "km"
 _NOTE_MARK = re.compile(r"(?:\d{1,3}|[*†‡])(?:[,–-]\d{1,3})*")
 _BEFORE_NOTE_MARK = '.,;:!?”’"。，；'
+_SENTENCE_START = regex.compile(r"\p{Lu}\p{Ll}*,? \p{Ll}")
 _STRAY = re.compile(r"[,.;:!?，。、；：！？]+")
 _BOTH_UNSPACED = re.compile(f"[{UNSPACED}]{{2}}")
 _FIRST_WORD = re.compile(f"[“（《]?[{UNSPACED}][，。、；：？！”）》]*|[^{UNSPACED}]+")
@@ -51,6 +56,7 @@ class Line:
     first_word: float  # its width
     text_left: float  # where the text starts, after any bullet or number
     bold: bool
+    bold_opening: str
 
     @property
     def ems(self) -> float:
@@ -140,6 +146,8 @@ def _is_space(line: list[Word], word: Word, bands: dict[float, list[Run]]) -> bo
     start, end, em = line[-1].right, word.left, word.size
     if len(line) <= 2 and _is_marker("".join(word.text for word in line)):
         return True
+    if end - start < _HAN_GAP * em and _BOTH_UNSPACED.match(line[-1].text[-1] + word.text):
+        return True
     band = word.baseline // _BAND
     neighbours = [
         run
@@ -177,6 +185,7 @@ def _line(words: list[Word], page: int) -> Line:
         first_word=share * (first.right - first.left),
         text_left=words[1].left if is_item else first.left,
         bold=main.bold and all(word.bold for word in words if word.text[0].isalpha()),
+        bold_opening=_bold_opening(words),
     )
 
 
@@ -188,11 +197,20 @@ def _space(before: Word, word: Word) -> str:
 
 
 def _main_word(words: list[Word]) -> Word:
-    """The widest of the words in the line's commonest size."""
+    """The widest word in the line's own size: the largest that a fair part of the line is in."""
     widths: dict[float, float] = defaultdict(float)
     for word in words:
         widths[word.size] += word.right - word.left
-    return max(words, key=lambda word: (widths[word.size], word.right - word.left))
+    least = _FAIR_PART * max(widths.values())
+    size = max(size for size, width in widths.items() if width >= least)
+    return max((word for word in words if word.size == size), key=lambda w: w.right - w.left)
+
+
+def _bold_opening(words: list[Word]) -> str:
+    """Words in bold before a plain one with a capital, as in "**Results** The yield rose"."""
+    bold = [word.text for word in takewhile(lambda word: word.bold, words)]
+    rest = "".join(word.text + " " for word in words[len(bold) : len(bold) + 2])
+    return " ".join(bold) if len(bold) > 1 and _SENTENCE_START.match(rest) else ""
 
 
 def _is_note_mark(word: Word, before: Word) -> bool:

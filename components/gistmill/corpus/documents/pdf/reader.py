@@ -1,5 +1,6 @@
 """From a PDF's words to its paragraphs, by way of lines and blocks."""
 
+from itertools import chain
 from pathlib import Path
 
 from gistmill.corpus.documents.cues import RUN_IN_HEADING
@@ -8,7 +9,7 @@ from gistmill.corpus.documents.pdf.flow import Flow
 from gistmill.corpus.documents.pdf.furniture import without_furniture
 from gistmill.corpus.documents.pdf.hyphens import Joiner
 from gistmill.corpus.documents.pdf.layout import Layout
-from gistmill.corpus.documents.pdf.lines import Page, page_lines
+from gistmill.corpus.documents.pdf.lines import Line, Page, page_lines
 from gistmill.corpus.documents.pdf.roles import are_labels
 from gistmill.corpus.documents.pdf.scans import refuse_scans
 from gistmill.corpus.documents.pdf.words import read_pages
@@ -32,15 +33,20 @@ def pdf_paragraphs(path: Path) -> list[Paragraph]:
     texts = [[line.text for line in lines] for lines in paragraphs]
     joined = map(Joiner(texts).join, texts)
     labelled = map(Paragraph, joined, are_labels(paragraphs, layout))
-    return without_references(part for whole in labelled for part in _split_heading(whole))
+    parts = map(_split_heading, labelled, paragraphs)
+    return without_references(chain.from_iterable(parts))
 
 
-def _split_heading(paragraph: Paragraph) -> list[Paragraph]:
-    heading = RUN_IN_HEADING.match(paragraph.text)
-    if heading is None:
+def _split_heading(paragraph: Paragraph, lines: list[Line]) -> list[Paragraph]:
+    """Parts a paragraph from a heading at the start of its first line."""
+    text, bold = paragraph.text, lines[0].bold_opening
+    if numbered := RUN_IN_HEADING.match(text):
+        end = numbered.end()
+    elif bold[-1:].isalpha() and text.startswith(bold):
+        end = len(bold)
+    else:
         return [paragraph]
-    rest = paragraph._replace(text=paragraph.text[heading.end() :])
-    return [Paragraph(heading[0].rstrip(), is_label=True), rest]
+    return [Paragraph(text[:end].rstrip(), True), paragraph._replace(text=text[end:].lstrip())]
 
 
 def _pages(path: Path) -> list[Page]:

@@ -26,6 +26,7 @@ _WORD = re.compile(
 _OPERATOR = re.compile(r"[=＝≤≥≠≈∈∑∫∂{}\ufffd]|<-|//|\w\(\w*\)|\);")
 _STOP_INSIDE = re.compile(rf"[a-zà-ỹ]{{3}}[.!?] [A-ZĐ]\w* |[。！？]|[{HAN}]．")
 _COMMA_INSIDE = re.compile(rf"[{HAN}]{{3}}，|[a-zà-ỹ]{{2}}, [a-zà-ỹ]")
+_NAMED_PART = re.compile(r"(?:Step|Chapter|Part|Bước|Chương|Phần) \w{1,4}[:.]")
 _NUMERAL = re.compile(r"[\da-zđ①-⑳ ]")
 _COMMENT = re.compile(r"//|/\*|[;{}] ?[%#]")  # in code
 
@@ -96,6 +97,8 @@ def _reads_as_heading(text: str, words: list[str], line_count: int) -> bool:
         return not _STOP_INSIDE.search(text) and (
             len(words) <= _LONGEST_HEADING or not is_paused(text)
         )
+    if len(words) <= _LONGEST_HEADING and (text[-1] in "?？" or _NAMED_PART.match(text)):
+        return True
     if line_count > 1 or _COMMA_INSIDE.search(text):
         return False
     return _is_numbered(text) or len(words) < _SHORTEST_SENTENCE or all(map(str.isupper, words))
