@@ -26,6 +26,13 @@ class Text(NamedTuple):
     bold: bool = False
 
 
+class Rule(NamedTuple):
+    left: float
+    right: float
+    y: float
+    words: str = ""
+
+
 def column(lines, x=60, y=150, size=10, leading=LEADING):
     """Lines one under another. An empty line leaves a gap, and spaces indent."""
     return [
@@ -40,7 +47,7 @@ def wrapped(paragraph, width=60):
 
 
 def write_pdf(path, *pages, locked=False):
-    """Each page is a list of `Text`, drawn in that order, or None for a scan."""
+    """Each page is a list of `Text` and `Rule`, drawn in that order, or None for a scan."""
     letters = sorted({letter for page in pages for text in page or () for letter in text.words})
     codes = {letter: code for code, letter in enumerate(letters, 33)}
     pairs = "".join(f"<{code:02x}><{c.encode('utf-16-be').hex()}>" for c, code in codes.items())
@@ -82,6 +89,8 @@ def _stream(content):
 
 
 def _drawn(text, codes):
+    if isinstance(text, Rule):
+        return f"{text.left} {HEIGHT - text.y} {text.right - text.left} 0.5 re f"
     cos, sin = math.cos(math.radians(text.degrees)), math.sin(math.radians(text.degrees))
     matrix = f"{cos:.3f} {sin:.3f} {-sin:.3f} {cos:.3f} {text.x} {HEIGHT - text.y}"
     string = bytes(codes[letter] for letter in text.words).hex()

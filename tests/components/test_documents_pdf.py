@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from document_files import Text, column, wrapped, write_pdf
+from document_files import Rule, Text, column, wrapped, write_pdf
 from gistmill import GistmillError
 from gistmill.corpus.documents import read_document
 from gistmill.corpus.documents.pdf import words
@@ -76,6 +76,7 @@ def test_the_items_of_a_list_stay_apart(read):
         ("co-", "operation", "Such co-operation pays.", "co-operation"),
         ("wind-", "fall", "A windfall in the wind may fall.", "windfall"),
         ("frost-", "proof", "A frost is the proof.", "frost-proof"),
+        ("harvest-", "related", "The harvest was late.", "harvest-related"),
         ("anti-", "Tolby", "", "anti-Tolby"),
         ("2031-", "2032", "", "2031-2032"),
     ],
@@ -233,6 +234,21 @@ def test_the_space_after_an_articles_number_is_no_gutter(read):
         Text("共同决定。", 60, 182),
     ]
     assert read(page) == ["第一条 茶园归全村所有。", "第二条 采茶的时间由村民会议共同决定。"]
+
+
+def test_a_tables_rule_ends_a_cell_and_an_underline_does_not(read):
+    lines = ["The picker empties each full bag into a crate", "and stacks the crates by the gate."]
+    assert read([*column(lines), Rule(60, 285, 152)]) == [" ".join(lines)]
+    assert read([*column(lines), Rule(55, 300, 152)]) == [lines[1]]
+
+
+def test_a_subscript_under_a_superscript_stays_in_its_line(read):
+    page = [Text("The weight w", 60, 150), Text("k", 120, 146, size=7), Text("i", 120, 153, size=7)]
+    assert read([*page, Text("is in tonnes.", 128, 150)]) == ["The weight wki is in tonnes."]
+
+
+def test_a_body_that_runs_off_the_page_is_still_read(read):
+    assert read([Text("Orchard", 60, 100), *column(wrapped(ORCHARD), x=700)]) == [ORCHARD]
 
 
 def test_references_are_left_out_and_an_appendix_is_not(read):

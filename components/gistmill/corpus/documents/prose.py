@@ -9,7 +9,9 @@ from typing import NamedTuple
 from gistmill.corpus.documents.cues import ENDED, LIST_ITEM, PAUSED, UNSPACED
 from gistmill.corpus.files import within_limit
 
-_LEAST_PROSE = 0.2  # of the characters; with less, the labels are the content, as in an outline
+# With less prose than both of these, the labels are the content, as in an outline or a form.
+_LEAST_SHARE = 0.2
+_LEAST_CHARACTERS = 2000
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 
 
@@ -22,7 +24,7 @@ def body_text(paragraphs: Iterable[Paragraph], path: Path) -> str:
     """The paragraphs, with a blank line between them."""
     found = [paragraph for paragraph in paragraphs if paragraph.text]
     prose = [paragraph for paragraph in found if not paragraph.is_label]
-    kept = prose if _size(prose) >= _LEAST_PROSE * _size(found) else found
+    kept = prose if _size(prose) >= min(_LEAST_SHARE * _size(found), _LEAST_CHARACTERS) else found
     return within_limit("\n\n".join(paragraph.text for paragraph in kept), path)
 
 

@@ -80,7 +80,7 @@ def _starts_anew(line: Line, below: Line) -> bool:
 def _wraps(block: Block, below: Line, layout: Layout) -> bool:
     """Whether the line below a block continues it."""
     line = block.lines[-1]
-    if LEADER.search(line.text):
+    if line.ends_cell or LEADER.search(line.text):
         return False
     is_close, full = layout.is_close(line, below), is_full(line, below, block.edge)
     is_alike = same_size(line, below)

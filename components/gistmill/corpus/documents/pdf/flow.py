@@ -45,7 +45,7 @@ class Flow:
         """The blocks that continue this one."""
         block, its_role = self._blocks[index], self._roles[index]
         last = block.lines[-1]
-        if is_ended(last.text):
+        if is_ended(last.text) or (last.ends_cell and not block.reaches_edge):
             return []
         is_first_line = its_role is Role.FRAGMENT and block.is_column and block.reaches_edge
         if its_role is not Role.PROSE and not is_first_line:
@@ -59,7 +59,12 @@ class Flow:
         if found == len(self._blocks) or found in self._taken or self._roles[index] is Role.ASIDE:
             return []
         first, end = self._blocks[found].lines[0], self._blocks[found].lines[-1]
-        is_open = is_wide(last) and last.text[-1].islower() and last.bold == first.bold
+        is_open = (
+            is_wide(last)
+            and not last.ends_cell
+            and last.text[-1].islower()
+            and last.bold == first.bold
+        )
         is_rest = self._roles[found] is Role.PROSE and is_ended(end.text) and same_size(last, first)
         return [found] if is_open and is_rest and reads_on(last, first) else []
 
@@ -126,6 +131,8 @@ def _is_cell(block: Block, prose: Line) -> bool:
 
 def _continues(block: Block, other: Block, past_heading: bool) -> bool:
     last, first = block.lines[-1], other.lines[0]
+    if last.ends_cell and first.page == last.page:
+        return False
     full = block.is_column and is_full(last, first, block.edge)
     is_adjacent = last.page == first.page and is_under(first, last)
     is_parted = past_heading or is_adjacent or is_paused(last.text)

@@ -9,6 +9,7 @@ from gistmill.corpus.documents.prose import separator
 _LETTERS = "[A-Za-zÀ-ÖØ-öø-ɏḀ-ỿ]{1,40}"
 _WORD = re.compile(f"{_LETTERS}(?:-{_LETTERS}){{,8}}")
 _HYPHENS = "-‐－⁃\u00ad"
+_LONG_PART = 6  # letters; few prefixes and suffixes have as many
 _SHORTEST_PART = 3  # letters; a shorter one, such as "in", is as likely to be a syllable
 
 
@@ -35,7 +36,7 @@ class Joiner:
         """The line as it stands before the next one."""
         if parts := _broken_word(line, following):
             return line[:-1] + ("-" if self._is_compound(*parts) else "")
-        if line[-1] in _HYPHENS + "–—/" and line[-2:-1].isalnum():
+        if line[-1] in _HYPHENS + "–—/" and line[-2:-1].isalnum() and "://" not in following[:8]:
             return line
         return line + separator(line, following)
 
@@ -46,6 +47,8 @@ class Joiner:
         if kept or closed:
             return kept > closed
         if self._keeps_hyphens or after[0].isupper() != before[-1].isupper():
+            return True
+        if head in self._counts and min(len(head), len(tail)) >= _LONG_PART:
             return True
         is_long = min(len(head), len(tail)) >= _SHORTEST_PART or "-" in before + after
         return is_long and head in self._counts and tail in self._counts

@@ -28,14 +28,15 @@ _ALIGNED = 0.1
 _RAISED = 0.2
 _SUPERSCRIPT = 0.85  # its size, at most
 
-_BAND = 12  # points; neighbours are looked up by bands of the page's height
-_MOST_NEIGHBOURS = 50  # in a band, which bounds the work on a crowded page such as a map
+BAND = 12  # points; neighbours are looked up by bands of the page's height
+MOST_NEIGHBOURS = 50  # in a band, which bounds the work on a crowded page such as a map
 _RECENT_LINES = 8
 _FAIR_PART = 0.4  # of the width that is in the commonest size
 _LONGEST_UNIT = 3  # letters, as in "km"
 _NOTE_MARK = re.compile(r"(?:\d{1,3}|[*†‡])(?:[,–-]\d{1,3})*")
 _BEFORE_NOTE_MARK = '.,;:!?”’"。，；'
 _SENTENCE_START = regex.compile(r"\p{Lu}\p{Ll}*,? \p{Ll}")
+_ONE_WORD_HEADING = re.compile("[A-Z]{6,}|Abstract|Summary")
 _STRAY = re.compile(r"[,.;:!?，。、；：！？]+")
 _BOTH_UNSPACED = re.compile(f"[{UNSPACED}]{{2}}")
 _FIRST_WORD = re.compile(f"[“（《]?[{UNSPACED}][，。、；：？！”）》]*|[^{UNSPACED}]+")
@@ -57,6 +58,7 @@ class Line:
     text_left: float  # where the text starts, after any bullet or number
     bold: bool
     bold_opening: str
+    ends_cell: bool = False
 
     @property
     def ems(self) -> float:
@@ -79,10 +81,12 @@ def page_lines(words: list[Word], page: int) -> list[Line]:
     runs = list(_runs(words))
     bands = defaultdict(list)
     for run in runs:
-        bands[run[0].baseline // _BAND].append(run)
+        bands[run[0].baseline // BAND].append(run)
     lines: list[list[Word]] = []
     for run in runs:
-        if lines and _follows(lines[-1][-1], run[0]) and _is_space(lines[-1], run[0], bands):
+        # A subscript under a superscript is level with neither it nor the next word.
+        base = max(reversed(lines[-1][-3:]), key=lambda word: word.size) if lines else None
+        if base and _follows(base, run[0]) and _is_space(lines[-1], run[0], bands):
             lines[-1] += run
         elif line := next((line for line in lines[-_RECENT_LINES:] if _holds(line, run)), None):
             line[:] = sorted(line + run, key=lambda word: word.left)
@@ -100,11 +104,11 @@ def _with_punctuation(lines: list[list[Word]]) -> list[list[Word]]:
         else:
             texts.append(line)
             main = _main_word(line)
-            bands[main.baseline // _BAND].append((main, line[0].left, line[-1].right, line))
+            bands[main.baseline // BAND].append((main, line[0].left, line[-1].right, line))
     for mark in strays:
-        band = mark.baseline // _BAND
+        band = mark.baseline // BAND
         for main, left, right, line in [*bands[band], *bands[band + 1], *bands[band - 1]][
-            :_MOST_NEIGHBOURS
+            :MOST_NEIGHBOURS
         ]:
             is_level = -_RAISED < (main.baseline - mark.baseline) / main.size < 1
             if is_level and left < mark.left < right + _WIDE_GAP * main.size / 2:
@@ -135,7 +139,7 @@ def _holds(line: list[Word], run: Run) -> bool:
     em = max(first.size, last.size, run[0].size)
     is_level = abs(first.baseline - run[0].baseline) < _SAME_ROW * em
     touches = run[0].left < last.right + _GAP * em and run[-1].right > first.left - _GAP * em
-    if not (is_level and touches and len(line) < _MOST_NEIGHBOURS):
+    if not (is_level and touches and len(line) < MOST_NEIGHBOURS):
         return False
     middle = (run[0].left + run[0].right) / 2
     return not any(word.left < middle < word.right and word.text.isalpha() for word in line)
@@ -148,11 +152,11 @@ def _is_space(line: list[Word], word: Word, bands: dict[float, list[Run]]) -> bo
         return True
     if end - start < _HAN_GAP * em and _BOTH_UNSPACED.match(line[-1].text[-1] + word.text):
         return True
-    band = word.baseline // _BAND
+    band = word.baseline // BAND
     neighbours = [
         run
         for offset in range(-3, 4)
-        for run in bands.get(band + offset, [])[:_MOST_NEIGHBOURS]
+        for run in bands.get(band + offset, [])[:MOST_NEIGHBOURS]
         if _SAME_ROW * em < abs(run[0].baseline - word.baseline) < _NEXT_ROW * em
     ]
     if any(run[0].left < start and run[-1].right > end for run in neighbours):
@@ -210,7 +214,8 @@ def _bold_opening(words: list[Word]) -> str:
     """Words in bold before a plain one with a capital, as in "**Results** The yield rose"."""
     bold = [word.text for word in takewhile(lambda word: word.bold, words)]
     rest = "".join(word.text + " " for word in words[len(bold) : len(bold) + 2])
-    return " ".join(bold) if len(bold) > 1 and _SENTENCE_START.match(rest) else ""
+    is_phrase = len(bold) > 1 or any(map(_ONE_WORD_HEADING.fullmatch, bold))
+    return " ".join(bold) if is_phrase and _SENTENCE_START.match(rest) else ""
 
 
 def _is_note_mark(word: Word, before: Word) -> bool:

@@ -12,6 +12,7 @@ from gistmill.corpus.documents.pdf.layout import Layout
 from gistmill.corpus.documents.pdf.lines import Line, Page, page_lines
 from gistmill.corpus.documents.pdf.roles import are_labels
 from gistmill.corpus.documents.pdf.scans import refuse_scans
+from gistmill.corpus.documents.pdf.tables import mark_cell_ends
 from gistmill.corpus.documents.pdf.words import read_pages
 from gistmill.corpus.documents.prose import Paragraph, body_text
 from gistmill.corpus.documents.references import without_references
@@ -50,7 +51,9 @@ def _split_heading(paragraph: Paragraph, lines: list[Line]) -> list[Paragraph]:
 
 
 def _pages(path: Path) -> list[Page]:
-    return [
-        Page(page_lines(page.words, number), page.height, page.has_graphics)
-        for number, page in enumerate(read_pages(path), 1)
-    ]
+    pages = []
+    for number, page in enumerate(read_pages(path), 1):
+        lines = page_lines(page.words, number)
+        mark_cell_ends(lines, page.rules)
+        pages.append(Page(lines, page.height, page.has_graphics))
+    return pages

@@ -61,6 +61,8 @@ def role(lines: list[Line], layout: Layout) -> Role:
         return Role.PROSE
     if all(map(layout.stands_out, lines)) and _reads_as_heading(text, words, len(lines)):
         return Role.FRAGMENT if layout.is_small(lines[0]) else Role.HEADING
+    if len(words) < _SHORTEST_SENTENCE and text[-1] in ":：" and _is_numbered(text):
+        return Role.HEADING
     if is_ended(text) or is_paused(text) or _STOP_INSIDE.search(text):
         return Role.PROSE
     return _role_without_stop(text, words, lines, layout, is_wordy)
@@ -70,6 +72,8 @@ def _role_without_stop(
     text: str, words: list[str], lines: list[Line], layout: Layout, is_wordy: bool
 ) -> Role:
     """It is a sentence only if it looks like one in every other way."""
+    if lines[-1].ends_cell and len(words) <= _LONGEST_HEADING:
+        return Role.FRAGMENT
     has_comma = bool(_COMMA_INSIDE.search(text))
     if not (has_comma and lines[0].is_chinese):  # a Chinese heading has none
         if DIVISION.match(text):

@@ -39,6 +39,8 @@ _WORD = re.compile(
 _BOLD = re.compile(rb"(?i)bold|black|demi|medi\b|bx\d|simhei")
 _QUARTER_TURN = math.pi / 2
 _MOST_SLANT = math.radians(5)  # a watermark has more
+_LEAST_SHOWN = 0.1  # of the words; with fewer on the page, the body has run off it
+_THICKEST_RULE = 3  # points
 _LEAST_SIZE = 0.25  # of a character's height; a bitmap font states less than its true size
 
 T = TypeVar("T")
@@ -57,10 +59,20 @@ class Word(NamedTuple):
     bold: bool
     after: str  # the character before it, which is a space or a line break where PDFium saw one
     turns: int  # quarter turns
+    on_page: bool
+
+
+class Rule(NamedTuple):
+    """A horizontal line, such as a table's."""
+
+    left: float
+    right: float
+    y: float
 
 
 class PageWords(NamedTuple):
     words: list[Word]  # in the order in which they were drawn
+    rules: list[Rule]
     height: float
     has_graphics: bool
 
@@ -104,21 +116,33 @@ def _open(path: Path) -> pdfium.PdfDocument:
 
 
 def _page_words(page: pdfium.PdfPage) -> PageWords:
-    """Leaves out words that run across the rest, such as a stamp along the margin."""
+    """Leaves out words that are unlike most: a stamp along the margin, or text that is cropped."""
     frames = [_turned(page.get_bbox(), turns) for turns in range(4)]
     with closing(page.get_textpage()) as text_page:
         words = list(_words(text_page.raw, frames))
     counts = Counter(word.turns for word in words)
     turns = max(counts, key=counts.__getitem__, default=0)
-    _, top, _, bottom = frames[turns]
-    upright = [word for word in words if word.turns == turns]
+    words = [word for word in words if word.turns == turns]
+    if len(shown := [word for word in words if word.on_page]) >= _LEAST_SHOWN * len(words):
+        words = shown
     drawn = (raw.FPDFPage_GetObject(page, i) for i in range(raw.FPDFPage_CountObjects(page)))
-    has_graphics = any(raw.FPDFPageObj_GetType(item) != raw.FPDF_PAGEOBJ_TEXT for item in drawn)
-    return PageWords(upright, bottom - top, has_graphics)
+    graphics = [item for item in drawn if raw.FPDFPageObj_GetType(item) != raw.FPDF_PAGEOBJ_TEXT]
+    _, top, _, bottom = frame = frames[turns]
+    return PageWords(words, list(_rules(graphics, frame, turns)), bottom - top, bool(graphics))
+
+
+def _rules(graphics: list[ctypes.c_void_p], frame: Box, turns: int) -> Iterator[Rule]:
+    bounds = [ctypes.c_float() for _ in range(4)]
+    for item in graphics:
+        if raw.FPDFPageObj_GetBounds(item, *bounds):
+            left, bottom, right, top = (bound.value for bound in bounds)
+            left, top, right, bottom = _turned((left, bottom, right, top), turns)
+            if bottom - top < _THICKEST_RULE < right - left:
+                yield Rule(left - frame[0], right - frame[0], bottom - frame[1])
 
 
 def _words(text_page: ctypes.c_void_p, frames: list[Box]) -> Iterator[Word]:
-    """Those that aren't slanted or off the page. `frames` has the page's box at each turn."""
+    """Those that aren't slanted. `frames` has the page's box at each turn."""
     count = raw.FPDFText_CountChars(text_page)
     characters = "".join([chr(raw.FPDFText_GetUnicode(text_page, i)) for i in range(count)])
     for match in _WORD.finditer(characters):
@@ -141,8 +165,6 @@ def _word(text_page: ctypes.c_void_p, match: re.Match[str], frames: list[Box]) -
     if right < left:  # it runs from right to left
         left, right = last_left, left
     page_left, page_top, page_right, page_bottom = frames[turns]
-    if right < page_left or left > page_right or not page_top <= baseline <= page_bottom:
-        return None
     if match.string[end : end + 1] == " " and not raw.FPDFText_IsGenerated(text_page, end):
         right = min(right, _origin(text_page, end, turns)[0])  # italics lean over a space
     if text[-1] == _LINE_END_HYPHEN and raw.FPDFText_IsHyphen(text_page, end - 1):
@@ -157,6 +179,7 @@ def _word(text_page: ctypes.c_void_p, match: re.Match[str], frames: list[Box]) -
         bold=_is_bold(text_page, middle),
         after=match.string[start - 1],
         turns=turns,
+        on_page=page_left <= right and left <= page_right and page_top <= baseline <= page_bottom,
     )
 
 
