@@ -3,9 +3,11 @@
 import pytest
 
 import gistmill
+from gistmill.methods.base import Training
 from gistmill.record import Record
 from gistmill.source import Source
 from gistmill.text.markup import plain_text
+from stories import sources
 
 PLAIN = """Storm shuts the pier
 
@@ -46,6 +48,13 @@ def test_the_summary_is_the_same_and_its_sentences_are_slices(method, length):
     summary = gistmill.summarize(HTML, method=method, **length)
     assert summary == gistmill.summarize(PLAIN, method=method, **length)
     assert all(s.text == HTML[s.start : s.end] for s in summary.sentences)
+
+
+def test_a_trained_gist_rates_the_same_sentences_alike():
+    model = gistmill.Summarizer.untrained("gist")
+    model.method.fit(Training(sources(20)))
+    html, plain = (model.summarize(text, sentences=9).sentences for text in (HTML, PLAIN))
+    assert [s.score for s in html] == [s.score for s in plain]
 
 
 def test_a_slice_runs_from_the_first_character_to_the_last():

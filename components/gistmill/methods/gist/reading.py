@@ -1,7 +1,6 @@
 """What can be seen in a record without any training."""
 
 from functools import cached_property
-from itertools import pairwise
 
 import numpy as np
 
@@ -9,7 +8,7 @@ from gistmill.cells import changes
 from gistmill.methods.gist import spelling
 from gistmill.methods.gist.grams import Grams
 from gistmill.source import Source
-from gistmill.text.lines import is_ended
+from gistmill.text.stops import is_ended
 
 _LONGEST_HEADING = 10  # tokens
 
@@ -37,10 +36,7 @@ class Reading:
     @cached_property
     def opens(self) -> np.ndarray:
         """Whether each sentence opens a paragraph."""
-        documents = self.source.record.documents
-        pairs = pairwise(self.source.sentences)
-        breaks = ["\n" in documents[b.document][a.end : b.start] for a, b in pairs]
-        return np.array([True, *breaks]) | (self.position == 0)
+        return np.array([sentence.opens_paragraph for sentence in self.source.sentences])
 
     @cached_property
     def first(self) -> np.ndarray:
