@@ -12,6 +12,6 @@ def digest(*parts: Any) -> str:
     return hashlib.sha256(data.encode(errors="surrogatepass")).hexdigest()[:16]
 
 
-def checksum(path: Path) -> str:
+def checksum(path: Path, algorithm: str = "sha256") -> str:
     with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+        return hashlib.file_digest(file, algorithm).hexdigest()

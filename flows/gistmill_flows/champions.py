@@ -1,14 +1,14 @@
 """Promotion, rollback and comparison in a workspace."""
 
-import json
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from gistmill.errors import GistmillError
 from gistmill.record import Record
-from gistmill_flows.data.versions import POINTER, adopt
-from gistmill_flows.files import check_page_name, write_text
+from gistmill_flows.data.versions import latest_version
+from gistmill_flows.files import PRIVATE, write_text
+from gistmill_flows.outputs import check_page
 from gistmill_flows.settings import Settings
 from gistmill_flows.webhook import notify
 from gistmill_flows.workspace import Workspace
@@ -36,7 +36,7 @@ def promote(
     except promotion.Refused as refusal:
         notify(place, "refused", name, version, str(refusal))
         raise
-    notify(place, "promoted", name, version, move.reason)
+    notify(place, "promoted", name, move.after, move.reason)
     return move
 
 
@@ -64,8 +64,9 @@ def compare(
     """Judges `b` against `a` as the gate would, and writes a page. Each is a number or an alias."""
     from gistmill_flows.reports.pages import comparison_page, score_table
 
-    check_page_name(out)
     place = Workspace.open(workspace)
+    if out:
+        check_page(Path(out), place)
     models, rules = Models(place.store()), gate_rules(place.settings(), name)
     references = [f"{name}{'/' if str(each).isdigit() else '@'}{each}" for each in (a, b)]
     first, second = (models.load(*models.resolve(reference)) for reference in references)
@@ -73,18 +74,16 @@ def compare(
     if not (verdict.rival and verdict.challenger):
         raise GistmillError(verdict.reason)
     numbers = f"{first.summarizer.version}-and-{second.summarizer.version}"
-    page = out or place.state / "reports" / f"{name}-{numbers}.html"
-    write_text(page, comparison_page(verdict.rival, verdict.challenger, verdict.reason))
+    page = Path(out) if out else place.state / "reports" / f"{name}-{numbers}.html"
+    write_text(page, comparison_page(verdict.rival, verdict.challenger, verdict.reason), PRIVATE)
     scores = score_table(verdict.rival, verdict.challenger)
     return {"name": name, "scores": scores, "reason": verdict.reason, "report": str(page)}
 
 
 def _test_records(workspace: Workspace, store: Store, name: str) -> list[Record]:
     """The test split of the name's latest retrain, wherever that ran."""
-    tags = store.client.get_experiment(store.experiment(name)).tags
-    if POINTER not in tags:
+    if not (dataset := latest_version(workspace, store, name)):
         raise GistmillError(f"{name} has no data. Run: gistmill retrain CORPUS --name {name}")
-    dataset = adopt(workspace, name, json.loads(tags[POINTER]))
     dataset.check_out()
     return dataset.records("test")
 

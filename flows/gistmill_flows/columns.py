@@ -11,8 +11,8 @@ from gistmill.corpus import ReadOptions
 from gistmill.corpus.columns import match_columns, missing_column, plain
 from gistmill.corpus.documents import DOCUMENTS
 from gistmill.corpus.files import extension
+from gistmill.corpus.folders import corpus_files
 from gistmill.corpus.formats import READERS, read_rows
-from gistmill.corpus.reader import corpus_files
 from gistmill.errors import GistmillError
 from gistmill_flows.settings import Dataset
 from gistmill_flows.workspace import Workspace
@@ -47,12 +47,17 @@ def shared_columns(dataset: Dataset, paths: Sequence[Path], given: ReadOptions) 
         return {}
     tables = (file for path in paths if path.exists() for file in corpus_files(path))
     if table := next(filter(_is_table, tables), None):
-        # A header is found by its text column, which may be the dataset's or a usual one.
-        for options in (replace(given, **wanted), given):
-            with suppress(GistmillError):
-                present = {plain(c) for row in islice(_columns(table, options), _ROWS) for c in row}
-                return {key: column for key, column in wanted.items() if plain(column) in present}
+        present = first_columns(table, replace(given, **wanted)) or first_columns(table, given)
+        return {key: column for key, column in wanted.items() if plain(column) in present}
     return {}
+
+
+def first_columns(table: Path, options: ReadOptions) -> set[str]:
+    """The plain names in a table's first rows. A header is found only by its text column."""
+    with suppress(GistmillError):
+        rows = islice(_columns(table, options), _ROWS) if _is_table(table) else ()
+        return {plain(column) for row in rows for column in row}
+    return set()
 
 
 def check_columns(corpus: Path, options: ReadOptions) -> None:

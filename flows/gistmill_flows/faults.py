@@ -1,5 +1,6 @@
 """Tells a fault outside the program, which may pass, from a user's mistake and from a bug."""
 
+import sqlite3
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,28 +8,63 @@ from contextlib import contextmanager
 from gistmill.errors import GistmillError
 from gistmill_registry.credentials import describe, redacted
 
+TRY_AGAIN = "Nothing is lost: run the command again when that is mended."
+
+# Their errors are told by module and name, so that nothing heavy is imported here.
 _SERVICES = {"httpx", "mlflow", "optuna", "psycopg", "sqlalchemy", "sqlite3"}
+_LOST_CONNECTIONS = {"httpx.TransportError", "psycopg.OperationalError"}
+_BUSY_STATUSES = {408, 429, 500, 502, 503, 504}
+_BUSY_MLFLOW = {"TEMPORARILY_UNAVAILABLE", "REQUEST_LIMIT_EXCEEDED", "DEADLINE_EXCEEDED"}
+_BUSY_SQLITE = {
+    sqlite3.SQLITE_BUSY,
+    sqlite3.SQLITE_LOCKED,
+    sqlite3.SQLITE_FULL,
+    sqlite3.SQLITE_IOERR,
+}
+_WRONG_PATHS = FileExistsError | FileNotFoundError | IsADirectoryError | NotADirectoryError
 
 
 class Outage(Exception):
     """A tool or a worker failed, in a way that may pass."""
 
 
-def may_pass(error: BaseException) -> bool:
+def is_transient(error: BaseException) -> bool:
+    """Whether the same step may work later: a server is down or busy, or the disk is full."""
+    if isinstance(error, Outage):
+        return True
     if isinstance(error, RuntimeError) and str(error).startswith("Failed to reach API"):
         return True  # Prefect's server
-    origins = {kind.__module__.partition(".")[0] for kind in type(error).__mro__}
-    return isinstance(error, Outage | OSError) or bool(origins & _SERVICES)
+    if status := getattr(getattr(error, "response", None), "status_code", None):
+        return status in _BUSY_STATUSES
+    if isinstance(error, OSError):
+        return not isinstance(error, _WRONG_PATHS | PermissionError)
+    if isinstance(error, sqlite3.Error):
+        return getattr(error, "sqlite_errorcode", 0) & 0xFF in _BUSY_SQLITE
+    if not _from_a_service(error):
+        return False
+    if _class_names(error) & _LOST_CONNECTIONS:
+        return "authentication failed" not in str(error)
+    if cause := error.__cause__ or error.__context__:  # MLflow, Optuna and SQLAlchemy wrap errors
+        return is_transient(cause)
+    return getattr(error, "error_code", None) in _BUSY_MLFLOW
+
+
+def _class_names(error: BaseException) -> set[str]:
+    return {f"{kind.__module__}.{kind.__name__}" for kind in type(error).__mro__}
+
+
+def _from_a_service(error: BaseException) -> bool:
+    return any(name.partition(".")[0] in _SERVICES for name in _class_names(error))
 
 
 def explain(error: Exception) -> str | None:
     """One message for the user. None for an error that looks like a bug."""
     if isinstance(error, GistmillError):
         return str(error)
-    if not may_pass(error):
-        return None
     cause = str(getattr(error, "orig", None) or error).strip().rstrip(".") or type(error).__name__
-    return f"{cause}. Nothing is lost: run the command again when that is mended."
+    if is_transient(error):
+        return f"{cause}. {TRY_AGAIN}"
+    return f"{cause}." if isinstance(error, OSError) or _from_a_service(error) else None
 
 
 @contextmanager
@@ -39,4 +75,4 @@ def without_credentials() -> Iterator[None]:
     except Exception as error:
         if redacted(text := "".join(traceback.format_exception(error))) == text:
             raise
-        raise (Outage if may_pass(error) else GistmillError)(describe(error)) from None
+        raise (Outage if is_transient(error) else GistmillError)(describe(error)) from None

@@ -1,4 +1,4 @@
-"""Prefect's own server, on a socket that the parent opened. `prefect_server` runs this."""
+"""Prefect's own server behind the guard, on a socket that `prefect_server` opened."""
 
 import socket
 import sys
@@ -6,11 +6,19 @@ from pathlib import Path
 
 import uvicorn
 from filelock import FileLock
+from starlette.responses import HTMLResponse
+from starlette.routing import Route
 
+from gistmill_flows.guard import Guard
 from gistmill_flows.startup import collect_rarely
 
 # Prefect can't go on with a schema that was left half made, and such a database holds nothing.
 _UNFINISHED = Path("unfinished")
+# Does what Prefect's login form does, with the password that follows the # in a link from `ui`.
+_SIGN_IN = """<!doctype html><script>
+localStorage.setItem("prefect-password", btoa(location.hash.slice(1)));
+location.replace("/runs");
+</script>"""
 
 
 class _Server(uvicorn.Server):
@@ -31,5 +39,8 @@ if __name__ == "__main__":
     from prefect.server.api.server import create_app
 
     app = create_app(ephemeral=sys.argv[2] == "temporary", final=True)
-    config = uvicorn.Config(app, log_level="error", lifespan="on", timeout_graceful_shutdown=3)
+    app.router.routes.insert(0, Route("/sign-in", lambda request: HTMLResponse(_SIGN_IN)))
+    config = uvicorn.Config(
+        Guard(app), log_level="error", lifespan="on", timeout_graceful_shutdown=3
+    )
     _Server(config).run([socket.socket(fileno=int(sys.argv[1]))])

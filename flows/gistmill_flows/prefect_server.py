@@ -1,82 +1,64 @@
 """Gives flows a Prefect API: the one that the user set, or a server on the workspace's database."""
 
-import os
-import socket
+import secrets
 import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
-from urllib.request import getproxies
 
-from gistmill.errors import GistmillError
+from filelock import FileLock
+
 from gistmill_flows.faults import Outage
-from gistmill_flows.processes import tethered
+from gistmill_flows.files import PRIVATE, write_text
+from gistmill_flows.loopback import start_server
+from gistmill_flows.prefect_client import SECRET, configured_api, using_api, using_configured_api
 from gistmill_flows.workspace import Workspace
 
 _RECORDS_WAIT = 10  # seconds
+# In memory, a lease would die with the server, and the lock that it held would never open.
+_LEASES_ON_DISK = "prefect.server.concurrency.lease_storage.filesystem"
 
 
-def listen(port: int) -> socket.socket:
-    try:
-        return socket.create_server(("127.0.0.1", port))
-    except (OSError, OverflowError) as error:
-        raise GistmillError(f"Port {port} can't be used ({error}). Choose another.") from error
+def server_secret(home: Path) -> str:
+    """The password of the servers on `home`, which only their owner can read."""
+    home.mkdir(parents=True, exist_ok=True)
+    with FileLock(home / "secret.lock"):
+        if not (home / SECRET).exists():
+            write_text(home / SECRET, f"gistmill:{secrets.token_urlsafe()}", PRIVATE)
+    return (home / SECRET).read_text()
 
 
 @contextmanager
 def serve(
     home: Path, port: int = 0, *, full: bool = False
 ) -> Iterator[tuple[str, "subprocess.Popen[Any]"]]:
-    """Starts a server and yields its address at once: requests queue until it is up.
-
-    A `full` one has the UI and runs schedules.
-    """
-    home.mkdir(parents=True, exist_ok=True)
-    _bypass_proxy()
-    with ExitStack() as stack:
-        with listen(port) as listener, (home / "server.log").open("ab") as log:
-            address = f"http://127.0.0.1:{listener.getsockname()[1]}"
-            env = {
-                "PREFECT_HOME": str(home),
-                # Relative, so that no character of the path has to be escaped.
-                "PREFECT_SERVER_DATABASE_CONNECTION_URL": "sqlite+aiosqlite:///prefect.db",
-                "PREFECT_SERVER_CORS_ALLOWED_ORIGINS": address,
-                "PREFECT_SERVER_UI_ENABLED": str(full),
-                "PREFECT_SERVER_UI_API_URL": "/api",
-                "PREFECT_SERVER_UI_STATIC_DIRECTORY": str(home / "ui"),
-                "PREFECT_SERVER_UI_SHOW_PROMOTIONAL_CONTENT": "false",
-                "PREFECT_API_BLOCKS_REGISTER_ON_START": str(full),
-            }
-            arguments = [str(listener.fileno()), "full" if full else "temporary"]
-            options = {"cwd": home, "pass_fds": [listener.fileno()], "stdout": log, "stderr": log}
-            process = stack.enter_context(
-                tethered("gistmill_flows.prefect_app", arguments, env, **options)
-            )
-        yield address, process
-
-
-def _bypass_proxy() -> None:
-    """Prefect's client would send even loopback requests to the user's proxy."""
-    proxies = getproxies()
-    if proxies.keys() - {"no"} and "127.0.0.1" not in (direct := proxies.get("no", "")):
-        os.environ["no_proxy"] = f"{direct},127.0.0.1".lstrip(",")
-
-
-def configured_api() -> str | None:
-    if "prefect" not in sys.modules:
-        return os.environ.get("PREFECT_API_URL")
-    from prefect.settings import get_current_settings
-
-    return get_current_settings().api.url
+    """Starts a server and yields its address. A `full` one has the UI and runs schedules."""
+    env = {
+        "PREFECT_HOME": str(home),
+        "PREFECT_SERVER_API_AUTH_STRING": server_secret(home),
+        # Relative, so that no character of the path has to be escaped.
+        "PREFECT_SERVER_DATABASE_CONNECTION_URL": "sqlite+aiosqlite:///prefect.db",
+        "PREFECT_SERVER_CONCURRENCY_LEASE_STORAGE": _LEASES_ON_DISK,
+        "PREFECT_SERVER_UI_ENABLED": str(full),
+        "PREFECT_SERVER_UI_API_URL": "/api",
+        "PREFECT_SERVER_UI_STATIC_DIRECTORY": str(home / "ui"),
+        "PREFECT_SERVER_UI_SHOW_PROMOTIONAL_CONTENT": "false",
+        "PREFECT_API_BLOCKS_REGISTER_ON_START": str(full),
+    }
+    kind, log = "full" if full else "temporary", home / "server.log"
+    with start_server("gistmill_flows.prefect_app", [kind], env, port, log) as server:
+        yield server
 
 
 @contextmanager
 def connect(workspace: Workspace) -> Iterator[None]:
     """Without a workspace, Prefect's records last only as long as the flow."""
+    if workspace.exists:
+        workspace.make_private()
     with (
         TemporaryDirectory(prefix="gistmill-") as scratch,
         prefect_api(workspace.prefect_home if workspace.exists else Path(scratch)),
@@ -86,16 +68,30 @@ def connect(workspace: Workspace) -> Iterator[None]:
 
 @contextmanager
 def prefect_api(home: Path) -> Iterator[None]:
-    """Points Prefect at a temporary server on `home`, unless it has an API already."""
-    if configured_api():
-        yield
-        return
+    """Points Prefect at `PREFECT_API_URL`, or else at a temporary server on `home`."""
+    if _inside_a_flow():
+        yield  # a subflow belongs on its parent's server
+    elif configured_api():
+        with using_configured_api(home):
+            yield
+    else:
+        with _temporary_server(home):
+            yield
+
+
+def _inside_a_flow() -> bool:
+    context = sys.modules.get("prefect.context")
+    return bool(context and (context.FlowRunContext.get() or context.TaskRunContext.get()))
+
+
+@contextmanager
+def _temporary_server(home: Path) -> Iterator[None]:
     with serve(home) as (address, process):
         # Imported here so that the server starts meanwhile.
         import httpx
-        from prefect.settings import PREFECT_API_URL, PREFECT_HOME, temporary_settings
+        from prefect.settings import temporary_settings
 
-        with temporary_settings({PREFECT_API_URL: f"{address}/api", PREFECT_HOME: home}):
+        with using_api(f"{address}/api", server_secret(home)), temporary_settings({"home": home}):
             try:
                 yield
             except Exception as error:

@@ -16,13 +16,21 @@ _GRACE = 10  # seconds
 
 @contextmanager
 def tethered(
-    module: str, arguments: Sequence[str], env: dict[str, str], **options: Any
+    module: str,
+    arguments: Sequence[str],
+    env: dict[str, str],
+    without: tuple[str, ...] = (),
+    **options: Any,
 ) -> Iterator["subprocess.Popen[Any]"]:
-    """Runs a Python module in a process group of its own, and ends the group on the way out."""
+    """Runs a Python module in a process group of its own, and ends the group on the way out.
+
+    It gets `env`, and this process's variables except those that start with any of `without`.
+    """
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith(without)}
     path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", os.defpath)])
     process = subprocess.Popen(
         [sys.executable, "-P", "-m", module, *arguments],
-        env={**os.environ, "PATH": path, **env},
+        env={**inherited, "PATH": path, **env},
         stdin=subprocess.DEVNULL,
         start_new_session=True,
         **options,

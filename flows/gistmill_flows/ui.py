@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from urllib.parse import quote, urlencode
 
-from gistmill_flows.prefect_server import configured_api, listen
-from gistmill_flows.processes import tethered
+from gistmill_flows.loopback import start_server
+from gistmill_flows.prefect_client import configured_api
+from gistmill_flows.prefect_server import server_secret
 from gistmill_flows.servers import Server, full_prefect, wait_until_up
 from gistmill_flows.workspace import Workspace
 from gistmill_registry.credentials import redacted
@@ -24,9 +25,10 @@ def user_interfaces(
     servers: list[Server] = []
     with ExitStack() as stack:
         if api := configured_api():
-            prefect = redacted(api).removesuffix("/").removesuffix("/api")
+            flows = redacted(api).removesuffix("/").removesuffix("/api") + "/runs"
         else:
             prefect, servers = stack.enter_context(full_prefect(workspace, prefect_port))
+            flows = f"{prefect}/sign-in#{server_secret(workspace.prefect_home)}"
         store = workspace.store()
         if store.uri.startswith("http"):
             mlflow = redacted(store.uri).removesuffix("/")
@@ -35,7 +37,7 @@ def user_interfaces(
             servers.append(server)
         for server in servers:
             wait_until_up(server)
-        yield {**_mlflow_links(mlflow, store), "flows": f"{prefect}/runs"}, servers
+        yield {**_mlflow_links(mlflow, store), "flows": flows}, servers
 
 
 def _mlflow_links(address: str, store: Store) -> dict[str, str]:
@@ -55,21 +57,15 @@ def _mlflow_links(address: str, store: Store) -> dict[str, str]:
 
 @contextmanager
 def _mlflow(workspace: Workspace, uri: str, port: int) -> Iterator[tuple[str, Server]]:
-    with listen(port) as probe:
-        port = probe.getsockname()[1]
-    address, log = f"http://127.0.0.1:{port}", workspace.state / "mlflow-server.log"
-    arguments = ["server", "--host", "127.0.0.1", "--port", str(port), "--workers", "1"]
-    arguments += ["--allowed-hosts", f"127.0.0.1:{port},localhost:{port}", "--no-serve-artifacts"]
-    arguments += ["--default-artifact-root", (workspace.state / "artifacts").as_uri()]
+    from mlflow.server import constants
+
     env = {
-        "MLFLOW_BACKEND_STORE_URI": uri,
+        constants.BACKEND_STORE_URI_ENV_VAR: uri,
+        constants.REGISTRY_STORE_URI_ENV_VAR: uri,
+        constants.ARTIFACT_ROOT_ENV_VAR: (workspace.state / "artifacts").as_uri(),
         "MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false",
         "MLFLOW_ENABLE_AI_GATEWAY": "false",
     }
-    with (
-        log.open("wb") as output,
-        tethered(
-            "mlflow", arguments, env, cwd=workspace.state, stdout=output, stderr=output
-        ) as run,
-    ):
-        yield address, Server(run, f"{address}/health", log)
+    log = workspace.state / "mlflow-server.log"
+    with start_server("gistmill_flows.mlflow_app", [], env, port, log) as (address, process):
+        yield address, Server(process, f"{address}/health", log)

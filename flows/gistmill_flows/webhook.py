@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Literal
 
+from gistmill_flows.loopback import bypass_proxies
 from gistmill_flows.workspace import Workspace
 from gistmill_registry.credentials import describe, redacted
 
@@ -23,6 +24,7 @@ def notify(workspace: Workspace, event: Event, name: str, version: int | None, r
         return
     import httpx
 
+    bypass_proxies()
     reason, subject = redacted(reason), f"{name}/{version}" if version else name
     # Chat tools show `text`, and read <, > and & in it as markup.
     text = html.escape(f"{subject} {event.replace('_', ' ')}: {reason}", quote=False)

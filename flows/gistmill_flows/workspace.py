@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -10,7 +10,9 @@ from urllib.parse import unquote
 
 from gistmill.errors import GistmillError
 from gistmill_flows.code_version import code_version
-from gistmill_flows.files import write_text
+from gistmill_flows.files import make_private, write_text
+from gistmill_flows.loopback import bypass_proxies
+from gistmill_flows.prefect_client import configured_api, using_configured_api
 from gistmill_flows.settings import Settings
 from gistmill_flows.team.locks import shared_lock
 from gistmill_registry.locks import file_lock
@@ -53,6 +55,7 @@ class Workspace:
                 "one with: gistmill retrain CORPUS"
             )
         workspace.settings()
+        workspace.make_private()
         return workspace
 
     @property
@@ -103,7 +106,14 @@ class Workspace:
                 with self.lock("create", "another command that is making the workspace"):
                     if not path.exists():
                         write_text(path, text)
+        self.make_private()
         write_text(self.state / "code-version", code_version())
+
+    def make_private(self) -> None:
+        """The state holds copies of the corpus, so only its owner may read it."""
+        self.state.mkdir(parents=True, exist_ok=True)
+        for path in (self.state, self.root / ".dvc", self._database):
+            make_private(path)
 
     def lock(self, name: str, holder: str) -> AbstractContextManager[None]:
         return file_lock(self.state / "locks" / f"{name}.lock", holder)
@@ -113,8 +123,10 @@ class Workspace:
 
     @contextmanager
     def _team_lock(self, name: str, holder: str) -> Iterator[None]:
-        shared = self._mlflow_server() and os.environ.get("PREFECT_API_URL")
-        with self.lock(name, holder), shared_lock(name) if shared else nullcontext():
+        with self.lock(name, holder), ExitStack() as stack:
+            if self._mlflow_server() and configured_api():
+                stack.enter_context(using_configured_api(self.prefect_home))
+                stack.enter_context(shared_lock(name, holder))
             yield
 
     def store(self, local: bool = False) -> "Store":
@@ -124,7 +136,8 @@ class Workspace:
         def lock(name: str) -> AbstractContextManager[None]:
             return self._team_lock(f"champion-{name}", f"another change to the champion of {name}")
 
-        server = None if local else self._mlflow_server()
+        if server := None if local else self._mlflow_server():
+            bypass_proxies()
         return Store.open(self._database, self.state / "artifacts", lock, server)
 
     @property

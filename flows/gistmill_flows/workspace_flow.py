@@ -11,7 +11,7 @@ from prefect.client.schemas.objects import State, TaskRun
 from prefect.context import FlowRunContext
 from prefect.logging.handlers import APILogHandler
 
-from gistmill_flows.faults import may_pass, without_credentials
+from gistmill_flows.faults import is_transient, without_credentials
 from gistmill_flows.prefect_server import connect
 from gistmill_flows.workspace import Workspace
 
@@ -71,7 +71,7 @@ def step(run_name: str, retries: int = 2) -> Callable[[Callable[P, R]], Task[P, 
 
 
 def _worth_retrying(task: Task[..., Any], task_run: TaskRun, state: State[Any]) -> bool:
-    return isinstance(state.data, Exception) and may_pass(state.data)
+    return isinstance(state.data, Exception) and is_transient(state.data)
 
 
 class _ToPrefect(APILogHandler):

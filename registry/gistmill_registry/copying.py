@@ -6,9 +6,9 @@ from tempfile import TemporaryDirectory
 from mlflow.entities import Param, Run
 
 from gistmill.errors import GistmillError
-from gistmill_registry.history import MODEL_CREATED, read_history
+from gistmill_registry.history import MODEL_CREATED, read_history, recorded_moves
 from gistmill_registry.models import CREATED, Models, timestamp
-from gistmill_registry.packaging import ARTIFACT
+from gistmill_registry.packaging import fetched
 from gistmill_registry.store import Store
 from gistmill_registry.tracking import PARENT, TrackedRun
 
@@ -22,7 +22,7 @@ def copy_model(source: Store, target: Store, name: str) -> None:
     model, models = Models(source).get(name), Models(target)
     origin = str(model.creation_timestamp)
     with target.lock(name):
-        if not models.find(name):
+        if not models.check_ours(name):
             target.client.create_registered_model(name, model.tags | {_ORIGIN: origin})
         copy = models.get(name)
         if copy.tags.get(_ORIGIN) != origin:
@@ -30,27 +30,34 @@ def copy_model(source: Store, target: Store, name: str) -> None:
         if _WHOLE in copy.tags:
             return
         ids: dict[str, str] = {}
-        for experiment in (name, f"{name}.batches"):
-            _copy_runs(source, target, experiment, ids, {})
+        trained = source.client.get_experiment(Models(source).experiment(name))
+        for key, value in trained.tags.items():
+            target.client.set_experiment_tag(target.experiment(name), key, value)
+        batches = source.find_experiment(f"{name}.batches")
+        for original, copy_name in ((trained, name), (batches, f"{name}.batches")):
+            runs = source.runs(original.experiment_id, {}, deleted=True) if original else []
+            _copy_runs(source, runs, target, copy_name, ids, {})
         _copy_versions(source, target, name, ids)
-        stamps = {origin: str(copy.creation_timestamp)}
-        _copy_runs(source, target, f"{name}.promotions", ids, stamps)
+        stamp = {MODEL_CREATED: str(copy.creation_timestamp)}
+        _copy_runs(source, recorded_moves(source, model), target, f"{name}.promotions", ids, stamp)
         for alias, number in Models(source).aliases(name).items():
             models.set_alias(name, alias, number)
         target.client.set_registered_model_tag(name, _WHOLE, "true")
 
 
 def _copy_runs(
-    source: Store, target: Store, name: str, ids: dict[str, str], stamps: dict[str, str]
+    source: Store,
+    runs: list[Run],
+    target: Store,
+    experiment_name: str,
+    ids: dict[str, str],
+    new_tags: dict[str, str],
 ) -> None:
     """Fills `ids` with each run's new id. A run that was copied whole before is kept."""
-    if not (original := source.client.get_experiment_by_name(name)):
+    if not runs:
         return
-    experiment = target.experiment(name)
-    for key, value in original.tags.items():
-        target.client.set_experiment_tag(experiment, key, value)
+    experiment = target.experiment(experiment_name)
     there = {run.data.tags.get(_ORIGIN): run for run in target.runs(experiment, {}, deleted=True)}
-    runs = source.runs(original.experiment_id, {}, deleted=True)
     for run in sorted(runs, key=lambda run: (PARENT in run.data.tags, run.info.start_time)):
         old = run.info.run_id
         copy = there.get(old) or target.client.create_run(
@@ -58,10 +65,7 @@ def _copy_runs(
         )
         ids[old] = copy.info.run_id
         if _WHOLE not in copy.data.tags:
-            tags = _renumbered(run.data.tags, ids)
-            if MODEL_CREATED in tags:
-                tags[MODEL_CREATED] = stamps.get(tags[MODEL_CREATED], tags[MODEL_CREATED])
-            _fill(source, run, TrackedRun(target, copy), tags)
+            _fill(source, run, TrackedRun(target, copy), _renumbered(run.data.tags, ids) | new_tags)
 
 
 def _fill(source: Store, run: Run, copy: TrackedRun, tags: dict[str, str]) -> None:
@@ -82,11 +86,12 @@ def _copy_versions(source: Store, target: Store, name: str, ids: dict[str, str])
     originals, client = Models(source).versions(name), target.client
     last = max(Models(target).versions(name), default=0)
     for number in range(last + 1, max(originals, default=0) + 1):
-        version = originals[min(later for later in originals if later >= number)]
-        run = TrackedRun.get(target, ids[version.run_id or ""])
+        like = min(later for later in originals if later >= number)
+        version = originals[like]
         tags = {CREATED: timestamp(version.creation_timestamp)} | _renumbered(version.tags, ids)
-        uri = f"{run.artifact_uri}/{ARTIFACT}"
-        client.create_model_version(name, uri, run.id, tags, description=version.description)
+        with fetched(source, Models(source).files(name, like)) as folder:
+            run_id = ids.get(version.run_id or "", version.run_id)
+            Models(target).add_version(name, folder, run_id, tags, version.description)
     for number in Models(target).versions(name).keys() - originals.keys():
         client.delete_model_version(name, str(number))
 

@@ -8,13 +8,15 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Literal, cast
 
-from mlflow.entities import Run
+from mlflow.entities import Run, ViewType
+from mlflow.entities.model_registry import RegisteredModel
 
 from gistmill_registry.models import CHAMPION, Models, timestamp
-from gistmill_registry.store import Store
+from gistmill_registry.store import Store, all_pages
 from gistmill_registry.tracking import current_user
 
 MODEL_CREATED = "gistmill.model_created"
+_WAS_CHAMPION = "was_champion"
 
 # `retrain` is an automatic promotion, `promote` a person's, and `manual` a move outside gistmill.
 Action = Literal["retrain", "promote", "rollback", "manual"]
@@ -46,18 +48,24 @@ class History:
         self._tags = {MODEL_CREATED: str(model.creation_timestamp)}
         self._experiment = store.experiment(f"{name}.promotions")
         self.champion = self._models.aliases(name).get(CHAMPION)
-        runs = store.runs(self._experiment, self._tags, deleted=True)
-        runs.sort(key=lambda run: int(run.data.tags["number"]))
+        runs = recorded_moves(store, model)
+        self._last_number = _number(runs[-1]) if runs else 0
         self.moves = [_move(self._settled(run)) for run in runs]
         recorded = self.completed[-1].after if self.completed else None
         if recorded != self.champion:
             reason = "The alias was changed outside gistmill; this is when that was noticed."
             self._finish(self._intend("manual", recorded, self.champion, reason, "unknown"))
+        # The versions carry a mark too, in case someone deletes the runs for good.
+        versions = self._models.versions(name)
+        self._marked = {n for n, version in versions.items() if _WAS_CHAMPION in version.tags}
+        for number in (self.champions - self._marked) & versions.keys():
+            self._mark(number)
 
     def move(self, action: Action, to: int, reason: str) -> Move:
         intent = self._intend(action, self.champion, to, reason, current_user())
         self._models.set_alias(self._name, CHAMPION, to)
         self.champion = to
+        self._mark(to)
         return self._finish(intent)
 
     @property
@@ -68,13 +76,18 @@ class History:
     @property
     def champions(self) -> set[int]:
         """Every version that is or was champion."""
-        return {move.after for move in self.completed if move.after is not None}
+        return {move.after for move in self.completed if move.after is not None} | self._marked
 
     @property
     def paused(self) -> bool:
         """Whether a rollback has stopped automatic promotion, and no person has promoted since."""
         actions = [m.action for m in self.completed if m.action in ("promote", "rollback")]
         return actions[-1:] == ["rollback"]
+
+    def replaced_by_a_person(self, version: int) -> bool:
+        """Whether the last move away from this version was a person's."""
+        away = [m for m in self.completed if m.before == version and m.after != version]
+        return bool(away) and away[-1].action != "retrain"
 
     @property
     def earlier(self) -> list[int]:
@@ -90,11 +103,15 @@ class History:
                 line.append(move.after)
         return line[:-1] if self.champion is not None else line
 
+    def _mark(self, version: int) -> None:
+        self._client.set_model_version_tag(self._name, str(version), _WAS_CHAMPION, "true")
+
     def _intend(
         self, action: Action, before: int | None, after: int | None, reason: str, who: str
     ) -> str:
+        self._last_number += 1
         tags = self._tags | {
-            "number": str(len(self.moves) + 1),
+            "number": str(self._last_number),
             "action": action,
             "from": str(before or ""),
             "to": str(after or ""),
@@ -118,6 +135,19 @@ class History:
             self._client.restore_run(run.info.run_id)
         self._client.set_terminated(run.info.run_id, "FINISHED" if arrived else "KILLED")
         return self._client.get_run(run.info.run_id)
+
+
+def recorded_moves(store: Store, model: RegisteredModel) -> list[Run]:
+    """The runs of a model's moves, in order, under whatever names it has had."""
+    query = "name LIKE '%.promotions'"
+    experiments = all_pages(store.client.search_experiments, ViewType.ALL, 1000, query)
+    ids = [experiment.experiment_id for experiment in experiments]
+    tags = {MODEL_CREATED: str(model.creation_timestamp)}
+    return sorted(store.runs(ids, tags, deleted=True), key=_number)
+
+
+def _number(run: Run) -> int:
+    return int(run.data.tags["number"])
 
 
 @contextmanager

@@ -1,8 +1,11 @@
 """MLflow on a SQLite file and a folder, which may have been moved or copied."""
 
+import shutil
 import sqlite3
 from contextlib import closing
 from pathlib import Path
+
+from mlflow.utils.file_utils import local_file_uri_to_path
 
 # MLflow stores artifact locations as absolute URIs.
 _LOCATIONS = (
@@ -12,11 +15,10 @@ _LOCATIONS = (
     ("model_versions", "source"),
     ("model_versions", "storage_location"),
 )
-
-
-def sqlite_uri(path: Path) -> str:
-    # SQLAlchemy percent-decodes the path, and ends it at a question mark.
-    return "sqlite:///" + str(path).replace("%", "%25").replace("?", "%3F")
+_USED_DEFAULT = """
+    SELECT artifact_location FROM experiments JOIN experiment_tags USING (experiment_id)
+    WHERE experiment_id = 0 AND key = 'gistmill.dataset'
+"""
 
 
 def relocate(database: Path, artifacts: Path) -> None:
@@ -27,9 +29,29 @@ def relocate(database: Path, artifacts: Path) -> None:
         locations = connection.execute("SELECT artifact_location FROM experiments").fetchall()
         roots = {uri.rpartition(tail)[0] + tail for (uri,) in locations if tail in (uri or "")}
         for there in roots - {here}:
-            for table, column in _LOCATIONS:
-                connection.execute(
-                    f"UPDATE {table} SET {column} = :here || substr({column}, length(:there) + 1) "
-                    f"WHERE substr({column}, 1, length(:there)) = :there",
-                    {"here": here, "there": there},
-                )
+            _repoint(connection, there, here)
+        for (there,) in connection.execute(_USED_DEFAULT).fetchall():
+            if not there.startswith(here):
+                _move_default(connection, there, database.parent, artifacts / "Default")
+
+
+def _move_default(connection: sqlite3.Connection, there: str, root: Path, home: Path) -> None:
+    """Release 0.1.0 left a model named `Default` in MLflow's own folder, ./mlruns."""
+    folders = Path(local_file_uri_to_path(there)), root / "mlruns" / "0"
+    if folder := next(filter(Path.is_dir, folders), None):
+        shutil.copytree(folder, home, dirs_exist_ok=True)
+    _repoint(connection, there, home.as_uri())
+
+
+def _repoint(connection: sqlite3.Connection, there: str, here: str) -> None:
+    for table, column in _LOCATIONS:
+        connection.execute(
+            f"UPDATE {table} SET {column} = :here || substr({column}, length(:there) + 1) "
+            f"WHERE substr({column}, 1, length(:there)) = :there",
+            {"here": here, "there": there},
+        )
+
+
+def sqlite_uri(path: Path) -> str:
+    # SQLAlchemy percent-decodes the path, and ends it at a question mark.
+    return "sqlite:///" + str(path).replace("%", "%25").replace("?", "%3F")

@@ -1,8 +1,8 @@
 """A summarizer as an MLflow model: data and the name of a loader, with no pickle and no code."""
 
 import json
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from mlflow.artifacts import download_artifacts
+from mlflow.exceptions import MlflowException
 from mlflow.utils.file_utils import local_file_uri_to_path
 from packaging.requirements import Requirement
 from packaging.version import Version
@@ -24,6 +25,7 @@ from gistmill_registry.store import Store
 from gistmill_registry.tracking import TrackedRun
 
 ARTIFACT = "model"
+PROFILE = "profile.json"
 
 _LOADER = "gistmill_registry.pyfunc"
 _SEEN = "seen.txt"
@@ -36,7 +38,16 @@ class Package:
     seen: frozenset[str]  # keys of the texts that it was trained or tuned on
 
 
-def log_model(run: TrackedRun, summarizer: Summarizer, seen: Iterable[str]) -> None:
+def log_model(
+    run: TrackedRun, summarizer: Summarizer, seen: Iterable[str], profile: Any = None
+) -> None:
+    """`profile` describes the training data, and is kept with the model as JSON."""
+    with TemporaryDirectory(prefix="gistmill-") as scratch:
+        write_model(folder := Path(scratch, ARTIFACT), summarizer, seen, profile)
+        run.client.log_artifacts(run.id, str(folder), ARTIFACT)
+
+
+def write_model(folder: Path, summarizer: Summarizer, seen: Iterable[str], profile: Any) -> None:
     import mlflow.pyfunc
     import pandas as pd
 
@@ -44,8 +55,7 @@ def log_model(run: TrackedRun, summarizer: Summarizer, seen: Iterable[str]) -> N
 
     keys = sorted(set(seen))
     with TemporaryDirectory(prefix="gistmill-") as scratch:
-        data, folder = Path(scratch, "summarizer"), Path(scratch, ARTIFACT)
-        save(summarizer, data)
+        save(summarizer, data := Path(scratch, "summarizer"))
         mlflow.pyfunc.save_model(
             folder,
             loader_module=_LOADER,
@@ -54,15 +64,16 @@ def log_model(run: TrackedRun, summarizer: Summarizer, seen: Iterable[str]) -> N
             input_example=pd.DataFrame([pyfunc.EXAMPLE]),
             pip_requirements=_requirements(summarizer.method.neural),
             metadata={"seen": digest(keys)},
+            # Or MLflow would copy the current folder's pyproject.toml and uv.lock.
+            uv_project_path=scratch,
         )
-        (folder / _SEEN).write_text("\n".join(keys))
-        run.client.log_artifacts(run.id, str(folder), ARTIFACT)
+    (folder / _SEEN).write_text("\n".join(keys))
+    (folder / PROFILE).write_text(json.dumps(profile))
 
 
 def load_package(store: Store, uri: str, label: str) -> Package:
-    with TemporaryDirectory(prefix="gistmill-") as scratch:
-        try:
-            folder = _fetch(store, uri, scratch)
+    try:
+        with fetched(store, uri) as folder:
             # Not by `Model.load`, which percent-decodes the path again.
             model = YAML(typ="safe").load(folder / "MLmodel")
             flavor = model["flavors"]["python_function"]
@@ -70,17 +81,8 @@ def load_package(store: Store, uri: str, label: str) -> Package:
             if flavor["loader_module"] != _LOADER or model["metadata"]["seen"] != digest(keys):
                 raise ValueError("its files have changed since they were saved")
             return Package(label, gistmill.load(folder / flavor["data"]), frozenset(keys))
-        except (
-            GistmillError,
-            OSError,
-            LookupError,
-            TypeError,
-            ValueError,
-            YAMLError,
-        ) as error:
-            raise GistmillError(
-                f"{label} doesn't load: {redacted(str(error)).rstrip('.')}."
-            ) from error
+    except (GistmillError, OSError, LookupError, TypeError, ValueError, YAMLError) as error:
+        raise GistmillError(f"{label} doesn't load: {redacted(str(error)).rstrip('.')}.") from error
 
 
 def load_from_run(run: TrackedRun, label: str) -> Package:
@@ -95,15 +97,20 @@ def is_whole(run: TrackedRun) -> bool:
     return True
 
 
-def read_json(run: TrackedRun, name: str) -> Any:
-    with TemporaryDirectory(prefix="gistmill-") as scratch:
-        return json.loads(_fetch(run.store, f"{run.artifact_uri}/{name}", scratch).read_bytes())
-
-
-def _fetch(store: Store, uri: str, scratch: str) -> Path:
+@contextmanager
+def fetched(store: Store, uri: str) -> Iterator[Path]:
+    """An artifact as a file or folder on this machine, to read and not to change."""
     if uri.startswith("file:"):
-        return Path(local_file_uri_to_path(uri))
-    return Path(download_artifacts(uri, dst_path=scratch, tracking_uri=store.uri))
+        yield Path(local_file_uri_to_path(uri))
+        return
+    with TemporaryDirectory(prefix="gistmill-") as scratch:
+        try:
+            path = download_artifacts(uri, dst_path=scratch, tracking_uri=store.uri)
+        except MlflowException as error:
+            if error.error_code != "RESOURCE_DOES_NOT_EXIST":
+                raise
+            raise FileNotFoundError(f"MLflow has no file at {uri}") from error
+        yield Path(path)
 
 
 def _requirements(neural: bool) -> list[str]:

@@ -4,15 +4,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from gistmill.errors import GistmillError
+from gistmill.length import Length
 from gistmill.record import Record
 from gistmill_registry.gate import Rules, Verdict, judge
 from gistmill_registry.history import Action, Move, locked_history, read_history
-from gistmill_registry.models import Models, scores_tag
+from gistmill_registry.models import FLOOR_RUN, Models, scores_tag
 from gistmill_registry.packaging import Package, load_from_run
 from gistmill_registry.store import Store
 from gistmill_registry.tracking import TrackedRun
-
-FLOOR_RUN = "floor_run"  # the version's tag for the run of `lead` that was tuned beside it
 
 
 @dataclass(frozen=True)
@@ -24,6 +23,7 @@ class Contest:
     champion: int | None
     verdict: Verdict
     settled: bool = True  # False if the rival didn't load, so that nothing was judged
+    wrong_length: bool = False  # whether the champion's own length is not the one asked for
 
 
 def contest(store: Store, name: str, version: int, test: Sequence[Record], rules: Rules) -> Contest:
@@ -41,11 +41,25 @@ def contest(store: Store, name: str, version: int, test: Sequence[Record], rules
         step = f"To go on without it: gistmill promote {name} {version} --force --reason TEXT"
         return Contest(name, version, champion, Verdict(False, f"{error} {step}"), settled=False)
     verdict = judge(challenger, rival, test, rules, floor=champion is None)
-    if champion and not verdict.passed and rules.length not in (None, rival.summarizer.length):
-        note = f"The champion keeps its own length, which is not {rules.length}."
-        verdict = replace(verdict, reason=f"{verdict.reason} {note}")
+    wrong_length = bool(champion) and rules.length not in (None, rival.summarizer.length)
+    runs = {models.version(name, number).run_id for number in (version, champion or version)}
+    if wrong_length and len(runs) == 1 and challenger.summarizer.length == rules.length:
+        reason = f"{name}/{version} is the champion's model, at {rules.length}."
+        verdict = replace(verdict, passed=True, reason=reason)
     record_verdict(store, name, version, verdict)
-    return Contest(name, version, champion, verdict)
+    return Contest(name, version, champion, verdict, wrong_length=wrong_length)
+
+
+def at_judged_length(store: Store, judged: Contest, length: Length | None) -> Contest:
+    """A winner must serve at the length that it was judged at, which may take a new version."""
+    name, verdict = judged.name, judged.verdict
+    version = Models(store).at_length(name, judged.version, length) if length else judged.version
+    if version == judged.version:
+        return judged
+    note = f"{name}/{version} is the model of {name}/{judged.version}, at {length}."
+    verdict = replace(verdict, reason=f"{verdict.reason} {note}")
+    record_verdict(store, name, version, verdict)
+    return replace(judged, version=version, verdict=verdict)
 
 
 def record_verdict(store: Store, name: str, version: int, verdict: Verdict) -> None:
@@ -55,9 +69,11 @@ def record_verdict(store: Store, name: str, version: int, verdict: Verdict) -> N
 
 
 def _floor(store: Store, name: str, version: int) -> Package:
-    if not (run_id := Models(store).version(name, version).tags.get(FLOOR_RUN)):
-        raise GistmillError(f"No `lead` was tuned beside {name}/{version}.")
-    return load_from_run(TrackedRun.get(store, run_id), "lead")
+    if not (run := store.find_run(Models(store).version(name, version).tags.get(FLOOR_RUN))):
+        raise GistmillError(
+            f"MLflow has no run of a `lead` that was tuned beside {name}/{version}."
+        )
+    return load_from_run(TrackedRun(store, run), "lead")
 
 
 class Refused(GistmillError):
@@ -103,6 +119,7 @@ def promote(
     if not judged.verdict.passed:
         step = " To overrule: --force --reason TEXT" if judged.settled else ""
         raise Refused(f"Not promoted. {judged.verdict.reason}{step}")
+    judged = at_judged_length(store, judged, rules.length)
     verdict = replace(judged.verdict, reason=f"{judged.verdict.reason} {reason}".strip())
     return crown(store, replace(judged, verdict=verdict), "promote")
 

@@ -1,6 +1,7 @@
 """What `mlflow.pyfunc.load_model` and `mlflow models serve` run."""
 
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -8,36 +9,35 @@ import pandas as pd
 from mlflow.exceptions import MlflowException
 from mlflow.models import ModelSignature
 from mlflow.types import ColSpec, ParamSchema, ParamSpec, Schema
-from mlflow.types.schema import Array, Object, Property
+from mlflow.types.schema import AnyType, Array, Object, Property
 
 import gistmill
 from gistmill import GistmillError, Summarizer
 from gistmill.corpus import ReadOptions
 from gistmill.corpus.fields import make_record, row_id
+from gistmill.corpus.tables import cell_text
 from gistmill.length import Length
 
 EXAMPLE = {"text": "A storm closed the harbour on Friday. Ferries resume on Monday."}
 
-_INPUTS = ("text", "id", "language", "title", "topic", "query")
+_INPUTS = ("text", "id", "language", "title", "topic", "query", "documents")
 _OUTPUTS = ("id", "summary", "sentences", "language", "truncated", "error")
 
 
 def signature() -> ModelSignature:
     numbers = [Property(name, "long") for name in ("document", "start", "end")]
     sentence = Object([*numbers, Property("score", "double"), Property("text", "string")])
-    kinds: dict[str, Any] = {
-        "documents": Array("string"),
-        "sentences": Array(sentence),
-        "truncated": "boolean",
-    }
-
-    def schema(*names: str) -> Schema:
-        return Schema([ColSpec(kinds.get(name, "string"), name, required=False) for name in names])
-
+    outputs = _schema(_OUTPUTS, {"sentences": Array(sentence), "truncated": "boolean"})
+    # Typed, MLflow would refuse a number as `id`, and `documents` in only some of the rows.
+    inputs = _schema(_INPUTS, {"id": AnyType(), "documents": AnyType()})
     # A length of 0 is one that is not set.
     lengths = [ParamSpec(name, "long", 0) for name in ("sentences", "words")]
     params = ParamSchema([*lengths, ParamSpec("ratio", "double", 0.0)])
-    return ModelSignature(schema(*_INPUTS, "documents"), schema(*_OUTPUTS), params)
+    return ModelSignature(inputs, outputs, params)
+
+
+def _schema(names: tuple[str, ...], kinds: dict[str, Any]) -> Schema:
+    return Schema([ColSpec(kinds.get(name, "string"), name, required=False) for name in names])
 
 
 @dataclass(frozen=True)
@@ -77,9 +77,30 @@ def _checked_length(data: pd.DataFrame, params: dict[str, Any]) -> Length | None
 
 
 def _filled(cells: dict[Any, Any]) -> dict[str, Any]:
-    lists = {name: list(v) for name, v in cells.items() if isinstance(v, list | np.ndarray)}
-    return {name: v for name, v in cells.items() if isinstance(v, str)} | lists
+    """The cells that hold something, as Python's own strings and lists."""
+    row = {name: cell_text(_from_numpy(value)) for name, value in cells.items()}
+    return {name: value for name, value in row.items() if isinstance(value, str | list) and value}
+
+
+def _from_numpy(value: Any) -> Any:
+    if isinstance(value, list):
+        return [*map(_from_numpy, value)]
+    return value.tolist() if isinstance(value, np.ndarray | np.generic) else value
+
+
+@cache
+def _read_csv_requests_as_text() -> None:
+    """MLflow's server guesses the type of an untyped CSV column, so the id 007 would become 7."""
+    from mlflow.pyfunc import scoring_server
+
+    parse, ours = scoring_server.parse_csv_input, signature().inputs
+
+    def parse_as_text(csv_input: Any, schema: Any = None) -> Any:
+        return parse(csv_input, _schema(_INPUTS, {}) if schema == ours else schema)
+
+    scoring_server.parse_csv_input = parse_as_text
 
 
 def _load_pyfunc(path: str) -> ServedSummarizer:
+    _read_csv_requests_as_text()
     return ServedSummarizer(gistmill.load(path))

@@ -8,10 +8,13 @@ from typing import Any, Self
 from uuid import uuid4
 
 from mlflow import MlflowClient
-from mlflow.entities import Run, ViewType
+from mlflow.entities import Experiment, Run, ViewType
+from mlflow.exceptions import MlflowException
 
 from gistmill_registry.local import relocate, sqlite_uri
 from gistmill_registry.locks import file_lock
+
+MARK = "gistmill"  # the tag that tells ours from others on a shared server
 
 Lock = Callable[[str], AbstractContextManager[Any]]
 
@@ -28,7 +31,7 @@ class Store:
         """The store at `server`, or else in the given SQLite file."""
         local = sqlite_uri(database)
         if server:
-            return cls(MlflowClient(server), server, None, lock)
+            return cls(MlflowClient(server, server), server, None, lock)
         # Two processes that open a new store at once race on its schema.
         with file_lock(artifacts.with_suffix(".lock"), "another command that is opening MLflow"):
             if not database.exists():
@@ -38,22 +41,48 @@ class Store:
             relocate(database, artifacts)
         return cls(client, local, artifacts, lock)
 
+    def find_experiment(self, name: str) -> Experiment | None:
+        found = map(self.client.get_experiment_by_name, (name, f"{name}.{MARK}"))
+        return next((experiment for experiment in found if experiment and _ours(experiment)), None)
+
     def experiment(self, name: str) -> str:
-        """The experiment's id. It is made, or brought back from the bin, if need be."""
-        if experiment := self.client.get_experiment_by_name(name):
+        """The experiment's id. It is made, or brought back from the bin, if need be.
+
+        If the name is another project's, or MLflow's own `Default`, it is NAME.gistmill.
+        """
+        if experiment := self.find_experiment(name):
             if experiment.lifecycle_stage == "deleted":
                 self.client.restore_experiment(experiment.experiment_id)
             return experiment.experiment_id
+        if self.client.get_experiment_by_name(name):
+            name = f"{name}.{MARK}"
         location = (self.artifacts / name).as_uri() if self.artifacts else None
-        # Without this tag the UI opens in a view that hides runs.
-        tags = {"mlflow.experimentKind": "custom_model_development"}
+        # Without the second tag the UI opens in a view that hides runs.
+        tags = {MARK: "true", "mlflow.experimentKind": "custom_model_development"}
         return self.client.create_experiment(name, location, tags)
 
-    def runs(self, experiment: str, tags: dict[str, str], deleted: bool = False) -> list[Run]:
-        """The runs that have these tags, newest first."""
+    def find_run(self, run_id: str | None) -> Run | None:
+        """None if `mlflow gc` has deleted it for good."""
+        try:
+            return self.client.get_run(run_id) if run_id else None
+        except MlflowException as error:
+            if error.error_code == "RESOURCE_DOES_NOT_EXIST":
+                return None
+            raise
+
+    def runs(
+        self, experiment: str | list[str], tags: dict[str, str], deleted: bool = False
+    ) -> list[Run]:
+        """The runs that have these tags, in one experiment or several, newest first."""
         query = " and ".join(f"tags.`{key}` = '{value}'" for key, value in tags.items())
         view = ViewType.ALL if deleted else ViewType.ACTIVE_ONLY
-        return list(all_pages(self.client.search_runs, [experiment], query, view))
+        return list(all_pages(self.client.search_runs, experiment, query, view))
+
+
+def _ours(experiment: Experiment) -> bool:
+    # Release 0.1.0 set no mark, but tagged a name's experiment with its dataset.
+    is_tagged = any(key.partition(".")[0] == MARK for key in experiment.tags)
+    return is_tagged or experiment.name.endswith((".promotions", ".batches"))
 
 
 def _create(database: Path, draft: Path) -> None:
@@ -61,7 +90,8 @@ def _create(database: Path, draft: Path) -> None:
     for leftover in draft.parent.glob(f"{draft.name}*"):
         leftover.unlink()
     draft = draft.with_name(f"{draft.name}.{uuid4().hex}")  # MLflow keeps an engine for each URI
-    MlflowClient(sqlite_uri(draft)).search_experiments(max_results=1)
+    MlflowClient(sqlite_uri(draft), sqlite_uri(draft)).search_experiments(max_results=1)
+    draft.chmod(0o600)
     draft.replace(database)
 
 

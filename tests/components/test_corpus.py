@@ -100,3 +100,58 @@ def test_a_quote_at_the_start_of_a_cell_costs_at_most_its_row(tmp_path):
 def test_other_tools_columns_are_used_only_where_they_fit(tmp_path):
     row = '{"id": "a", "text": "Rain.", "category": ["x", "y"], "lang": "eng"}'
     assert read_records(write(tmp_path, "a.jsonl", row)) == [Record(("Rain.",), "a")]
+
+
+@pytest.mark.parametrize("delimiter", ["\t", "|"])
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [('"We will win, he said.', "A."), ("Rain.", "B."), ('The pipe is 12"', "C.")],
+        [('"Never closed.', "A."), ("Rain.", "B.")],
+        [('"Opened here', 'and closed here."')],
+    ],
+)
+def test_quotes_in_an_unquoted_table_merge_nothing(tmp_path, rows, delimiter):
+    table = "".join(delimiter.join(row) + "\n" for row in [("text", "summary"), *rows])
+    records = read_records(write(tmp_path, "a.tsv", table))
+    assert [(*record.documents, *record.references) for record in records] == rows
+
+
+def test_a_quoted_cell_of_a_tsv_may_span_lines_unless_they_look_like_rows(tmp_path):
+    [record] = read_records(write(tmp_path, "a.tsv", 'id\ttext\n1\t"Rain fell.\n\nIt stopped."\n'))
+    assert record.documents == ("Rain fell.\n\nIt stopped.",)
+    with pytest.raises(GistmillError, match="line 2: a quote is left open"):
+        read_records(write(tmp_path, "b.tsv", 'id\ttext\n1\t"Rain.\n2\n3\tSun."\n'))
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "references"),
+    [
+        ("a.jsonl", '{"text": "T.", "highlights": ["A", "B"]}', ("A\nB",)),
+        ("a.csv", "text,Highlights\nT.,\"['A', 'B']\"", ("A\nB",)),
+        ("a.jsonl", '{"text": "T.", "abstract": ["A.", "B."]}', ("A.\nB.",)),
+        ("a.jsonl", '{"text": "T.", "references": ["A.", "B."]}', ("A.", "B.")),
+    ],
+)
+def test_bullets_are_one_summary_and_references_are_several(tmp_path, name, content, references):
+    assert read_records(write(tmp_path, name, content))[0].references == references
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (f"[{','.join(ROWS)}]", "is one JSON array"),
+        (f"\n[\n{ROWS[0]},\n{ROWS[1]}\n]", "is one JSON array"),
+        ('{\n "text": "Rain."\n}\n', "over several lines"),
+    ],
+)
+def test_other_json_under_the_name_of_json_lines_is_named(tmp_path, content, cause):
+    with pytest.raises(GistmillError, match=cause):
+        list(read_corpus(write(tmp_path, "a.jsonl", content)))
+
+
+def test_a_line_cut_inside_a_character_is_one_bad_row(tmp_path):
+    lines = [ROWS[0].encode(), '{"text": "下雨'.encode()[:-1], ROWS[1].encode()]
+    first, cut, last = read_corpus(write(tmp_path, "a.jsonl", b"\n".join(lines)))
+    assert [first.record, last.record] == EXPECTED
+    assert cut.error.startswith("a.jsonl, line 2: it is cut inside a character")

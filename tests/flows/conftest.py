@@ -12,7 +12,9 @@ def prefect(tmp_path_factory):
     with prefect_api(tmp_path_factory.mktemp("prefect")), pytest.MonkeyPatch.context() as patch:
         from prefect.settings import get_current_settings
 
-        patch.setenv("PREFECT_API_URL", get_current_settings().api.url)
+        api = get_current_settings().api
+        patch.setenv("PREFECT_API_URL", api.url)
+        patch.setenv("PREFECT_API_AUTH_STRING", api.auth_string.get_secret_value())
         yield
 
 

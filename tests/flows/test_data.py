@@ -9,9 +9,10 @@ import pytest
 
 from gistmill import GistmillError
 from gistmill.corpus import SPLITS, read_records
+from gistmill_flows.data.ingest import ingest
 from gistmill_flows.data.stages import run_stage, stage_folder
 from gistmill_flows.remembering import remember
-from gistmill_flows.settings import Dataset
+from gistmill_flows.settings import Dataset, Split
 from gistmill_flows.workspace import Workspace
 from stories import stories, story, write_jsonl
 
@@ -104,8 +105,50 @@ def test_real_corpora_pass_as_they_came(prepare, corpora, name):
 def test_asking_dvc_leaves_the_callers_streams_alone(tmp_path):
     (workspace := Workspace(tmp_path)).create()
     program = (
-        "import sys; from gistmill_flows.data.dvc import Workspace, has_remote;"
-        "assert not has_remote(Workspace.open());"
+        "import sys; from gistmill_flows.data.dvc import Workspace, default_remote;"
+        "assert not default_remote(Workspace.open());"
         "assert (sys.stdout, sys.stderr) == (sys.__stdout__, sys.__stderr__)"
     )
     assert subprocess.run([sys.executable, "-c", program], cwd=workspace.root).returncode == 0
+
+
+def test_a_later_summary_corrects_an_earlier_one(prepare, tmp_path):
+    def corrected(record, id):
+        return replace(record, id=id, references=(record.references[0][:-9],))
+
+    corrections = [corrected(r, r.id if n % 2 else f"fix-{n}") for n, r in enumerate(stories(40))]
+    splits, report = prepare(write_jsonl(tmp_path / "c.jsonl", [*stories(100), *corrections]))
+    kept = {record for records in splits.values() for record in records}
+    assert kept == {*corrections, *stories(60, start=40)}
+    assert (report["corrected"], report["set_aside"]) == (40, [])
+
+
+def test_what_no_method_could_read_is_set_aside(prepare, tmp_path):
+    texts = ["❤️", "<p>&nbsp;</p>", "Rain.\n" * 200_001]
+    odd = [replace(story(100 + n), documents=(text,)) for n, text in enumerate(texts)]
+    splits, report = prepare(write_jsonl(tmp_path / "c.jsonl", [*stories(60), *odd]))
+    assert (sum(map(len, splits.values())), report["problems"]) == (
+        60,
+        {"empty": 2, "unreadable": 1},
+    )
+
+
+def test_a_share_that_is_just_allowed_passes(prepare, tmp_path):
+    (workspace := Workspace(tmp_path / "workspace")).create()
+    settings = workspace.params.read_text().replace("max_set_aside: 0.1", "max_set_aside: 0.18")
+    workspace.params.write_text(settings)
+    blank = {"text": " ", "summary": "Rain."}
+    assert prepare(write_jsonl(tmp_path / "c.jsonl", [*stories(82), *[blank] * 18]))[1]["passed"]
+    with pytest.raises(GistmillError, match="Over 18%"):
+        prepare(write_jsonl(tmp_path / "c.jsonl", [*stories(81), *[blank] * 19]))
+
+
+def test_ingest_says_how_it_took_the_files_and_columns(tmp_path):
+    row = {"Hed": "Rain", "Body": "Rain fell.", "Abstract": "Rain.", "Section": "Weather"}
+    for name in ("news_train", "news_test", "extra"):
+        write_jsonl(tmp_path / "c" / f"{name}.jsonl", [row])
+    reading = ingest(tmp_path / "c", Dataset(corpus=""), Split(), tmp_path / "entries.jsonl")
+    files, used, unused = reading.describe()
+    assert files == "Files for unsplit: extra.jsonl; train: news_train.jsonl; test: news_test.jsonl"
+    assert used == "Columns used: 'Body' as text, 'Abstract' as summary"
+    assert unused.startswith("Columns not used: 'Hed', 'Section'.")

@@ -5,6 +5,8 @@ import sys
 
 import pandas as pd
 import pytest
+from prefect import flow, get_client
+from prefect.client.schemas.sorting import FlowRunSort
 
 from commands import refusal, report, run
 from gistmill import GistmillError
@@ -31,7 +33,7 @@ def test_too_many_errors_leave_the_output_as_it_was(tmp_path):
     corpus = write_jsonl(tmp_path / "in.jsonl", [*stories(8), {"id": "blank", "text": " "}])
     corpus.write_text(corpus.read_text() + "{broken\n")
     (out := tmp_path / "out.jsonl").write_text("before")
-    with pytest.raises(GistmillError, match="2 of 10 records failed"):
+    with pytest.raises(GistmillError, match=r"2 of 10 records failed.* id blank: There is no"):
         score(corpus, out, method="lead")
     with pytest.raises(GistmillError, match="no records"):
         score(write_jsonl(tmp_path / "none.jsonl", []), out, method="lead")
@@ -115,3 +117,31 @@ def test_summarize(sample, tmp_path):
     row = report("summarize", *files, "--model", "sample/1", "--sentences", 9, cwd=sample)
     assert [s["document"] for s in row["sentences"]] == [0, 0, 0, 1]
     assert row["sentences"][1]["start"] == text.index("The port")
+
+
+def test_an_input_that_changes_meanwhile_leaves_the_output_as_it_was(tmp_path, monkeypatch):
+    corpus, add = write_jsonl(tmp_path / "in.jsonl", stories(300)), Draft.add
+    (out := tmp_path / "out.jsonl").write_text("before")
+
+    def shorten_meanwhile(draft, *rows):
+        write_jsonl(corpus, stories(200))
+        add(draft, *rows)
+
+    monkeypatch.setattr(Draft, "add", shorten_meanwhile)
+    with pytest.raises(GistmillError, match="changed while it was being read"):
+        score(corpus, out, method="lead")
+    assert (out.read_text(), sorted(tmp_path.iterdir())) == ("before", [corpus, out])
+
+
+def test_inside_a_users_flow_it_is_a_subflow_on_that_server(tmp_path, monkeypatch):
+    @flow
+    def nightly():
+        batch = write_jsonl(tmp_path / "in.jsonl", stories(2))
+        return score(batch, tmp_path / "out.jsonl", method="lead", return_state=True)
+
+    monkeypatch.delenv("PREFECT_API_URL")
+    state = nightly(return_state=True)
+    with get_client(sync_client=True) as client:
+        latest = client.read_flow_runs(sort=FlowRunSort.START_TIME_DESC, limit=1)[0]
+    assert (state.is_completed(), latest.name) == (True, "in.jsonl")
+    assert latest.parent_task_run_id

@@ -1,15 +1,14 @@
-"""Models outside the flows: exported, served, pruned, and shown in the UIs."""
+"""Models outside the flows: exported, served and pruned."""
 
 import json
 import re
 import shutil
-import subprocess
 from pathlib import Path
 
 import httpx
 
 import gistmill
-from commands import eventually, refusal, report, started
+from commands import eventually, refusal, report
 from gistmill_flows import champions, retrain
 from gistmill_flows.data.versions import versions
 from gistmill_flows.processes import tethered
@@ -37,7 +36,7 @@ def test_an_export_works_alone(workspace, tmp_path):
 
 
 def test_mlflow_serves_a_version(sample):
-    port = str(free_port())
+    port, whole = str(free_port()), champion(sample).summarize(TEXT)
     arguments = "models", "serve", "-m", "models:/sample/1", "--env-manager", "local", "-p", port
     with tethered("mlflow", arguments, {}, cwd=sample):
         eventually(lambda: answers(f"http://127.0.0.1:{port}/ping"))
@@ -48,6 +47,18 @@ def test_mlflow_serves_a_version(sample):
         documented = re.search(r"--json '(.*)'", (DOCS / "commands.md").read_text("utf-8"))[1]
         for text in (example.read_text(), documented):
             assert httpx.post(url, json=json.loads(text)).json()["predictions"][0]["summary"]
+        rows = [{"id": 7, "text": TEXT}, {"id": "b", "documents": [TEXT]}, {"text": TEXT}]
+        for key in ("inputs", "dataframe_records"):
+            for batch in (rows, rows[::2]):
+                answered = httpx.post(url, json={key: batch}).json()["predictions"]
+                assert [row["summary"] for row in answered] == [whole] * len(batch)
+                assert answered[0]["id"] == "7"
+        table = httpx.post(
+            url, content=f"id,text\n007,{TEXT}\n", headers={"Content-Type": "text/csv"}
+        )
+        assert [(row["id"], row["summary"]) for row in table.json()["predictions"]] == [
+            ("007", whole)
+        ]
         refused = httpx.post(url, json=body | {"params": {"sentences": 1, "words": 9}})
     assert (refused.status_code, "only one length" in refused.text) == (400, True)
     assert good["summary"] == champion(sample).summarize(TEXT, sentences=2)
@@ -78,16 +89,3 @@ def test_prune_keeps_what_an_alias_or_a_rollback_needs(workspace, tmp_path):
         assert dataset.records("test")
     assert len(kept) == 2
     assert models.load("sample", retrain(corpora[0], **options)["version"]).seen
-
-
-def test_the_uis_answer_and_end_with_the_command(workspace):
-    ports = "--mlflow-port", 0, "--prefect-port", 0, "--json"
-    alone = {"cwd": workspace, "env": {"PREFECT_API_URL": ""}, "stdout": subprocess.PIPE}
-    with started("ui", *ports, **alone) as process:
-        links = json.loads(process.stdout.readline())
-        assert all(map(answers, links.values()))
-        api = links["models"].partition("/#")[0] + "/api/2.0/mlflow"
-        found = httpx.get(f"{api}/registered-models/alias?name=sample&alias=champion").json()
-        assert found["model_version"]["version"] == "1"
-        process.kill()
-    eventually(lambda: not any(map(answers, links.values())))

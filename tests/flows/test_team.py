@@ -113,7 +113,10 @@ def test_the_shared_lock_admits_one(team):
     inside, most = [], []
 
     def enter():
-        with temporary_settings({PREFECT_API_URL: team["PREFECT_API_URL"]}), shared_lock("test"):
+        with (
+            temporary_settings({PREFECT_API_URL: team["PREFECT_API_URL"]}),
+            shared_lock("test", ""),
+        ):
             inside.append(None)
             threading.Event().wait(1)
             most.append(len(inside))
@@ -136,7 +139,9 @@ def test_a_server_that_is_down_gets_a_message_without_the_password(sample, tmp_p
     assert "run the command again" in message
     api = os.environ["PREFECT_API_URL"]
     newest = {"logs": "TIMESTAMP_DESC", "flow_runs": "START_TIME_DESC"}
+    login = tuple(os.environ["PREFECT_API_AUTH_STRING"].split(":"))
     stored = [
-        httpx.post(f"{api}/{kind}/filter", json={"sort": by}).text for kind, by in newest.items()
+        httpx.post(f"{api}/{kind}/filter", json={"sort": by}, auth=login).raise_for_status().text
+        for kind, by in newest.items()
     ]
     assert not any(PASSWORD in text for text in (message, *stored))

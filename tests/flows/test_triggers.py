@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -19,7 +20,7 @@ from gistmill_flows.team import deployments
 from gistmill_flows.training import flow
 from gistmill_flows.workspace import Workspace
 from services import answers, free_port, webhook
-from stories import stories, write_jsonl
+from stories import stories, story, write_jsonl
 
 
 def set_params(workspace, changes):
@@ -41,10 +42,11 @@ def test_a_worker_retrains_on_new_data_and_on_request(workspace):
     hour = (datetime.now(UTC).hour + 12) % 24
     made = report("schedule", "--cron", f"7 {hour} * * *", "--on-change", "--every", 86400, **alone)
     assert made["deployments"] == ["retrain/sample", "watch/sample"]
+    login = tuple((workspace / ".gistmill" / "prefect" / "secret").read_text().split(":"))
 
     with (
         started("worker", "--prefect-port", port, **alone),
-        httpx.Client(base_url=f"http://127.0.0.1:{port}/api", timeout=120) as api,
+        httpx.Client(base_url=f"http://127.0.0.1:{port}/api", auth=login, timeout=120) as api,
     ):
         eventually(lambda: answers(f"{api.base_url}health"))
 
@@ -163,6 +165,13 @@ def test_drift_starts_a_retrain_that_waits_for_a_person(workspace, tmp_path, cap
     assert not any(url in path.read_text() for path in logged)
     champions.promote("sample", 1, workspace=workspace)
     assert "The webhook could not be reached" in caplog.text
+
+
+def test_the_profile_keeps_no_word_of_one_story():
+    secret = replace(story(0), documents=("Zorblat paid in cash.",))
+    twice = [replace(secret, query=query) for query in ("who", "how")]
+    vocabulary = training_profile([*stories(5), *twice], [])["vocabulary"]
+    assert ("zorblat" in vocabulary, "officials" in vocabulary) == (False, True)
 
 
 @pytest.mark.parametrize(

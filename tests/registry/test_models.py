@@ -30,6 +30,8 @@ def test_mlflow_loads_the_champion(store, monkeypatch):
     assert rows["error"].tolist() == [None, "There is no text to summarize."]
     several = [{"documents": ["Rain fell. It stopped.", "Wind rose."]}]
     assert model.predict(several, {"sentences": 2})["summary"][0] == "Rain fell. Wind rose."
+    mixed = model.predict([{"id": 7, "text": "Rain fell."}, {"id": 8} | several[0]])
+    assert mixed[["id", "error"]].to_numpy().tolist() == [["7", None], ["8", None]]
 
 
 def test_a_moved_store_works_and_leaves_the_old_place_alone(template, tmp_path, open_store):

@@ -7,6 +7,7 @@ import pytest
 from mlflow.utils.file_utils import local_file_uri_to_path
 
 from gistmill import GistmillError
+from gistmill.length import Length
 from gistmill_registry import promotion
 from gistmill_registry.gate import Rules
 from gistmill_registry.history import History, read_history
@@ -147,3 +148,21 @@ def test_moves_at_once_leave_one_unbroken_history(store):
     assert len(chain) >= 5
     assert all(a[2] == b[1] and b[0] != "manual" for a, b in pairwise(chain))
     assert chain[-1][2] == champion(store)
+
+
+def test_a_version_serves_at_the_length_that_it_won_at(store):
+    rules = Rules(margin=-1, length=Length("sentences", 1))
+    promote(store, 1)
+    assert promotion.promote(store, "news", 2, lambda: TEST, rules).after == 5
+    assert Models(store).load("news", 5).summarizer.length == rules.length
+    assert Models(store).at_length("news", 2, rules.length) == 5
+    assert rollback(store, "news").after == 1
+
+
+def test_the_champions_own_model_at_a_new_length_needs_no_gain(store):
+    rules = Rules(length=Length("words", 9))
+    promote(store, 3)
+    with pytest.raises(GistmillError, match="Not promoted"):
+        promotion.promote(store, "news", 4, lambda: TEST, rules)
+    shorter = Models(store).at_length("news", 3, rules.length)
+    assert promotion.promote(store, "news", shorter, lambda: TEST, rules).after == shorter

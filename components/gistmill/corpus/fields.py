@@ -15,7 +15,9 @@ from gistmill.text.languages import language_code
 from gistmill.text.words import has_words
 
 # Only under these names may a cell hold a list; any other cell is text as typed.
-_PLURAL = {"documents", "texts", "articles", "references", "summaries", "extracts"}
+_PLURAL = {"documents", "texts", "articles", "references", "summaries", "highlights", "extracts"}
+# Under these, a list is the bullets or sentences of one summary.
+_IN_PARTS = {"highlights", "abstract"}
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _TO_SUMMARIZE = ("documents", "id", "language", "title", "topic", "query")
 
@@ -42,10 +44,13 @@ def make_record(row: dict[str, Any], options: ReadOptions, references: bool = Tr
                 raise
             return None
 
+    summaries = tuple(filter(has_words, _strings(values.get("references"), "summary")))
+    if summaries and plain(matched["references"]) in _IN_PARTS:
+        summaries = ("\n".join(summaries),)
     record = Record(
         documents=_strings(values["documents"], "text"),
         id=single("id") or "",
-        references=tuple(filter(has_words, _strings(values.get("references"), "summary"))),
+        references=summaries,
         language=language_code(options.language) if options.language else single("language"),
         title=single("title"),
         topic=single("topic"),

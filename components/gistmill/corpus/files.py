@@ -24,13 +24,14 @@ def extension(path: Path) -> str:
 
 
 @contextmanager
-def open_text(path: Path, encoding: str | None) -> Iterator[TextIO]:
+def open_text(path: Path, encoding: str | None, errors: str = "strict") -> Iterator[TextIO]:
     """Line ends stay as they are, so that offsets lead back to the file."""
     opener: Any = gzip.open if path.suffix.lower() == ".gz" else open
     source = sys.stdin.fileno() if path == STANDARD_INPUT else path
-    utf8 = encoding is None or re.fullmatch("(?i)utf.?8", encoding)
+    if encoding is None or re.fullmatch("(?i)utf.?8", encoding):
+        encoding = "utf-8-sig"
     try:
-        with opener(source, "rt", encoding="utf-8-sig" if utf8 else encoding, newline="") as file:
+        with opener(source, "rt", encoding=encoding, errors=errors, newline="") as file:
             yield file
     except UnicodeError as error:
         raise _wrong_encoding(path) from error

@@ -1,6 +1,7 @@
 """Turns one file into rows of named values, by its kind."""
 
 import json
+import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
@@ -24,6 +25,11 @@ def read_rows(path: Path, options: ReadOptions) -> Iterator[Row]:
     return READERS[extension(path)](path, options)
 
 
+def summary_file(document: Path) -> Path:
+    """Where a document's reference would be."""
+    return document.with_name(document.stem + SUMMARY_SUFFIX)
+
+
 def _decode(text: str) -> Any:
     # Numbers stay as typed, so that the id 1.10 isn't 1.1.
     return json.loads(text, parse_int=str, parse_float=str, parse_constant=lambda _: None)
@@ -34,15 +40,34 @@ def _as_row(value: Any) -> dict[str, Any] | str:
 
 
 def _json_lines(path: Path, options: ReadOptions) -> Iterator[Row]:
-    with open_text(path, options.encoding) as file:
-        for number, line in enumerate(lines(file, path), 1):
-            if line := line.strip().lstrip("\ufeff"):
-                try:
-                    yield f"line {number}", _as_row(_decode(line))
-                except json.JSONDecodeError as error:
-                    yield f"line {number}", f"broken JSON ({error.msg})"
-                except RecursionError:
-                    yield f"line {number}", "JSON nested too deeply"
+    with open_text(path, options.encoding, errors="surrogateescape") as file:
+        numbered = enumerate((line.strip().lstrip("\ufeff") for line in lines(file, path)), 1)
+        for place, (number, line) in enumerate(pair for pair in numbered if pair[1]):
+            if place == 0:
+                _check_first_line(line, path)
+            yield f"line {number}", _json_row(line)
+
+
+def _check_first_line(line: str, path: Path) -> None:
+    if re.match(r"\[\s*(?:\{|$)", line):
+        raise GistmillError(f"{path} is one JSON array, not JSON Lines. Rename it to end in .json.")
+    if line == "{":
+        raise GistmillError(
+            f"{path} spreads a JSON object over several lines. Write one object a line, or one "
+            "array in a .json file."
+        )
+
+
+def _json_row(line: str) -> dict[str, Any] | str:
+    try:
+        line.encode()  # fails on a byte that could not be decoded
+        return _as_row(_decode(line))
+    except UnicodeError:
+        return "it is cut inside a character, or in another encoding, which --encoding can name"
+    except json.JSONDecodeError as error:
+        return f"broken JSON ({error.msg})"
+    except RecursionError:
+        return "JSON nested too deeply"
 
 
 def _json(path: Path, options: ReadOptions) -> Iterator[Row]:
@@ -62,8 +87,7 @@ def _json(path: Path, options: ReadOptions) -> Iterator[Row]:
 
 def _document(path: Path, options: ReadOptions) -> Iterator[Row]:
     row = {options.text_column or "text": read_document(path, options.encoding)}
-    summary = path.with_name(path.stem + SUMMARY_SUFFIX)
-    if summary.is_file():
+    if (summary := summary_file(path)).is_file():
         row[options.summary_column or "summary"] = read_text(summary, options.encoding)
     yield "", row
 

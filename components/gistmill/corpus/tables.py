@@ -16,6 +16,8 @@ from gistmill.errors import GistmillError
 from gistmill.limits import MAX_LINE
 
 _DELIMITERS = ",;\t|"
+_OFTEN_UNQUOTED = "\t|"  # most files with these delimiters quote nothing
+_PARQUET_BUFFER = 2**20  # bytes; by default a whole file's columns are read ahead
 _HEADER_WITHIN = 30  # rows
 
 
@@ -58,19 +60,45 @@ def _records(body: Iterator[str], header: Header, spaced: bool, path: Path) -> I
     reader = csv.reader(noting(), delimiter=header.delimiter, strict=True, skipinitialspace=spaced)
     advice = "quote the whole cell and double its own quotes"
     while True:
-        where = f"line {header.row + reader.line_num + 2}"
+        first = header.row + reader.line_num + 2
         taken.clear()
         try:
-            yield from _row(where, next(reader), header)
+            cells = next(reader)
         except StopIteration:
             return
-        except csv.Error as error:
-            if len(taken) > 1:  # there is no telling where the next row begins
-                raise GistmillError(f"{path}, {where}: a quote is left open; {advice}.") from error
-            if header.delimiter == "\t":  # most TSV files quote nothing
-                yield from _row(where, taken[0].rstrip("\r\n").split("\t"), header)
-            else:
-                yield where, f"a stray quote; {advice}"
+        except csv.Error:
+            cells = None
+        if header.delimiter in _OFTEN_UNQUOTED and _is_unquoted(taken, cells, header):
+            for number, line in enumerate(taken, first):
+                yield from _row(f"line {number}", _split(line, header), header)
+        elif len(taken) > 1 and (cells is None or _may_be_rows(taken, header)):
+            # There is no telling where the next row begins.
+            raise GistmillError(f"{path}, line {first}: a quote is left open; {advice}.")
+        elif cells is None:
+            yield f"line {first}", f"a stray quote; {advice}"
+        else:
+            yield from _row(f"line {first}", cells, header)
+
+
+def _is_unquoted(lines: list[str], cells: list[str] | None, header: Header) -> bool:
+    """Whether the quotes in these lines belong to the text. `cells` is None if they don't pair."""
+    if len(lines) == 1:
+        return cells is None or len(cells) < len(header.cells) == len(_split(lines[0], header))
+    return len(header.cells) > 1 and all(_is_row(line, header) for line in lines if line.strip())
+
+
+def _may_be_rows(lines: list[str], header: Header) -> bool:
+    """Whether what reads as a cell of several lines could as well be rows, some of them short."""
+    is_doubtful = header.delimiter in _OFTEN_UNQUOTED and len(header.cells) > 1
+    return is_doubtful and sum(_is_row(line, header) for line in lines) > 1
+
+
+def _is_row(line: str, header: Header) -> bool:
+    return len(_split(line, header)) == len(header.cells)
+
+
+def _split(line: str, header: Header) -> list[str]:
+    return line.rstrip("\r\n").split(header.delimiter)
 
 
 def excel_rows(path: Path, options: ReadOptions) -> Iterator[Row]:
@@ -84,7 +112,9 @@ def excel_rows(path: Path, options: ReadOptions) -> Iterator[Row]:
             for name in workbook.sheet_names
         }
     tops = {
-        name: [Header(n, _stripped(map(_text, row))) for n, row in enumerate(rows[:_HEADER_WITHIN])]
+        name: [
+            Header(n, _stripped(map(cell_text, row))) for n, row in enumerate(rows[:_HEADER_WITHIN])
+        ]
         for name, rows in sheets.items()
         if rows
     }
@@ -97,20 +127,23 @@ def excel_rows(path: Path, options: ReadOptions) -> Iterator[Row]:
         _no_header(next(iter(tops.values())), path)
     for name, header in headers.items():
         for number, cells in islice(enumerate(sheets[name], 1), header.row + 1, None):
-            yield from _row(f"row {number}", [_text(cell) for cell in cells], header)
+            yield from _row(f"row {number}", [cell_text(cell) for cell in cells], header)
 
 
 def parquet_rows(path: Path, options: ReadOptions) -> Iterator[Row]:
     from pyarrow import parquet
 
-    with parsing(path, "Parquet", whole=False), parquet.ParquetFile(path) as file:
+    with (
+        parsing(path, "Parquet", whole=False),
+        parquet.ParquetFile(path, pre_buffer=False, buffer_size=_PARQUET_BUFFER) as file,
+    ):
         rows = chain.from_iterable(batch.to_pylist() for batch in file.iter_batches(256))
         for number, row in enumerate(rows, 1):
             if any(value is not None for value in row.values()):
-                yield f"row {number}", {name: _text(value) for name, value in row.items()}
+                yield f"row {number}", {name: cell_text(value) for name, value in row.items()}
 
 
-def _text(value: Any) -> Any:
+def cell_text(value: Any) -> Any:
     """A typed cell as a person would see it."""
     if isinstance(value, float):
         return "" if value != value else str(value).removesuffix(".0")

@@ -5,7 +5,7 @@ several queries on one text, counts for the first of them alone.
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from gistmill.record import Record
 from gistmill.source import Source
@@ -13,12 +13,12 @@ from gistmill.source import Source
 FEWEST_STORIES = 2  # that must hold a term before a model may keep it
 
 
-def own_documents(sources: Sequence[Source]) -> list[set[int]]:
-    """For each source, the numbers of its documents that no earlier source holds."""
+def own_documents(records: Iterable[Record]) -> list[set[int]]:
+    """For each record, the numbers of its documents that no earlier record holds."""
     seen: set[str] = set()
     own = []
-    for source in sources:
-        keys = [Record((text,)).text_key for text in source.record.documents]
+    for record in records:
+        keys = [Record((text,)).text_key for text in record.documents]
         own.append({number for number, key in enumerate(keys) if key not in seen})
         seen.update(keys)
     return own
@@ -27,7 +27,7 @@ def own_documents(sources: Sequence[Source]) -> list[set[int]]:
 def shared_terms(sources: Sequence[Source]) -> set[str]:
     """The terms that a model may keep."""
     stories: Counter[str] = Counter()
-    for source, own in zip(sources, own_documents(sources), strict=True):
+    for source, own in zip(sources, own_documents(s.record for s in sources), strict=True):
         sentences = (sentence for sentence in source.sentences if sentence.document in own)
         stories.update({term for s in sentences for term in source.language.terms(s.tokens)})
     return {term for term, count in stories.items() if count >= FEWEST_STORIES}

@@ -1,6 +1,5 @@
 """`retrain`, `datasets`, and the `stage` that DVC calls."""
 
-import shutil
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -68,9 +67,10 @@ def datasets(
 ) -> None:
     """List the versions of the data, or get one back."""
     from gistmill_flows.data.versions import versions
+    from gistmill_flows.outputs import check_output
     from gistmill_flows.workspace import Workspace
 
-    found = versions(Workspace.open(workspace), name)
+    found = versions(place := Workspace.open(workspace), name)
     if version:
         known = {dataset.version: dataset for dataset in found}
         if version not in known:
@@ -79,8 +79,8 @@ def datasets(
     if out:
         if not version or out.exists():
             raise GistmillError("--out needs NAME, VERSION and a folder that doesn't exist yet.")
-        found[0].check_out()
-        shutil.copytree(found[0].folder, out, copy_function=shutil.copyfile)
+        check_output(out, place)
+        found[0].copy_to(out)
     rows = sorted(
         (dataset.describe() for dataset in found), key=lambda r: (r["name"], r["created"])
     )

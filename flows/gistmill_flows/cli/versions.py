@@ -38,9 +38,10 @@ def export(
     """Write a model into a folder that works with no workspace."""
     from gistmill_flows import housekeeping
     from gistmill_flows.model_choice import choose_model
+    from gistmill_flows.workspace import Workspace
 
     summarizer = choose_model(model, None, workspace)
-    housekeeping.export(summarizer, folder)
+    housekeeping.export(summarizer, folder, Workspace.locate(workspace))
     if as_json:
         where = {"folder": str(folder.resolve())}
         return print_json({"name": summarizer.name, "version": summarizer.version} | where)

@@ -10,7 +10,7 @@ import pandas as pd
 from great_expectations.data_context.types.base import ProgressBarsConfig
 
 from gistmill.corpus import SPLITS
-from gistmill_flows.data.screening import COLUMNS, NO_REFERENCE
+from gistmill_flows.data.screening import COLUMNS, NO_FAULTS
 from gistmill_flows.settings import Checks
 
 _SURE_OF = ("en", "vi", "zh")  # detections that are trusted over a record's own word
@@ -25,7 +25,7 @@ class Check:
 
 def run_checks(table: pd.DataFrame, limits: Checks) -> list[dict[str, Any]]:
     """Each check's result. Later groups run only if the earlier passed, so one cause is named."""
-    judged = table[table["problem"] != NO_REFERENCE]
+    judged = table[~table["problem"].isin(NO_FAULTS)]
     kept = table[table["problem"].isna()].copy()
     kept["splits"] = kept.groupby("text_key")["split"].transform("nunique")
     kept["seems"] = kept["detected"].where(kept["detected"].isin(_SURE_OF), kept["language"])
@@ -59,7 +59,7 @@ def _faults(limits: Checks) -> list[Check]:
     return [
         Check(
             "few records set aside",
-            gxe.ExpectColumnValuesToBeNull(column="problem", mostly=1 - limits.max_set_aside),
+            gxe.ExpectColumnValuesToBeNull(column="problem", mostly=_all_but(limits.max_set_aside)),
             f"Over {limits.max_set_aside:.0%} of the records are unreadable, empty, repeated or "
             "leaked. Mend them, or raise checks.max_set_aside in params.yaml.",
         )
@@ -78,7 +78,7 @@ def _references_exist() -> list[Check]:
 
 
 def _content(limits: Checks) -> list[Check]:
-    mostly = 1 - limits.max_misfits
+    mostly = _all_but(limits.max_misfits)
     return [
         Check("unique ids", gxe.ExpectColumnValuesToBeUnique(column="id"), "Ids repeat."),
         Check(
@@ -121,6 +121,11 @@ def _content(limits: Checks) -> list[Check]:
             "150, the gate has the 20 test texts that it needs.",
         ),
     ]
+
+
+def _all_but(share: float) -> float:
+    # A hair less, because 1 - 0.18 is a hair over 0.82.
+    return max(1 - share - 1e-9, 0)
 
 
 def _validator() -> Callable[[pd.DataFrame, Check], dict[str, Any]]:

@@ -3,9 +3,10 @@
 import subprocess
 import sys
 from contextlib import redirect_stderr, redirect_stdout
+from typing import Any
 
 from gistmill.errors import GistmillError
-from gistmill_flows.faults import Outage
+from gistmill_flows.faults import TRY_AGAIN, Outage
 from gistmill_flows.processes import tethered
 from gistmill_flows.workspace import Workspace
 from gistmill_registry.credentials import redacted
@@ -16,29 +17,52 @@ ERROR_PREFIX = "Error: "  # how the command line, and so a stage, begins a user'
 _REBUILT = {"dvc.lock'": "dvc.lock", "RWLock-file": ".dvc/tmp/rwlock"}
 
 
-def has_remote(workspace: Workspace) -> bool:
+class DataRefused(GistmillError):
+    """A stage can't read the corpus, or it fails a check."""
+
+
+def default_remote(workspace: Workspace) -> str | None:
+    """The URL of the default remote in the workspace's own DVC config, without credentials."""
     # Importing DVC replaces the process's standard streams. This puts them back.
     with redirect_stdout(sys.stdout), redirect_stderr(sys.stderr):
-        from dvc.config import Config
+        from dvc.config import Config, merge
 
-    return "remote" in Config(str(workspace.root / ".dvc"))["core"]
+        config: dict[str, Any] = {"core": {}, "remote": {}}
+        for name in (Config.CONFIG, Config.CONFIG_LOCAL):
+            if (path := workspace.root / ".dvc" / name).exists():
+                merge(config, Config.load_file(str(path)))
+    if not (name := config["core"].get("remote")):
+        return None
+    if not (url := config["remote"].get(name, {}).get("url")):
+        raise GistmillError(
+            f"The workspace's default DVC remote {name} has no URL in .dvc/config, and gistmill "
+            f"doesn't read DVC's global config. Run: dvc remote add --default {name} URL"
+        )
+    return redacted(url)
 
 
 def dvc(workspace: Workspace, *arguments: str) -> None:
     """Callers hold the workspace's data lock: DVC refuses to run twice at once."""
+    # A remote or a shared cache in the user's global config would receive the corpus.
+    no_config = str(workspace.state / "dvc" / "no-config")
     env = {
+        "DVC_GLOBAL_CONFIG_DIR": no_config,
+        "DVC_SYSTEM_CONFIG_DIR": no_config,
         "DVC_SITE_CACHE_DIR": str(workspace.state / "dvc"),
         "PYTHONIOENCODING": "utf-8",
         "SHELL": "/bin/sh",  # a user's own shell may reset PATH
     }
-    pipes = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
+    pipes: dict[str, Any] = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
     with tethered("dvc", arguments, env, cwd=workspace.root, **pipes) as process:
         errors = process.communicate()[1].decode(errors="replace")
     if not process.returncode:
         return None
     _, found, message = f"\n{errors}".partition(f"\n{ERROR_PREFIX}")
     if found:
-        raise GistmillError(message.partition("\nERROR: failed to reproduce")[0].strip())
+        message = message.partition("\nERROR: failed to reproduce")[0].strip()
+        if message.endswith(TRY_AGAIN):
+            raise Outage(message.removesuffix(TRY_AGAIN).strip())
+        raise DataRefused(message)
     for mark, name in _REBUILT.items():
         if mark in errors and (path := workspace.root / name).exists():
             path.replace(workspace.state / f"damaged-{path.name}")

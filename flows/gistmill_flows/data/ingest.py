@@ -1,42 +1,64 @@
 """The first stage: reads a corpus, and gives each record a split and the facts that checks need."""
 
 import json
+from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from gistmill.corpus import Entry, read_corpus
-from gistmill.corpus.reader import named_splits
-from gistmill.limits import MAX_CHARACTERS
-from gistmill.record import Record
-from gistmill.text.languages import detect_language, get_language
-from gistmill.text.words import tokenize
+from gistmill.corpus.folders import stamp
+from gistmill.corpus.reader import files_by_split
+from gistmill.errors import GistmillError
+from gistmill.hashing import digest
+from gistmill.source import Source
+from gistmill.text.languages import detect_language
+from gistmill.text.markup import plain_text
+from gistmill.text.words import has_words, tokenize
+from gistmill_flows.data.reading import Reading, reading_key
+from gistmill_flows.faults import Outage
 from gistmill_flows.files import replacing
 from gistmill_flows.settings import Dataset, Split
 
 
-def ingest(corpus: Path, dataset: Dataset, shares: Split, out: Path) -> None:
-    named = named_splits(corpus)
+def ingest(corpus: Path, dataset: Dataset, shares: Split, out: Path) -> Reading:
+    before, files = stamp(corpus), defaultdict(list)
+    for path, split in files_by_split(corpus).items():
+        files[split or "unsplit"].append(
+            str(path.relative_to(corpus)) if corpus.is_dir() else path.name
+        )
+    reading, options = Reading(reading_key(corpus), dict(files)), dataset.read_options
     with replacing(out) as draft, draft.open("w", encoding="utf-8") as file:
-        for entry in read_corpus(corpus, dataset.read_options):
-            file.write(json.dumps(_row(entry, named, shares), ensure_ascii=False) + "\n")
+        try:
+            for entry in reading.noting_columns(read_corpus(corpus, options), options):
+                file.write(json.dumps(_row(entry, set(files), shares), ensure_ascii=False) + "\n")
+        finally:  # a file that is half written may also fail to be read
+            if stamp(corpus) != before:
+                raise Outage(f"{corpus} changed while it was being read")
+    return reading
 
 
 def _row(entry: Entry, named: set[str], shares: Split) -> dict[str, Any]:
     row = {"id": entry.id, "origin": entry.origin, "error": entry.error}
     if (record := entry.record) is None:
         return row
-    if sum(map(len, record.documents)) > MAX_CHARACTERS:
-        return row | {"error": f"{entry.origin}: over {MAX_CHARACTERS:,} characters."}
-    detected, key = detect_language(record.documents), record.text_key
+    texts = [*map(plain_text, record.documents)]
+    if not any(map(has_words, texts)):
+        return row | {"text_tokens": 0}
+    detected, key = detect_language(texts), record.text_key
     record = replace(record, language=record.language or detected)
+    try:
+        source = Source(record)  # as every method will
+    except GistmillError as error:
+        return row | {"error": f"{entry.origin}: {error}"}
     return row | {
         "split": choose_split(key, entry.split, named, shares),
         "text_key": key,
         "query": " ".join(tokenize(record.query or "")),
         "language": record.language,
         "detected": detected,
-        **_sizes(record),
+        **_sizes(source),
+        "reference_key": digest(record.references),
         "record": record.to_json(),
     }
 
@@ -53,11 +75,11 @@ def choose_split(text_key: str, given: str | None, named: set[str], shares: Spli
     return drawn if drawn and drawn not in named else "train"
 
 
-def _sizes(record: Record) -> dict[str, float]:
+def _sizes(source: Source) -> dict[str, float]:
     """Lengths, and how much of the best-fitting reference the documents hold."""
-    language = get_language(record.language or "")
-    text = tokenize(" ".join(record.documents))
-    references = [tokenize(reference) for reference in record.references]
+    language = source.language
+    text = [token for sentence in source.sentences for token in sentence.tokens]
+    references = [tokenize(reference) for reference in source.record.references]
     known = set(language.terms(text))
     terms = [language.terms(tokens) for tokens in references]
     shares = [sum(term in known for term in each) / len(each) for each in terms if each]

@@ -18,10 +18,15 @@ COLUMNS = (
     "detected",
     "text_tokens",
     "references",
+    "reference_key",
     "reference_tokens",
     "overlap",
 )
-NO_REFERENCE = "no reference"
+NO_REFERENCE, CORRECTED = "no reference", "corrected later"
+NO_FAULTS = (NO_REFERENCE, CORRECTED)
+
+# A text with more summaries than this is no article but a placeholder, such as a paywall's notice.
+_MOST_CORRECTIONS = 5
 
 
 def screen(entries: Iterable[dict[str, Any]]) -> pd.DataFrame:
@@ -43,6 +48,10 @@ def screen(entries: Iterable[dict[str, Any]]) -> pd.DataFrame:
     set_aside("id reused later", content != content.groupby(left()["id"]).transform("last"))
     rank = left()["split"].map(SPLITS.index)
     set_aside("leaks into a later split", rank < rank.groupby(left()["text_key"]).transform("max"))
+    summaries = left().groupby(["text_key", "query"])["reference_key"]
+    outdated = left()["reference_key"] != summaries.transform("last")
+    set_aside(CORRECTED, outdated & (summaries.transform("nunique") <= _MOST_CORRECTIONS))
+    set_aside("repeated", outdated[left().index])
     set_aside("repeated", left().duplicated(["id", "text_key", "query"], keep="last"))
     set_aside("repeated", left().duplicated(["text_key", "query"]))
     return table

@@ -7,12 +7,11 @@ from typing import Any
 
 from gistmill.corpus import SPLITS
 from gistmill.errors import GistmillError, unknown
-from gistmill_flows.data.ingest import ingest
 from gistmill_flows.files import read_jsonl, replacing, write_text
 from gistmill_flows.workspace import Workspace
 
 ENTRIES, REPORT, PREPARED = "entries.jsonl", "validation.json", "prepared"
-COUNTS = "dataset_info.json"
+COUNTS, READING = "dataset_info.json", "reading.json"
 
 _ROWS_NAMED = 8
 
@@ -27,7 +26,11 @@ def run_stage(workspace: Workspace, stage: str, name: str) -> None:
         raise unknown("dataset", name, settings.datasets)
     dataset = settings.datasets[name]
     if stage == "ingest":
-        ingest(workspace.root / dataset.corpus, dataset, settings.split, folder / ENTRIES)
+        from gistmill_flows.data.ingest import ingest
+
+        (folder / READING).unlink(missing_ok=True)
+        reading = ingest(workspace.root / dataset.corpus, dataset, settings.split, folder / ENTRIES)
+        reading.save(folder / READING)
     elif stage == "validate":
         _validate(workspace, folder)
     elif stage == "prepare":
@@ -38,7 +41,7 @@ def run_stage(workspace: Workspace, stage: str, name: str) -> None:
 
 def _validate(workspace: Workspace, folder: Path) -> None:
     from gistmill_flows.data.checks import run_checks
-    from gistmill_flows.data.screening import NO_REFERENCE, screen
+    from gistmill_flows.data.screening import CORRECTED, NO_FAULTS, NO_REFERENCE, screen
 
     table = screen(read_jsonl(folder / ENTRIES))
     checks = run_checks(table, workspace.settings().checks)
@@ -52,11 +55,12 @@ def _validate(workspace: Workspace, folder: Path) -> None:
             f": {problem}" if row in left_out.index else ""
         )
 
-    faults = left_out[left_out["problem"] != NO_REFERENCE]
+    faults = left_out[~left_out["problem"].isin(NO_FAULTS)]
     report = {
         "passed": all(check["passed"] for check in checks),
         "records": len(table),
-        "without_reference": len(left_out) - len(faults),
+        "without_reference": int((table["problem"] == NO_REFERENCE).sum()),
+        "corrected": int((table["problem"] == CORRECTED).sum()),
         "problems": dict(Counter(faults["problem"])),
         "set_aside": [describe(row) for row in faults.index],
         "checks": [check | {"rows": [*map(describe, check["rows"])]} for check in checks],

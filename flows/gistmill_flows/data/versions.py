@@ -1,23 +1,31 @@
 """Dataset versions. Each has a DVC pointer file of its own, so `dvc gc` keeps them all."""
 
+import hashlib
 import json
+import logging
 import re
 import shutil
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ruamel.yaml import YAML
 
 from gistmill.errors import GistmillError, unknown
+from gistmill.hashing import checksum
 from gistmill.record import Record
-from gistmill_flows.data.dvc import dvc, has_remote
+from gistmill_flows.data.dvc import default_remote, dvc
 from gistmill_flows.data.stages import COUNTS, PREPARED, REPORT, stage_folder
-from gistmill_flows.files import read_jsonl, write_text
+from gistmill_flows.files import new_folder, read_jsonl, write_text
 from gistmill_flows.settings import NAME
 from gistmill_flows.workspace import Workspace
+
+if TYPE_CHECKING:
+    from gistmill_registry.store import Store
+
+log = logging.getLogger("gistmill")
 
 POINTER = "gistmill.dataset"  # the MLflow experiment's tag for its latest version
 
@@ -50,13 +58,30 @@ class DatasetVersion:
     def check_out(self) -> None:
         """Has DVC make the folder whole, from its cache, or else from its remote."""
         self.workspace.create()
-        command = "pull" if has_remote(self.workspace) else "checkout"
         with data_lock(self.workspace):
-            dvc(self.workspace, command, "--force", str(self.pointer))
+            if not self._is_whole():
+                command = "pull" if default_remote(self.workspace) else "checkout"
+                dvc(self.workspace, command, "--force", str(self.pointer))
+
+    def copy_to(self, folder: Path) -> None:
+        """Writes a corpus that only its owner can read. It appears whole or not at all."""
+        self.check_out()
+        with new_folder(folder) as draft:
+            shutil.copytree(self.folder, draft, copy_function=shutil.copyfile)
+            draft.chmod(0o700)
 
     def push(self) -> None:
+        log.info("Pushing %s/%s to %s", self.name, self.version, default_remote(self.workspace))
         with data_lock(self.workspace):
+            if not all(map(Path.exists, _cache_files(self))) and self._is_whole():
+                dvc(self.workspace, "commit", "--force", str(self.pointer))
             dvc(self.workspace, "push", str(self.pointer))
+
+    def _is_whole(self) -> bool:
+        """Whether the folder has the pointer's hash, which is that of a list of its files'."""
+        files = sorted(filter(Path.is_file, self.folder.glob("*")))
+        listing = [{"md5": checksum(file, "md5"), "relpath": file.name} for file in files]
+        return hashlib.md5(json.dumps(listing).encode()).hexdigest().startswith(self.version)
 
     def records(self, split: str) -> list[Record]:
         return [Record.from_json(row) for row in read_jsonl(self.folder / f"{split}.jsonl")]
@@ -93,6 +118,16 @@ def adopt(workspace: Workspace, name: str, pointer: dict[str, Any]) -> DatasetVe
         pointer = {"outs": [out | {"path": dataset.version}], "meta": pointer["meta"]}
         write_text(dataset.pointer, json.dumps(pointer, indent=1, ensure_ascii=False))
     return dataset
+
+
+def latest_version(workspace: Workspace, store: "Store", name: str) -> DatasetVersion | None:
+    """That of the name's latest retrain, wherever it ran."""
+    from gistmill_registry.models import Models
+
+    if not Models(store).find(name):
+        return None
+    pointer = store.client.get_experiment(Models(store).experiment(name)).tags.get(POINTER)
+    return adopt(workspace, name, json.loads(pointer)) if pointer else None
 
 
 def current(workspace: Workspace, name: str) -> str | None:

@@ -42,9 +42,11 @@ def summary_page(record: Record, summary: Summary, model: str) -> str:
 def retrain_page(
     result: dict[str, Any], dataset: dict[str, Any], checks: dict[str, Any], verdict: "Verdict"
 ) -> str:
-    from gistmill_flows.reports.plots import quality_against_speed
+    from gistmill_flows.reports.plots import plain_style, quality_against_speed
 
     finished = [line for line in result["leaderboard"] if "error" not in line]
+    with plain_style():
+        plot = quality_against_speed(finished)
     ours = verdict.challenger
     best, worst = _extremes([ours], ours.values) if ours else ([], [])
     return _render(
@@ -53,7 +55,7 @@ def retrain_page(
         dataset=dataset,
         checks=checks,
         scores=score_table(ours, verdict.rival),
-        plot=base64.b64encode(quality_against_speed(finished)).decode(),
+        plot=base64.b64encode(plot).decode(),
         best=best,
         worst=worst,
     )

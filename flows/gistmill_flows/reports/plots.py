@@ -2,16 +2,23 @@
 
 import io
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from itertools import accumulate
 from typing import Any
 
 import optuna
+from matplotlib import style
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from gistmill.tuning.study import Tuned
 
 _BLUE, _GREY, _ORANGE = "#2563a8", "#98a2b0", "#d9730d"
+
+
+def plain_style() -> AbstractContextManager[None]:
+    """For drawing and saving. The user's matplotlibrc may ask for LaTeX, or for white lines."""
+    return style.context("default")
 
 
 def study_plots(tuned: Tuned) -> dict[str, Figure]:

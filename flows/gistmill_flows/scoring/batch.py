@@ -6,10 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from gistmill.corpus import ReadOptions
-from gistmill.corpus.reader import corpus_files
+from gistmill.corpus.folders import corpus_files, is_part_of
 from gistmill.errors import GistmillError, unknown
 from gistmill.length import Length
 from gistmill.text.languages import language_code
+from gistmill_flows.files import absolute
+from gistmill_flows.outputs import check_not_a_corpus, check_output
 from gistmill_flows.scoring.formats import check_format
 from gistmill_flows.workspace import Workspace
 
@@ -34,7 +36,7 @@ class Batch:
         cls, input: str | Path, out: str | Path, workspace: str | Path | None, **given: Any
     ) -> "Batch":
         """Takes the flow's arguments."""
-        source, target = Path(input).expanduser().resolve(), Path(out).expanduser().resolve()
+        source, target = absolute(input), Path(out).expanduser().resolve()
         length = Length.of(*(given.pop(unit) for unit in ("sentences", "words", "ratio")))
         if given["language"]:
             given["language"] = language_code(given["language"])
@@ -49,11 +51,13 @@ class Batch:
 
     def __post_init__(self) -> None:
         files, out = corpus_files(self.input), self.out
-        if out.is_relative_to(self.input) or (out.exists() and any(map(out.samefile, files))):
+        if is_part_of(out, self.input) or (out.exists() and any(map(out.samefile, files))):
             raise GistmillError(f"--out {out} is the input, or lies in it. Name another file.")
         if out.exists() and not out.is_file():
             raise GistmillError(f"--out {out} is not a plain file. Name one, such as out.jsonl.")
         check_format(out)
+        check_output(out, self.workspace)
+        check_not_a_corpus(out, self.options)
         if not 0 <= self.max_errors <= 1:
             raise GistmillError("--max-errors is a share, such as 0.05 or 5%.")
         if self.engine not in _ENGINES:

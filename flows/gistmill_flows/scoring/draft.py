@@ -5,13 +5,23 @@ import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock, Timeout
 
 from gistmill.errors import GistmillError
-from gistmill_flows.files import write_text
+from gistmill_flows.files import PRIVATE, write_text
 
 log = logging.getLogger("gistmill")
+
+
+def error_message(row: dict[str, Any]) -> str:
+    """A failed row's error, with the record's id, which may be its file and line."""
+    return (
+        row["error"]
+        if row["error"].startswith(f"{row['id']}:")
+        else f"id {row['id']}: {row['error']}"
+    )
 
 
 class Draft:
@@ -26,8 +36,9 @@ class Draft:
             if not (changed := [name for name in terms if terms[name] != before.get(name)]):
                 return
             log.info("Starting again: the %s changed since the interrupted run", changed[0])
-        self.path.write_bytes(b"")
-        write_text(self._terms, json.dumps(terms))
+        self.discard()
+        self.path.touch(PRIVATE, exist_ok=False)
+        write_text(self._terms, json.dumps(terms), PRIVATE)
 
     def resume(self) -> None:
         """Counts the whole rows that are there, and drops any half row after them."""
@@ -40,7 +51,7 @@ class Draft:
                 except ValueError:  # the row that was being written
                     break
                 whole += len(line)
-                self._count(1, [row["error"]] if "error" in row else [])
+                self._count(1, [error_message(row)] if "error" in row else [])
             file.truncate(whole)
         if self.rows:
             log.info("Resuming after %d rows", self.rows)

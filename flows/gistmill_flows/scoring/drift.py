@@ -8,12 +8,12 @@ from statistics import fmean, median
 from typing import Any
 
 from gistmill.corpus import Entry
+from gistmill.methods.privacy import FEWEST_STORIES, own_documents
 from gistmill.record import Record
 from gistmill.text.languages import detect_language
+from gistmill.text.markup import plain_text
 from gistmill.text.words import tokenize
 from gistmill_flows.settings import Drift
-
-PROFILE = "profile.json"  # beside each model, in its run
 
 _TRAINING_RECORDS = 2000
 _BATCH_RECORDS = 300
@@ -31,8 +31,9 @@ class Glance:
 
     @classmethod
     def at(cls, record: Record) -> "Glance":
-        opening = " ".join(text[:_OPENING] for text in record.documents)[:_OPENING]
-        return cls(record.language, sum(map(len, record.documents)), opening)
+        texts = [*map(plain_text, record.documents)]
+        opening = " ".join(text[:_OPENING] for text in texts)[:_OPENING]
+        return cls(record.language, sum(map(len, texts)), opening)
 
     @property
     def words(self) -> list[str]:
@@ -40,10 +41,14 @@ class Glance:
 
 
 def training_profile(train: Sequence[Record], validation: Sequence[Record]) -> dict[str, Any]:
-    """Validation shows what share of unseen words is usual. Words of one text alone stay out."""
-    glances = [Glance.at(record) for record in train[:_TRAINING_RECORDS]]
-    holders = Counter(word for glance in glances for word in set(glance.words))
-    known = {word for word, count in holders.items() if count > 1}
+    """Validation shows what share of unseen words is usual. Words of one story alone stay out."""
+    sample = train[:_TRAINING_RECORDS]
+    glances = [*map(Glance.at, sample)]
+    holders: Counter[str] = Counter()
+    for record, own in zip(sample, own_documents(sample), strict=True):
+        story = Record(tuple(record.documents[number] for number in sorted(own)))
+        holders.update(set(Glance.at(story).words))
+    known = {word for word, count in holders.items() if count >= FEWEST_STORIES}
     held_out = [Glance.at(record) for record in validation[:_BATCH_RECORDS]]
     return _shape(glances) | {"unseen": _unseen(held_out, known), "vocabulary": sorted(known)}
 

@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 from gistmill import GistmillError, Summarizer
 from gistmill.corpus import Entry
 from gistmill.length import Length
+from gistmill_flows.scoring.draft import error_message
 
 Rows = tuple[list[bytes], list[str]]  # lines of JSON, and the errors among them
 Pending = TypeVar("Pending")
@@ -39,7 +40,7 @@ class Work:
             for e in chunk
         ]
         lines = [json.dumps(row, ensure_ascii=False).encode() + b"\n" for row in rows]
-        return lines, [row["error"] for row in rows if "error" in row]
+        return lines, [error_message(row) for row in rows if "error" in row]
 
 
 def chunks(entries: Iterable[Entry]) -> Iterator[list[Entry]]:

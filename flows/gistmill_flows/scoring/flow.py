@@ -1,17 +1,19 @@
 """Batch scoring: one row a record, in the input's order, all from one model version."""
 
 import logging
+import stat
 from itertools import islice
 from pathlib import Path
 from typing import Any, Literal
 
 from gistmill import GistmillError, Summarizer
 from gistmill.corpus import ReadOptions, read_corpus
-from gistmill.corpus.reader import corpus_files
+from gistmill.corpus.folders import corpus_files, stamp
 from gistmill.hashing import digest
 from gistmill.progress import progress
 from gistmill_flows.code_version import code_version
 from gistmill_flows.columns import with_known_columns
+from gistmill_flows.files import PRIVATE
 from gistmill_flows.model_choice import choose_model, in_registry
 from gistmill_flows.scoring.batch import Batch, admit
 from gistmill_flows.scoring.draft import Draft, open_draft
@@ -53,8 +55,14 @@ def score(
         options = with_known_columns(
             batch.options, [batch.input], batch.workspace.root, batch.model
         )
-        with open_draft(batch.out, _terms(batch, options, summarizer)) as draft:
+        terms = _terms(batch, options, summarizer)
+        with open_draft(batch.out, terms) as draft:
             summarize_all(batch, options, summarizer, draft, sample)
+            if stamp(batch.input) != terms["input"]:
+                raise GistmillError(
+                    f"{batch.input} changed while it was being read, so nothing was written. Run "
+                    "the command again when it is whole."
+                )
             write_output(batch, draft)
     result = {
         "out": str(batch.out),
@@ -109,16 +117,21 @@ def write_output(batch: Batch, draft: Draft) -> None:
             f"{draft.errors:,} of {draft.rows:,} records failed, so nothing was written. The "
             f"first: {draft.first_error} Mend them, or raise --max-errors."
         )
-    publish(draft.path, batch.out)
+    publish(draft.path, batch.out, _mode_for_output(batch.input))
+
+
+def _mode_for_output(source: Path) -> int:
+    """Summaries quote their input, so a new output is closed to whoever can't read all of that."""
+    modes = [path.stat().st_mode for path in (source, *corpus_files(source)) if path.exists()]
+    group = 0o060 if all(mode & stat.S_IRGRP for mode in modes) else 0
+    others = 0o006 if all(mode & stat.S_IROTH for mode in modes) else 0
+    return PRIVATE | group | others
 
 
 def _terms(batch: Batch, options: ReadOptions, summarizer: Summarizer) -> dict[str, str]:
-    stats = {str(file): file.stat() for file in corpus_files(batch.input)}
     identity = summarizer.name, summarizer.version, summarizer.method_name, summarizer.checksum
     return {
-        "input": digest(
-            {name: (s.st_size, s.st_mtime_ns, s.st_ctime_ns) for name, s in stats.items()}
-        ),
+        "input": stamp(batch.input),
         "options": digest(batch.length, batch.query, options),
         "model version": digest(identity),
         "code": code_version(),

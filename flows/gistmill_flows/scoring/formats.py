@@ -20,13 +20,13 @@ def check_format(out: Path) -> None:
         raise GistmillError(f"--out {out.name} must end in one of: {', '.join(_WRITERS)}.")
 
 
-def publish(draft: Path, out: Path) -> None:
+def publish(draft: Path, out: Path, mode: int) -> None:
     if writer := _WRITERS[_ending(out) or ""]:
-        with replacing(out) as converted:
+        with replacing(out, mode) as converted:
             writer(draft, converted)
         draft.unlink()
     else:
-        move_into_place(draft, out)
+        move_into_place(draft, out, mode)
 
 
 def _ending(out: Path) -> str | None:

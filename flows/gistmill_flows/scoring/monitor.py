@@ -3,10 +3,9 @@
 import logging
 from typing import Any
 
-from gistmill_flows.scoring.drift import PROFILE, BatchSample, measure_drift
+from gistmill_flows.scoring.drift import BatchSample, measure_drift
 from gistmill_flows.workspace import Workspace
 from gistmill_registry.models import Models
-from gistmill_registry.packaging import read_json
 from gistmill_registry.tracking import KIND, TrackedRun
 
 log = logging.getLogger("gistmill")
@@ -18,8 +17,8 @@ def record_batch(
     workspace: Workspace, result: dict[str, Any], sample: BatchSample
 ) -> dict[str, Any] | None:
     store, name, version = workspace.store(), result["model"], result["version"]
-    trained = TrackedRun.get(store, Models(store).version(name, version).run_id or "")
-    drift = measure_drift(read_json(trained, PROFILE), sample.glances, workspace.settings().drift)
+    profile = Models(store).profile(name, version)
+    drift = profile and measure_drift(profile, sample.glances, workspace.settings().drift)
     experiment = store.experiment(f"{name}.batches")
     run = TrackedRun.create(store, experiment, f"score with {name}/{version}", {KIND: "score"})
     run.log(

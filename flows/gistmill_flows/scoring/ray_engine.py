@@ -46,10 +46,13 @@ def _cluster() -> Iterator[Any]:
         # Ray reads this when it is imported, and then binds to loopback alone.
         os.environ.setdefault("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
     import ray
+    from ray._private import ray_constants
 
     if ray.is_initialized():  # the caller's own connection
         yield ray
         return
+    # Under `uv run`, Ray would upload the current folder to the cluster.
+    ray_constants.RAY_ENABLE_UV_RUN_RUNTIME_ENV = False
     quiet: dict[str, Any] = {"log_to_driver": False, "logging_level": "ERROR"}
     if address:
         ray.init(address, **quiet)

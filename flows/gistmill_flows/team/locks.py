@@ -1,13 +1,16 @@
 """A lock that holds across machines."""
 
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+
+log = logging.getLogger("gistmill")
 
 _LEASE = 60  # seconds, Prefect's least; a holder that dies frees the lock within this
 
 
 @contextmanager
-def shared_lock(name: str) -> Iterator[None]:
+def shared_lock(name: str, holder: str) -> Iterator[None]:
     """A Prefect concurrency limit of one, which its holder keeps renewing."""
     from prefect.client.orchestration import get_client
     from prefect.client.schemas.actions import GlobalConcurrencyLimitCreate
@@ -17,7 +20,14 @@ def shared_lock(name: str) -> Iterator[None]:
     name = f"gistmill-{name}"
     with get_client(sync_client=True) as client:
         try:
-            client.read_global_concurrency_limit_by_name(name)
+            if client.read_global_concurrency_limit_by_name(name).active_slots:
+                log.info(
+                    "Waiting for %s to finish. If it died, its lock ends in about a minute. If "
+                    "Prefect lost the lease in a restart, run: prefect gcl update %s "
+                    "--active-slots 0",
+                    holder,
+                    name,
+                )
         except ObjectNotFound:
             with suppress(ObjectAlreadyExists):
                 client.create_global_concurrency_limit(

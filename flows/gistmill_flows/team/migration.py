@@ -5,7 +5,7 @@ import os
 from typing import Any
 
 from gistmill.errors import GistmillError
-from gistmill_flows.data.dvc import has_remote
+from gistmill_flows.data.dvc import default_remote
 from gistmill_flows.data.versions import versions
 from gistmill_flows.workspace import Workspace
 from gistmill_registry.copying import copy_model
@@ -19,11 +19,10 @@ def migrate(workspace: Workspace) -> dict[str, Any]:
     source = workspace.store(local=True)
     if not os.environ.get("MLFLOW_TRACKING_URI") or (target := workspace.store()).uri == source.uri:
         raise GistmillError("Set MLFLOW_TRACKING_URI to the team's MLflow server.")
-    if not has_remote(workspace):
+    if not default_remote(workspace):
         raise GistmillError("Set the team's DVC remote: dvc remote add --default NAME URL")
     datasets = versions(workspace)
     for dataset in datasets:
-        log.info("Pushing the dataset %s/%s", dataset.name, dataset.version)
         dataset.push()
     names = Models(source).names()
     for name in names:

@@ -36,7 +36,9 @@ def tune_method(
     workspace = Workspace.open()
     dataset = adopt(workspace, name, pointer)
     if recipe.study_name(dataset) != study:
-        raise GistmillError("This worker's gistmill or encoder is not the retrain's. Match them.")
+        raise GistmillError(
+            "This worker's gistmill, encoder or GISTMILL_PRECISION differs from the retrain's."
+        )
     storage = study_storage(workspace, shared=True)
     if study not in {each.study_name for each in storage.get_all_studies()}:
         raise GistmillError("This worker has an Optuna storage of its own. Set the team's.")

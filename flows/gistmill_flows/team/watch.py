@@ -1,37 +1,72 @@
 """Retrains when a corpus's content has changed."""
 
+import json
 import time
+from dataclasses import asdict, dataclass
+from pathlib import Path
 from typing import Any
 
 from prefect import flow
 
+from gistmill.corpus.folders import fingerprint, last_change
 from gistmill.errors import GistmillError, unknown
-from gistmill.hashing import checksum, digest
+from gistmill_flows.data.dvc import DataRefused
 from gistmill_flows.files import write_text
 from gistmill_flows.workspace import Workspace
 
 _SETTLE = 5  # seconds; a file that changed more lately may still be being written
+_FIRST_WAIT, _LONGEST_WAIT = 300, 86_400  # seconds
+_UNREADABLE = "unreadable"
+
+
+@dataclass(frozen=True)
+class _Attempt:
+    """The last retrain that a watch started."""
+
+    content: str
+    failures: int  # in a row; 0 once the content is dealt with
+    time: float
+
+    @property
+    def is_due_again(self) -> bool:
+        """A first failure is tried again at the next look. Then the wait doubles each time."""
+        if self.failures <= 1:
+            return self.failures == 1
+        wait = min(_FIRST_WAIT * 2 ** (self.failures - 2), _LONGEST_WAIT)
+        return time.time() >= self.time + wait
 
 
 @flow(persist_result=False)
 def watch(name: str) -> dict[str, Any] | None:
-    """Retrains if the corpus's content is not what the last watch saw."""
+    """Retrains if the corpus's content is new, or the last retrain on it failed."""
     workspace = Workspace.open()
     if name not in (datasets := workspace.settings().datasets):
         raise unknown("dataset", name, datasets)
-    corpus, mark = workspace.root / datasets[name].corpus, workspace.state / "watched" / name
-    files = [path for path in sorted(corpus.rglob("*")) or [corpus] if path.is_file()]
-    if any(0 <= time.time() - file.stat().st_mtime < _SETTLE for file in files):
+    if (content := _settled_content(workspace.root / datasets[name].corpus)) is None:
         return None
-    content = digest({str(file.relative_to(corpus)): checksum(file) for file in files})
-    if mark.exists() and mark.read_text() == content:
-        return None
+    mark = workspace.state / "watched" / f"{name}.json"
+    last = _Attempt(**json.loads(mark.read_bytes())) if mark.exists() else None
+    failures = 1
+    if last and last.content == content:
+        if not last.is_due_again:
+            return None
+        failures += last.failures
     from gistmill_flows.training.flow import retrain
 
     try:
         result = retrain.run_connected(name=name)
-    except GistmillError:
-        write_text(mark, content)  # the same data would only fail the same way
+        if not any("error" in line for line in result["leaderboard"]):
+            failures = 0
+        return result
+    except DataRefused:
+        failures = 0  # the same data would only fail the same way
         raise
-    write_text(mark, content)
-    return result
+    finally:
+        write_text(mark, json.dumps(asdict(_Attempt(content, failures, time.time()))))
+
+
+def _settled_content(corpus: Path) -> str | None:
+    try:
+        return None if 0 <= time.time() - last_change(corpus) < _SETTLE else fingerprint(corpus)
+    except GistmillError:
+        return _UNREADABLE  # the retrain will tell the webhook why

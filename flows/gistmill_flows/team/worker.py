@@ -1,5 +1,6 @@
 """Serves a Prefect work pool from a workspace."""
 
+import logging
 import os
 import socket
 import sys
@@ -7,10 +8,12 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from uuid import uuid4
 
-from gistmill_flows.prefect_server import configured_api
+from gistmill_flows.prefect_client import SECRET, configured_api, credentials, using_configured_api
 from gistmill_flows.processes import tethered
 from gistmill_flows.servers import Server, full_prefect, wait_until_up
 from gistmill_flows.workspace import Workspace
+
+log = logging.getLogger("gistmill")
 
 
 @contextmanager
@@ -19,15 +22,21 @@ def serve_pool(workspace: Workspace, gpu: bool, limit: int, port: int) -> Iterat
     workspace.create()
     with ExitStack() as stack:
         servers: list[Server] = []
-        if not configured_api():
+        home = workspace.prefect_home
+        if url := configured_api():
+            os.environ.update(credentials(url, home))
+        else:
             address, servers = stack.enter_context(full_prefect(workspace, port))
             for server in servers:
                 wait_until_up(server)
             os.environ["PREFECT_API_URL"] = f"{address}/api"
-        os.environ.setdefault("PREFECT_HOME", str(workspace.prefect_home))
+            os.environ["PREFECT_API_AUTH_STRING"] = (home / SECRET).read_text()
+            log.info("Prefect is at %s, and its password is in %s", address, home / SECRET)
+        os.environ.setdefault("PREFECT_HOME", str(home))
         from gistmill_flows.team.deployments import CPU, GPU, make_pool
 
-        make_pool(pool := GPU if gpu else CPU)
+        with using_configured_api(home):
+            make_pool(pool := GPU if gpu else CPU)
         name = f"{socket.gethostname()}-{uuid4().hex[:6]}"
         arguments = ["worker", "start", "--pool", pool, "--name", name, "--limit", str(limit)]
         env = {

@@ -12,11 +12,11 @@ from gistmill_flows.training.leaderboard import Line, best_of
 from gistmill_flows.workspace_flow import step
 from gistmill_registry.gate import Rules, Verdict, show
 from gistmill_registry.history import History, read_history
-from gistmill_registry.models import CHALLENGER, Models, scores_tag
+from gistmill_registry.models import CHALLENGER, FLOOR_RUN, Models, scores_tag
 from gistmill_registry.promotion import (
-    FLOOR_RUN,
     Contest,
     Overtaken,
+    at_judged_length,
     contest,
     crown,
     record_verdict,
@@ -59,14 +59,16 @@ def _register(experiment: Experiment, line: Line, leaderboard: list[Line]) -> in
     return Models(experiment.store).register(experiment.job.name, run, tags)
 
 
-def hold(job: Job, history: History) -> str | None:
-    """Why nothing may be promoted automatically just now, if that is so."""
+def hold(job: Job, history: History, version: int) -> str | None:
+    """Why the version may not be promoted automatically just now, if that is so."""
     if not job.promote:
         return "--no-promote was given"
     if job.settings.gate.approval:
         return "gate.approval asks for a person"
     if history.paused:
         return "automatic promotion is paused after a rollback"
+    if history.replaced_by_a_person(version):
+        return "a person replaced it as champion"
     return None
 
 
@@ -80,12 +82,15 @@ def decide(experiment: Experiment, version: int, leaderboard: list[Line]) -> Dec
         return decided
     judged = contest(store, name, version, test, rules)
     verdict = judged.verdict
+    if not verdict.passed and judged.champion and judged.wrong_length:
+        judged = _champion_at_length(experiment, judged, rules)
     lead_wins = judged.champion is None and not verdict.passed and verdict.rival is not None
-    if not verdict.passed and not lead_wins:
-        return Decision(version, False, verdict.reason, verdict, held=not judged.settled)
-    if why := hold(job, read_history(store, name)):
-        how = f" To promote it: gistmill promote {name} {version}" if verdict.passed else ""
-        return Decision(version, False, f"{verdict.reason} Held: {why}.{how}", verdict, held=True)
+    version, reason = judged.version, judged.verdict.reason
+    if not judged.verdict.passed and not lead_wins:
+        return Decision(version, False, reason, verdict, held=not judged.settled)
+    if why := hold(job, read_history(store, name), version):
+        how = "" if lead_wins else f" To promote it: gistmill promote {name} {version}"
+        return Decision(version, False, f"{reason} Held: {why}.{how}", verdict, held=True)
     if lead_wins:
         version = _register(experiment, best_of(leaderboard, FLOOR), leaderboard)
         reason = f"{verdict.reason} lead takes its place, as {name}/{version}."
@@ -96,6 +101,14 @@ def decide(experiment: Experiment, version: int, leaderboard: list[Line]) -> Dec
     except Overtaken as error:
         return Decision(version, False, str(error), verdict, held=True)
     return Decision(version, True, judged.verdict.reason, verdict)
+
+
+def _champion_at_length(experiment: Experiment, lost: Contest, rules: Rules) -> Contest:
+    """The champion's model stays, but must serve at the length that was asked for."""
+    assert lost.champion
+    kept = Verdict(True, lost.verdict.reason, lost.verdict.rival)
+    won = replace(lost, version=lost.champion, verdict=kept)
+    return at_judged_length(experiment.store, won, rules.length)
 
 
 def _cut_short(experiment: Experiment, test: list[Record], rules: Rules) -> Decision | None:

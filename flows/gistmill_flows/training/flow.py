@@ -8,7 +8,9 @@ from prefect import get_run_logger
 
 from gistmill.corpus import SPLITS
 from gistmill.errors import GistmillError
-from gistmill_flows.data.dvc import dvc, has_remote
+from gistmill_flows.data.dvc import default_remote, dvc
+from gistmill_flows.data.reading import Reading, reading_key
+from gistmill_flows.data.stages import READING, stage_folder
 from gistmill_flows.data.versions import DatasetVersion, data_lock, keep_version
 from gistmill_flows.remembering import trying_out
 from gistmill_flows.training.decision import decide, register
@@ -16,6 +18,7 @@ from gistmill_flows.training.experiment import Experiment
 from gistmill_flows.training.job import Job, admit
 from gistmill_flows.training.leaderboard import Line, ranked
 from gistmill_flows.training.outcome import conclude, unchanged
+from gistmill_flows.training.takeover import check_name
 from gistmill_flows.webhook import notify, reporting_failure
 from gistmill_flows.workspace import Workspace
 from gistmill_flows.workspace_flow import name_run, step, workspace_flow
@@ -48,6 +51,7 @@ def retrain(
     name_run(job.name)
     job.make_workspace()
     with reporting_failure(job.workspace, job.name), job.workspace.retrain_lock(job.name):
+        check_name(job)
         dataset, checks = version_data(job)
         experiment = Experiment(job, dataset)
         answer = unchanged(experiment) or train_and_judge(experiment, checks)
@@ -67,16 +71,22 @@ def train_and_judge(experiment: Experiment, checks: dict[str, Any]) -> dict[str,
 def version_data(job: Job) -> tuple[DatasetVersion, dict[str, Any]]:
     log.info("Reading and checking %s", job.dataset.corpus)
     with data_lock(job.workspace), trying_out(job.workspace.params, job.name, job.dataset):
-        for name in ("ingest", "validate", "prepare"):
+        reading = ingest(job)
+        for line in reading.describe():
+            log.info("%s", line)
+        for name in ("validate", "prepare"):
             stage.with_options(name=name, task_run_name=name)(job, name)
         dataset, checks = keep_version(job.workspace, job.name)
-    if has_remote(job.workspace):
+    checks["reading"] = reading.describe()
+    if default_remote(job.workspace):
         push(dataset)
     sizes = dataset.describe()["records"]
     counts = ", ".join(f"{sizes[split]:,} {split}" for split in SPLITS)
     log.info("Dataset %s/%s: %s", job.name, dataset.version, counts)
     if checks["without_reference"]:
         log.info("Left out %d with no reference", checks["without_reference"])
+    if checks["corrected"]:
+        log.info("Took the later summary for %d texts that have two", checks["corrected"])
     if checks["set_aside"]:
         problems = ", ".join(f"{problem}: {count}" for problem, count in checks["problems"].items())
         log.info("Set aside %d (%s). The report lists them.", len(checks["set_aside"]), problems)
@@ -96,9 +106,21 @@ def try_method(experiment: Experiment, method: str) -> Line:
         return {"method": method, "error": cause}
 
 
+@step("ingest")
+def ingest(job: Job) -> Reading:
+    """Reads the corpus, unless it and the settings are what the stage read last time."""
+    path = stage_folder(job.workspace, job.name) / READING
+    last = Reading.load(path)
+    is_same = last and last.key == reading_key(job.workspace.root / job.dataset.corpus)
+    stage.fn(job, "ingest", *([] if is_same else ["--force"]))
+    reading = Reading.load(path)
+    assert reading
+    return reading
+
+
 @step("stage")
-def stage(job: Job, name: str) -> None:
-    dvc(job.workspace, "repro", "--single-item", "--no-run-cache", f"{name}@{job.name}")
+def stage(job: Job, name: str, *options: str) -> None:
+    dvc(job.workspace, "repro", "--single-item", "--no-run-cache", *options, f"{name}@{job.name}")
 
 
 @step("push")

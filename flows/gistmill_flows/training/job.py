@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from gistmill.corpus import SPLITS
-from gistmill.corpus.reader import corpus_files
+from gistmill.corpus.folders import corpus_files
 from gistmill.errors import GistmillError, unknown
 from gistmill.length import Length
 from gistmill.methods import get_method
 from gistmill.text.languages import language_code
 from gistmill_flows.columns import COLUMN_OPTIONS, check_columns, shared_columns
+from gistmill_flows.files import absolute
 from gistmill_flows.settings import NAME, Dataset, Settings
 from gistmill_flows.workspace import PACKAGE, Workspace
 
@@ -33,6 +34,7 @@ class Job:
     methods: tuple[str, ...]  # those asked for; the floor is tuned too
     trials: int
     promote: bool
+    may_be_a_stranger: bool  # a path that is new to the name, which the user didn't give
 
     @classmethod
     def resolve(
@@ -59,11 +61,13 @@ class Job:
                 get_method(method).resolve(params)
             except GistmillError as error:
                 raise GistmillError(f"{place.params}, methods.{method}: {error}") from error
+        is_named = name is not None or corpus is None
         name, location = _name_and_corpus(place, settings, name, corpus)
-        dataset = _dataset(place, settings.datasets.get(name), location, options)
-        return cls(
-            place, settings, name, dataset, chosen, trials or settings.tuning.trials, promote
-        )
+        remembered = settings.datasets.get(name)
+        dataset = _dataset(place, remembered, location, options)
+        stranger = not is_named and not _is_same_corpus(place, remembered, location)
+        trials = trials or settings.tuning.trials
+        return cls(place, settings, name, dataset, chosen, trials, promote, stranger)
 
     def make_workspace(self) -> None:
         self.workspace.create()
@@ -91,16 +95,16 @@ def _name_and_corpus(
     if name is not None and not NAME.fullmatch(name):
         raise GistmillError(f"The name {name!r} must be at most 64 letters, digits, - and _.")
     if corpus is not None:
-        path = Path(corpus).expanduser().resolve()
-        if workspace.root.is_relative_to(path):
+        path = absolute(corpus)
+        if workspace.root.is_relative_to(path.resolve()):
             raise GistmillError(
                 f"The workspace would lie inside the corpus {path}. Name the corpus's file or "
                 "subfolder, or another folder with --workspace."
             )
         corpus_files(path)
         # A corpus inside the workspace moves with it.
-        inside = path.is_relative_to(workspace.root)
-        location = str(path.relative_to(workspace.root) if inside else path)
+        root = next((up for up in path.parents if up.resolve() == workspace.root), None)
+        location = str(path.relative_to(root) if root else path)
         return name or _name_of(path), location
     if name is None and len(known) > 1:
         raise GistmillError(f"Say which to retrain, with --name: {', '.join(known)}.")
@@ -125,6 +129,11 @@ def _name_of(path: Path) -> str:
     return name
 
 
+def _is_same_corpus(workspace: Workspace, remembered: Dataset | None, corpus: str) -> bool:
+    root = workspace.root
+    return bool(remembered and (root / remembered.corpus).resolve() == (root / corpus).resolve())
+
+
 def _dataset(
     workspace: Workspace, remembered: Dataset | None, corpus: str, options: dict[str, Any]
 ) -> Dataset:
@@ -133,7 +142,7 @@ def _dataset(
     kept = remembered.model_dump() if remembered else {}
     if Length.of(*map(given.get, _LENGTHS)):
         kept |= dict.fromkeys(_LENGTHS)
-    if remembered and remembered.corpus != corpus:
+    if remembered and not _is_same_corpus(workspace, remembered, corpus):
         # The old file's encoding or language could misread a new one silently.
         kept |= dict.fromkeys(("encoding", "language", *COLUMN_OPTIONS))
         reading = Dataset(corpus=corpus, **given).read_options

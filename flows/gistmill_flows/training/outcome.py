@@ -1,5 +1,6 @@
 """What a retrain records when it ends, and what it returns."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -15,20 +16,28 @@ from gistmill_flows.workspace_flow import step
 from gistmill_registry.gate import Verdict
 from gistmill_registry.history import History, read_history
 from gistmill_registry.models import Models
+from gistmill_registry.packaging import fetched
+
+_REPORT = "report.html"
 
 
 def unchanged(experiment: Experiment) -> dict[str, Any] | None:
-    """The answer of a retrain that has nothing to do, if this one hasn't."""
+    """The earlier result if nothing has changed since, else None."""
     job, store, result = experiment.job, experiment.store, experiment.run.result
     if not result or result["failed"]:
         return None
-    models = Models(store)
-    if not models.find(job.name) or result["version"] not in models.versions(job.name):
+    models, version = Models(store), result["version"]
+    if not models.find(job.name) or models.damage(job.name, version):
         return None
-    version, history = result["version"], read_history(store, job.name)
-    # Once a person has promoted a held version, or rolled it back, the matter is theirs.
-    if result["held"] and version not in history.champions and not hold(job, history):
-        return None
+    history = read_history(store, job.name)
+    if history.champion != version:
+        # A verdict holds only for the champion that it judged, and a hold may have ended.
+        is_released = result["held"] and not hold(job, history, version)
+        if history.champion != result["champion"] or is_released:
+            return None
+    if not (report := _report_path(experiment, version)).exists():  # it ran on another machine
+        with suppress(OSError), fetched(store, f"{experiment.run.artifact_uri}/{_REPORT}") as page:
+            write_text(report, page.read_text("utf-8"))
     reason = f"Nothing changed since {job.name}/{version} was trained and judged."
     decision = Decision(version, False, reason, Verdict(False, reason))
     return _answer(experiment, decision, experiment.leaderboard(), history) | {"skipped": True}
@@ -49,7 +58,8 @@ def conclude(
     run.log(metrics=metrics, tags=tags | {"mlflow.note.content": decision.reason})
     _write_up(experiment, decision, answer, checks)
     failed = [line["method"] for line in leaderboard if "error" in line]
-    run.finish({"version": decision.version, "held": decision.held, "failed": failed})
+    judged = {"version": decision.version, "champion": answer["champion"]}
+    run.finish(judged | {"held": decision.held, "failed": failed})
     event: Event = "promoted" if decision.promoted else "held" if decision.held else "refused"
     notify(job.workspace, event, job.name, decision.version, decision.reason)
     return answer
@@ -62,12 +72,12 @@ def _write_up(
     client, name, lines = experiment.store.client, experiment.job.name, answer["leaderboard"]
     verdict, dataset = decision.verdict, experiment.dataset.describe()
     page = retrain_page(answer, dataset, checks, verdict)
-    client.log_text(experiment.run.id, page, "report.html")
+    client.log_text(experiment.run.id, page, _REPORT)
     write_text(_report_path(experiment, decision.version), page)
     test, floor = score_table(verdict.challenger, verdict.rival), best_of(lines, FLOOR)
     by_run = {line.get("run_id"): line for line in lines}
     for number, version in Models(experiment.store).versions(name).items():
-        if line := by_run.get(version.run_id):
+        if (line := by_run.get(version.run_id)) and line["length"] == version.tags.get("length"):
             card = model_card(name, line, floor, dataset, test, decision.reason)
             client.update_model_version(name, str(number), card)
 

@@ -5,6 +5,8 @@ import shutil
 import socket
 import time
 from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 from warnings import catch_warnings
 
@@ -17,7 +19,6 @@ from gistmill.tuning.slots import open_study
 from gistmill.tuning.study import Plan, Search, TrialResult, Tuned, tune
 from gistmill_flows.code_version import method_code_version
 from gistmill_flows.data.versions import DatasetVersion
-from gistmill_flows.scoring.drift import PROFILE
 from gistmill_flows.training.material import Material
 from gistmill_flows.workspace import Workspace
 from gistmill_registry.gate import Rules, show
@@ -57,8 +58,10 @@ def search(recipe: Recipe, material: Material) -> None:
     dataset, training = material.dataset, recipe.training(material)
     storage = study_storage(dataset.workspace, shared=True)
     study = open_study(storage, recipe.study_name(dataset), shared=True)
-    Search(recipe.plan, training, study).run(lambda trial: None)
-    shutil.rmtree(training.checkpoints or "", ignore_errors=True)
+    # A folder of its own, since the leader may be training in the same workspace.
+    with TemporaryDirectory(prefix="search-", dir=dataset.workspace.state) as checkpoints:
+        own = replace(training, checkpoints=Path(checkpoints))
+        Search(recipe.plan, own, study).run(lambda trial: None)
 
 
 def train_method(
@@ -109,12 +112,13 @@ def train_method(
 
 
 def _log_files(run: TrackedRun, tuned: Tuned, material: Material) -> None:
-    from gistmill_flows.reports.plots import study_plots
+    from gistmill_flows.reports.plots import plain_style, study_plots
 
-    log_model(run, replace(tuned.summarizer, name=material.dataset.name), material.seen)
-    run.client.log_dict(run.id, material.profile, PROFILE)
-    for name, figure in study_plots(tuned).items():
-        run.client.log_figure(run.id, figure, f"optuna/{name}.png")
+    summarizer = replace(tuned.summarizer, name=material.dataset.name)
+    log_model(run, summarizer, material.seen, material.profile)
+    with plain_style():
+        for name, figure in study_plots(tuned).items():
+            run.client.log_figure(run.id, figure, f"optuna/{name}.png")
 
 
 def _setup(method: str, trial: TrialResult) -> dict[str, Any]:

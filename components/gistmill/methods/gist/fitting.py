@@ -68,7 +68,7 @@ def _examples(sources: Sequence[Source], random: np.random.Generator) -> list[_E
     keys = [source.record.text_key for source in sources]
     copies = Counter(keys)
     folds = {key: number % _FOLDS for number, key in enumerate(sorted(copies))}
-    own = own_documents(sources)
+    own = own_documents(source.record for source in sources)
     return [
         _Example(
             sources[i], folds[keys[i]], 1 / copies[keys[i]], random.random() > _UNTITLED, own[i]

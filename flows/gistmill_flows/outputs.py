@@ -1,0 +1,40 @@
+"""Keeps a slip of the hand from writing over a corpus, a model or the workspace's state."""
+
+from pathlib import Path
+
+from gistmill.corpus import ReadOptions
+from gistmill.corpus.columns import text_names
+from gistmill.corpus.folders import is_part_of
+from gistmill.errors import GistmillError
+from gistmill.saving import MANIFEST
+from gistmill_flows.columns import first_columns
+from gistmill_flows.workspace import Workspace
+
+
+def check_output(out: Path, workspace: Workspace) -> None:
+    """Refuses a file or folder that the user named, if writing it would harm something."""
+    path = out.resolve()
+    for folder in (path, *path.parents):
+        if (folder / MANIFEST).is_file() and folder != path:
+            raise _refused(out, f"lies in the exported model {folder}")
+        if folder.name in (".gistmill", ".dvc"):
+            raise _refused(out, f"lies in a workspace's {folder.name}")
+    for name, dataset in workspace.settings().datasets.items() if workspace.exists else ():
+        if is_part_of(path, workspace.root / dataset.corpus):
+            raise _refused(out, f"is the corpus of {name}, or lies in it")
+
+
+def check_not_a_corpus(out: Path, options: ReadOptions) -> None:
+    """A table that has texts is no earlier output, whether or not a workspace knows of it."""
+    if first_columns(out, options) & (text_names(options) | text_names(ReadOptions())):
+        raise _refused(out, "holds texts, not summaries")
+
+
+def check_page(out: Path, workspace: Workspace) -> None:
+    if out.suffix.lower() not in (".html", ".htm"):
+        raise GistmillError(f"{out} can't be the page: its name must end in .html.")
+    check_output(out, workspace)
+
+
+def _refused(out: Path, cause: str) -> GistmillError:
+    return GistmillError(f"{out} {cause}, so nothing is written there. Name another place.")

@@ -1,0 +1,39 @@
+"""Points Prefect's client at a server. A Prefect profile or `.env` file never chooses it."""
+
+import os
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from gistmill_flows.loopback import HOSTS, bypass_proxies
+
+SECRET = "secret"  # in a server's folder: the password of its API and its UI
+
+
+def configured_api() -> str | None:
+    return os.environ.get("PREFECT_API_URL") or None
+
+
+def credentials(url: str, home: Path) -> dict[str, str]:
+    """The environment's. Without any, a server on this machine may be the one kept in `home`."""
+    names = ("PREFECT_API_KEY", "PREFECT_API_AUTH_STRING")
+    given = {name: os.environ[name] for name in names if os.environ.get(name)}
+    if not given and urlsplit(url).hostname in HOSTS and (home / SECRET).is_file():
+        return {"PREFECT_API_AUTH_STRING": (home / SECRET).read_text()}
+    return given
+
+
+def using_configured_api(home: Path) -> AbstractContextManager[None]:
+    url = os.environ["PREFECT_API_URL"]
+    given = credentials(url, home)
+    return using_api(url, given.get("PREFECT_API_AUTH_STRING"), given.get("PREFECT_API_KEY"))
+
+
+@contextmanager
+def using_api(url: str, password: str | None, key: str | None = None) -> Iterator[None]:
+    bypass_proxies()
+    from prefect.settings import temporary_settings
+
+    with temporary_settings({"api.url": url, "api.auth_string": password, "api.key": key}):
+        yield
