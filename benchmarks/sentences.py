@@ -19,20 +19,17 @@ from gistmill.text.sentences import sentence_spans
 
 TREEBANKS = {"UD_Vietnamese-VTB": "vi", "UD_English-GUM": "en", "UD_Chinese-GSDSimp": "zh"}
 PARAGRAPH = 10  # sentences, for a treebank that marks no paragraphs
-SHORT_QUOTE = {"en": 300, "vi": 300, "zh": 150}  # characters
 
 # These are independent of the splitter's own patterns.
 TEXT = re.compile(r"^# text = ?(.*\S)", re.MULTILINE)
 NEW_PARAGRAPH = re.compile(r"^# newpar$", re.MULTILINE)
 HAS_STOP = re.compile(r"[.!?…。！？][\s\"'”’»」』)）\]]*(?:\[[\d\s,–-]+\]\s*)*$")
 QUOTE_MARK = re.compile('["“”]')
-QUOTED = re.compile(r'“[^“”]*”|"[^"]*"|「[^「」]*」|\([^()]*\)|（[^（）]*）|\[[^][]*\]')
 
 
 class Boundary(NamedTuple):
     outcome: str  # found, missed or extra
     unmarked: bool  # the treebank ends a sentence here with no stop
-    quoted: bool  # inside a short quotation or bracket
     context: str
 
 
@@ -58,12 +55,10 @@ def boundaries(paragraphs: Iterable[list[str]], code: str) -> Iterator[Boundary]
         starts = accumulate(len(sentence + space) for sentence in sentences[:-1])
         before = dict(zip(starts, sentences, strict=False))
         found = {start for start, _ in [*sentence_spans(text, language)][1:]}
-        quotes = [m.span() for m in QUOTED.finditer(text) if len(m[0]) - 2 <= SHORT_QUOTE[code]]
         for at in sorted({*before, *found}):
             yield Boundary(
                 outcome="extra" if at not in before else "found" if at in found else "missed",
                 unmarked=at in before and not HAS_STOP.search(before[at]),
-                quoted=any(start < at < end for start, end in quotes),
                 context=f"{text[max(at - 60, 0) : at]}‖{text[at : at + 60]}",
             )
 
@@ -89,15 +84,14 @@ def main() -> None:
     ]
     if not paths:
         parser.error(f"{options.folder} has no {options.split} file of {', '.join(TREEBANKS)}")
-    print("| Treebank | Raw | Marked | Marked, outside short quotations |")
-    print("| --- | --- | --- | --- |")
+    print("| Treebank | Raw | Marked |")
+    print("| --- | --- | --- |")
     for path, name, code in paths:
         raw = boundaries(paragraphs(path, half_quotes=True), code)
         whole = boundaries(paragraphs(path, half_quotes=False), code)
         marked = [boundary for boundary in whole if not boundary.unmarked]
-        unquoted = [boundary for boundary in marked if not boundary.quoted]
-        print(f"| {name} | {' | '.join(map(figures, (raw, marked, unquoted)))} |")
-        for boundary in unquoted if options.errors else ():
+        print(f"| {name} | {' | '.join(map(figures, (raw, marked)))} |")
+        for boundary in marked if options.errors else ():
             if boundary.outcome != "found":
                 print(f"    {boundary.outcome}: {boundary.context}")
 

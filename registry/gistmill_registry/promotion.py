@@ -44,7 +44,7 @@ def contest(store: Store, name: str, version: int, test: Sequence[Record], rules
     wrong_length = bool(champion) and rules.length not in (None, rival.summarizer.length)
     runs = {models.version(name, number).run_id for number in (version, champion or version)}
     if wrong_length and len(runs) == 1 and challenger.summarizer.length == rules.length:
-        reason = f"{name}/{version} is the champion's model, at {rules.length}."
+        reason = f"{name}/{version} is the champion's model, set to {rules.length}."
         verdict = replace(verdict, passed=True, reason=reason)
     record_verdict(store, name, version, verdict)
     return Contest(name, version, champion, verdict, wrong_length=wrong_length)
@@ -56,7 +56,7 @@ def at_judged_length(store: Store, judged: Contest, length: Length | None) -> Co
     version = Models(store).at_length(name, judged.version, length) if length else judged.version
     if version == judged.version:
         return judged
-    note = f"{name}/{version} is the model of {name}/{judged.version}, at {length}."
+    note = f"{name}/{version} is the model of {name}/{judged.version}, set to {length}."
     verdict = replace(verdict, reason=f"{verdict.reason} {note}")
     record_verdict(store, name, version, verdict)
     return replace(judged, version=version, verdict=verdict)

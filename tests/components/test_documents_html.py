@@ -45,6 +45,12 @@ def test_a_named_encoding_overrides_the_declared_one(read):
     assert read(f"<p>{text}</p>{ARTICLE}", "<meta charset='gbk'>", given="utf-8") == [text, *STORY]
 
 
+@pytest.mark.parametrize(("declared", "encoding"), [("gbk", "utf-8"), ("utf-8", "gbk")])
+def test_a_page_in_another_charset_than_it_declares_is_refused(read, declared, encoding):
+    with pytest.raises(GistmillError, match="--encoding"):
+        read(f"<p>夜车四月恢复运行。</p>{ARTICLE}", f"<meta charset='{declared}'>", encoding)
+
+
 def test_cells_and_items_are_paragraphs_with_no_bars_or_dashes(read):
     table = "<table><tr><td>Berths cost more.</td><td>Pick A | B.</td></tr></table>"
     items = "<ul><li>Bring a towel.</li><li>Lock the door.</li></ul>"

@@ -56,6 +56,7 @@ ENGLISH = [
     "Open https://ferry.example/a?Day=1.|It calls System.Console.Write twice.",
 ]
 VIETNAMESE = [
+    "Xã có 12 . 500 dân .|Năm 2020 có 90 .|30 hộ đã chuyển đi .",
     "Chị nuôi hai đứa con.|Nhà cách chợ 50 m.|Gần đó có sân ga.|Chị làm nghề may.|Ai cũng quý.",
     "Họ trồng lúa, ngô, khoai... để bán.|Họ nuôi gà, vịt…, rồi nuôi cá…|Năm nay được mùa.",
     '"Mai tôi về!" - bà Lan nói.|"Ai đón?" - Ông Tư cười.|“Con đón.” Anh Ba đáp.|Cả nhà vui.',

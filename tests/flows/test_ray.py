@@ -6,7 +6,7 @@ from contextlib import suppress
 import psutil
 import pytest
 
-from commands import eventually, report, started
+from commands import COMMAND, eventually, started
 from gistmill_flows import score
 from stories import stories, write_jsonl
 
@@ -36,7 +36,11 @@ def batch(prefect, tmp_path_factory):
 
 
 def test_a_local_cluster_gives_the_same_rows(batch, tmp_path):
-    report("score", batch[0], "--method", "gist", "--engine", "ray", "--out", tmp_path / "o.jsonl")
+    """Under a parent called `uv run`, Ray would upload this folder and start workers with uv."""
+    arguments = "score", batch[0], "--method", "gist", "--engine", "ray", "--out", "o.jsonl"
+    (tmp_path / "run").write_text('"$@"; exit\n')
+    command = ["uv", "run", *COMMAND, *map(str, arguments)]
+    subprocess.run(command, executable="/bin/sh", cwd=tmp_path, check=True, timeout=600)
     assert (tmp_path / "o.jsonl").read_bytes() == batch[1]
 
 

@@ -34,7 +34,7 @@ def open_text(path: Path, encoding: str | None, errors: str = "strict") -> Itera
         with opener(source, "rt", encoding=encoding, errors=errors, newline="") as file:
             yield file
     except UnicodeError as error:
-        raise _wrong_encoding(path) from error
+        raise wrong_encoding(path) from error
     except (OSError, EOFError, LookupError, zlib.error) as error:
         cause = getattr(error, "strerror", None) or error
         raise GistmillError(f"{_name(path)} can't be read: {cause}.") from error
@@ -88,7 +88,7 @@ def _name(path: Path) -> str:
     return "The input" if path == STANDARD_INPUT else str(path)
 
 
-def _wrong_encoding(path: Path) -> GistmillError:
+def wrong_encoding(path: Path) -> GistmillError:
     return GistmillError(
         f"{_name(path)} isn't text in the expected encoding. Save it as UTF-8, or name its "
         "encoding, such as --encoding cp1252, utf-16 or gb18030."
@@ -97,5 +97,5 @@ def _wrong_encoding(path: Path) -> GistmillError:
 
 def _checked(text: str, path: Path) -> str:
     if text[:200].count("\0") > 3:  # UTF-16 can pass for UTF-8
-        raise _wrong_encoding(path)
+        raise wrong_encoding(path)
     return text

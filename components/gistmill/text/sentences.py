@@ -15,7 +15,6 @@ from gistmill.text.stops import sentence_ends
 from gistmill.text.words import INVISIBLE, LATIN, has_words, nfc, visible
 
 LONGEST = 3000  # characters; text with no sentence end is cut into pieces of this size
-_LONGEST_QUOTE = 300  # characters; a longer quotation is split into its sentences
 
 _UNCLEAN = regex.compile(rf"\p{{M}}+|[{INVISIBLE}]")
 _MAYBE_UNCLEAN = re.compile(rf"[^{LATIN}\u2010-\u2027\u4e00-\u9fff]+")
@@ -40,10 +39,9 @@ def sentence_spans(text: str, language: Language) -> Iterator[tuple[int, int]]:
 def _ends(block: str, language: Language) -> Iterable[int]:
     for space in _LAYOUT:
         block = block.replace(space, " ")
-    longest = _LONGEST_QUOTE if language.spaced else _LONGEST_QUOTE // 2
     if language.stop_rules is None:
-        return sentencex_ends(block, language, longest)
-    return sentence_ends(masked(block, longest), language.stop_rules)
+        return sentencex_ends(block, language, language.longest_quote)
+    return sentence_ends(masked(block, language.longest_quote), language.stop_rules)
 
 
 def _cut(block: str, ends: Iterable[int]) -> Iterator[int]:

@@ -10,7 +10,8 @@ _MARK = f"[{re.escape(STOPS + CLOSERS)}]"
 _MORE_MARKS = rf"""(?:{_MARK}++|["']| {_MARK}(?!\w)| ["'](?= ?[.,]|$)){{0,20}}"""
 # As in "found.[12]", "Lee. (2019)" and "found.12 The".
 _CITATION = r" ?\[\d{1,3}(?:[-–,] ?\d{1,3}){0,20}\]| \(\d{4}\)|(?<=[a-z]{4}\.)\d\d?(?= [A-Z]|$)"
-_NO_DECIMAL_POINT = r"(?<!\d\.(?=\d))"
+# Tokenized text writes 25.000 as "25 . 000".
+_NO_DECIMAL_POINT = r"(?<!\d\.(?=\d))(?<!\d \.(?= \d{3}\b))"
 # Most stops stand between small letters and a capital. Unless an abbreviation has that ending,
 # they need no closer look.
 _PLAIN = r"(?<=(?P<ending>[a-z]{3})\.)(?= [“‘]?[A-Z])"

@@ -11,7 +11,7 @@ from w3lib.encoding import html_to_unicode
 
 from gistmill.corpus.documents.cues import PAGE_NOTE
 from gistmill.corpus.documents.prose import Paragraph, body_text, split_at_breaks
-from gistmill.corpus.files import read_text, too_large
+from gistmill.corpus.files import read_text, too_large, wrong_encoding
 from gistmill.limits import MAX_CHARACTERS
 
 Element = Any  # lxml's
@@ -19,6 +19,7 @@ Element = Any  # lxml's
 _UNSEEN = ["//del", "//s", "//strike", "//p[@hidden]", "//span[@hidden]"]
 _INLINE = {"hi", "ref", "code"}  # among the tags of trafilatura's own tree
 _SITE_NAME = re.compile(r"(?: [-–—] | ?[|_]).*")  # after the headline, in a page's title
+_UNDECODED = "\ufffd"
 _LONGEST_NOTE = 120  # characters
 
 
@@ -47,11 +48,16 @@ def html_paragraphs(path: Path, encoding: str | None) -> list[Paragraph]:
     article: Any = trafilatura.bare_extraction(tree, include_comments=False, prune_xpath=_UNSEEN)
     if article is None:
         return []
-    return [
+    paragraphs = [
         Paragraph(text, _is_label(text, tag, titles))
         for tag, block in _blocks(article.body)
         for text in split_at_breaks(block)
     ]
+    # w3lib puts this character in the place of bytes that the page's charset doesn't have.
+    is_garbled = any(_UNDECODED in paragraph.text for paragraph in paragraphs)
+    if is_garbled and not encoding and page.count(_UNDECODED) > content.count(_UNDECODED.encode()):
+        raise wrong_encoding(path)
+    return paragraphs
 
 
 def _blocks(element: Element) -> Iterator[tuple[str, str]]:

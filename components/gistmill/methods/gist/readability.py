@@ -9,7 +9,7 @@ from gistmill.methods.gist.spelling import QUOTE
 
 _ASIDE = 0.3  # what is left of the worth of a caption, byline or link
 _FRAGMENT = 0.6  # and of a heading, or a piece of a sentence
-_CUT_QUOTE = 0.85  # and of a piece of a quotation
+_CUT_QUOTE = 0.6  # and of a piece of a quotation
 _SHORTEST = 5  # tokens
 _LONGEST_CAPTION = 250  # characters
 

@@ -27,7 +27,9 @@ _SAMPLE = 2000
 def get_language(code: str) -> Language:
     if code in _LANGUAGES:
         return _LANGUAGES[code]
-    return Language(code, spaced=code not in _UNSPACED, pairs=code == "ja")
+    if code in _UNSPACED:
+        return Language(code, spaced=False, longest_quote=CHINESE.longest_quote, pairs=code == "ja")
+    return Language(code)
 
 
 def language_code(name: str) -> str:

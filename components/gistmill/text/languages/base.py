@@ -51,6 +51,7 @@ class Language:
     spaced: bool = True  # whether spaces stand between words
     stop_words: frozenset[str] = frozenset()
     stop_rules: StopRules | None = None  # without them, sentencex finds the sentences
+    longest_quote: int = 300  # characters; a longer quotation is split into its sentences
     stem: Callable[[str], str] = str
     pairs: bool = False  # whether a word may span two tokens
     leans_back: Cue = _NEVER  # found in a sentence that needs the one before it

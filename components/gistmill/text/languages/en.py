@@ -107,6 +107,7 @@ def _stem(word: str) -> str:
 
 ENGLISH = Language(
     code="en",
+    longest_quote=100,
     stop_words=word_set(_STOP_WORDS),
     stop_rules=STOP_RULES,
     stem=_stem,

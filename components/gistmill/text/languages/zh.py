@@ -26,6 +26,7 @@ _AFTER_QUOTE = regex.compile(f"{_SPEAKER}|{_MID_CLAUSE}")
 CHINESE = Language(
     code="zh",
     spaced=False,
+    longest_quote=150,
     stop_words=frozenset(_STOP_WORDS),
     # The abbreviations in Chinese text are English ones.
     stop_rules=replace(en.STOP_RULES, after_quote=_AFTER_QUOTE),
