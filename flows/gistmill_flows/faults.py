@@ -1,5 +1,6 @@
 """Tells a fault outside the program, which may pass, from a user's mistake and from a bug."""
 
+import errno
 import sqlite3
 import traceback
 from collections.abc import Iterator
@@ -11,7 +12,7 @@ from gistmill_registry.credentials import describe, redacted
 TRY_AGAIN = "Nothing is lost: run the command again when that is mended."
 
 # Their errors are told by module and name, so that nothing heavy is imported here.
-_SERVICES = {"httpx", "mlflow", "optuna", "psycopg", "sqlalchemy", "sqlite3"}
+_SERVICES = {"httpx", "mlflow", "optuna", "psycopg", "pydantic_settings", "sqlalchemy", "sqlite3"}
 _LOST_CONNECTIONS = {"httpx.TransportError", "psycopg.OperationalError"}
 _BUSY_STATUSES = {408, 429, 500, 502, 503, 504}
 _BUSY_MLFLOW = {"TEMPORARILY_UNAVAILABLE", "REQUEST_LIMIT_EXCEEDED", "DEADLINE_EXCEEDED"}
@@ -21,7 +22,17 @@ _BUSY_SQLITE = {
     sqlite3.SQLITE_FULL,
     sqlite3.SQLITE_IOERR,
 }
-_WRONG_PATHS = FileExistsError | FileNotFoundError | IsADirectoryError | NotADirectoryError
+_WRONG_PATHS = {
+    "EACCES",
+    "EEXIST",
+    "EISDIR",
+    "ELOOP",
+    "ENAMETOOLONG",
+    "ENOENT",
+    "ENOTDIR",
+    "EPERM",
+    "EROFS",
+}
 
 
 class Outage(Exception):
@@ -37,7 +48,7 @@ def is_transient(error: BaseException) -> bool:
     if status := getattr(getattr(error, "response", None), "status_code", None):
         return status in _BUSY_STATUSES
     if isinstance(error, OSError):
-        return not isinstance(error, _WRONG_PATHS | PermissionError)
+        return errno.errorcode.get(error.errno or 0) not in _WRONG_PATHS
     if isinstance(error, sqlite3.Error):
         return getattr(error, "sqlite_errorcode", 0) & 0xFF in _BUSY_SQLITE
     if not _from_a_service(error):

@@ -37,6 +37,8 @@ def new_folder(path: Path) -> Iterator[Path]:
     path.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(prefix=".gistmill-", dir=path.parent) as scratch:
         yield (draft := Path(scratch, "draft"))
+        if path.exists():
+            shutil.copymode(path, draft)
         draft.replace(path)
 
 

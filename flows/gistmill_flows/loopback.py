@@ -55,11 +55,12 @@ def _listen(port: int) -> socket.socket:
 def bypass_proxies() -> None:
     """The libraries' clients would send even loopback requests to the user's proxy."""
     proxies = getproxies()
-    direct = [host.strip() for host in proxies.pop("no", "").split(",") if host.strip()]
-    if not proxies or direct == ["*"]:
+    if (direct := proxies.pop("no", "").replace(" ", "")) == "*" or not (proxies or direct):
         return
-    os.environ["no_proxy"] = ",".join(dict.fromkeys([*direct, *HOSTS]))
-    # httpx makes no client at all, even for loopback, while a variable names another SOCKS.
+    # httpx makes no client at all, even for loopback, if it meets [::1] or fd00::/8 here.
+    hosts = [host.strip("[]") for host in direct.split(",") if not re.search("::.*/|^$", host)]
+    os.environ["no_proxy"] = ",".join(dict.fromkeys([*hosts, *HOSTS]))
+    # Nor if a variable names another SOCKS than 5.
     for scheme, url in proxies.items():
         if (known := re.sub("^socks(?:4a?)?://", "socks5://", url)) != url:
             os.environ[f"{scheme}_proxy"] = known

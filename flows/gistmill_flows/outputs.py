@@ -10,6 +10,8 @@ from gistmill.saving import MANIFEST
 from gistmill_flows.columns import first_columns
 from gistmill_flows.workspace import Workspace
 
+_PLACEHOLDER = 1000  # bytes; a smaller file with no text column is no one's data
+
 
 def check_output(out: Path, workspace: Workspace) -> None:
     """Refuses a file or folder that the user named, if writing it would harm something."""
@@ -24,10 +26,15 @@ def check_output(out: Path, workspace: Workspace) -> None:
             raise _refused(out, f"is the corpus of {name}, or lies in it")
 
 
-def check_not_a_corpus(out: Path, options: ReadOptions) -> None:
-    """A table that has texts is no earlier output, whether or not a workspace knows of it."""
-    if first_columns(out, options) & (text_names(options) | text_names(ReadOptions())):
-        raise _refused(out, "holds texts, not summaries")
+def check_replaceable(out: Path) -> None:
+    """Refuses a file that may be a corpus, whether or not a workspace knows of it."""
+    if not out.is_file():
+        return
+    if first_columns(out, ReadOptions(text_column="id")) & {"sentences", "error"}:
+        return  # an earlier output
+    has_texts = first_columns(out, ReadOptions()) & text_names(ReadOptions())
+    if has_texts or out.stat().st_size > _PLACEHOLDER:
+        raise _refused(out, "holds something other than the rows of `score`")
 
 
 def check_page(out: Path, workspace: Workspace) -> None:

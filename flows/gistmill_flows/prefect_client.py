@@ -15,11 +15,17 @@ def configured_api() -> str | None:
     return os.environ.get("PREFECT_API_URL") or None
 
 
+def port_mark(home: Path, port: int | None) -> Path:
+    """A file that exists while a server on `home` listens on the port."""
+    return home / f"port-{port}"
+
+
 def credentials(url: str, home: Path) -> dict[str, str]:
-    """The environment's. Without any, a server on this machine may be the one kept in `home`."""
+    """The environment's. Without any, the secret in `home`, if the URL is of a server on it."""
     names = ("PREFECT_API_KEY", "PREFECT_API_AUTH_STRING")
     given = {name: os.environ[name] for name in names if os.environ.get(name)}
-    if not given and urlsplit(url).hostname in HOSTS and (home / SECRET).is_file():
+    address = urlsplit(url)
+    if not given and address.hostname in HOSTS and port_mark(home, address.port).exists():
         return {"PREFECT_API_AUTH_STRING": (home / SECRET).read_text()}
     return given
 

@@ -6,11 +6,13 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
+from urllib.parse import urlsplit
 
 import httpx
 from filelock import FileLock, Timeout
 
 from gistmill.errors import GistmillError
+from gistmill_flows.prefect_client import port_mark
 from gistmill_flows.prefect_server import serve
 from gistmill_flows.workspace import Workspace
 
@@ -37,6 +39,8 @@ def full_prefect(workspace: Workspace, port: int) -> Iterator[tuple[str, list[Se
         except Timeout:
             port = 0
         address, process = stack.enter_context(serve(home, port, full=True))
+        (listening := port_mark(home, urlsplit(address).port)).touch()
+        stack.callback(listening.unlink, missing_ok=True)
         yield address, [Server(process, f"{address}/api/health", home / "server.log")]
 
 

@@ -139,7 +139,7 @@ class History:
 
 def recorded_moves(store: Store, model: RegisteredModel) -> list[Run]:
     """The runs of a model's moves, in order, under whatever names it has had."""
-    query = "name LIKE '%.promotions'"
+    query = "name LIKE '%.promotions%'"
     experiments = all_pages(store.client.search_experiments, ViewType.ALL, 1000, query)
     ids = [experiment.experiment_id for experiment in experiments]
     tags = {MODEL_CREATED: str(model.creation_timestamp)}

@@ -40,6 +40,7 @@ def _move_default(connection: sqlite3.Connection, there: str, root: Path, home: 
     folders = Path(local_file_uri_to_path(there)), root / "mlruns" / "0"
     if folder := next(filter(Path.is_dir, folders), None):
         shutil.copytree(folder, home, dirs_exist_ok=True)
+        folder.chmod(0o700)  # its reports quote the corpus, and a copy of the store may use it
     _repoint(connection, there, home.as_uri())
 
 

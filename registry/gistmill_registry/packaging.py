@@ -1,5 +1,6 @@
 """A summarizer as an MLflow model: data and the name of a loader, with no pickle and no code."""
 
+import errno
 import json
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -10,7 +11,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from mlflow.artifacts import download_artifacts
-from mlflow.exceptions import MlflowException
+from mlflow.store.artifact.artifact_repository_registry import get_artifact_repository
 from mlflow.utils.file_utils import local_file_uri_to_path
 from packaging.requirements import Requirement
 from packaging.version import Version
@@ -103,14 +104,13 @@ def fetched(store: Store, uri: str) -> Iterator[Path]:
     if uri.startswith("file:"):
         yield Path(local_file_uri_to_path(uri))
         return
+    # A server may answer the download of a missing file with an error that is retried for minutes.
+    folder, _, name = uri.rpartition("/")
+    listed = get_artifact_repository(folder, store.uri).list_artifacts()
+    if name not in {Path(file.path).name for file in listed}:
+        raise FileNotFoundError(errno.ENOENT, "MLflow has no such file", uri)
     with TemporaryDirectory(prefix="gistmill-") as scratch:
-        try:
-            path = download_artifacts(uri, dst_path=scratch, tracking_uri=store.uri)
-        except MlflowException as error:
-            if error.error_code != "RESOURCE_DOES_NOT_EXIST":
-                raise
-            raise FileNotFoundError(f"MLflow has no file at {uri}") from error
-        yield Path(path)
+        yield Path(download_artifacts(uri, dst_path=scratch, tracking_uri=store.uri))
 
 
 def _requirements(neural: bool) -> list[str]:

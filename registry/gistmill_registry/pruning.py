@@ -37,15 +37,16 @@ def find_surplus(store: Store, name: str, history: History, keep: int = 0) -> Su
         for version in all_pages(store.client.search_model_versions)
         if version.name != name or int(version.version) in kept
     ]
-    experiment = models.experiment(name)
-    runs = store.runs(experiment, {KIND: "method"}, deleted=True)
+    # A renamed model leaves its old runs alone: a retrain of the old name may be using them.
+    own = store.find_experiment(name)
+    runs = store.runs(own.experiment_id, {KIND: "method"}, deleted=True) if own else []
     parents = {run.info.run_id: run.data.tags[PARENT] for run in runs}
     retrains = {parents.get(version.run_id or "") for version in staying}
     others = [TrackedRun(store, run) for run in runs if run.data.tags[PARENT] not in retrains]
     return Surplus(
         doomed,
         [run for run in others if store.client.list_artifacts(run.id, ARTIFACT)],
-        unused_files(store, experiment, staying),
+        unused_files(store, models.experiment(name), staying),
         {version.tags.get("dataset", "") for version in staying},
     )
 

@@ -53,6 +53,7 @@ class ServedSummarizer:
             if "documents" in row and not row["text"]:
                 del row["text"]
             try:
+                _check_id(row, cells.get("id"))
                 records[index] = make_record(row, ReadOptions())
             except GistmillError as error:
                 rows[index] = self.summarizer.row(row_id(row, ReadOptions()) or str(index), error)
@@ -74,6 +75,13 @@ def _checked_length(data: pd.DataFrame, params: dict[str, Any]) -> Length | None
         return Length.of(**{name: value or None for name, value in params.items()})
     except GistmillError as error:
         raise MlflowException.invalid_parameter_value(str(error)) from error
+
+
+def _check_id(row: dict[str, Any], given: Any) -> None:
+    """Beside a row with no id, pandas turns whole numbers into floats."""
+    if isinstance(given, float) and abs(given) > 2**53:
+        del row["id"]
+        raise GistmillError("The id has too many digits for a number. Send it as a string.")
 
 
 def _filled(cells: dict[Any, Any]) -> dict[str, Any]:

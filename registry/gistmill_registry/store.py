@@ -15,6 +15,8 @@ from gistmill_registry.local import relocate, sqlite_uri
 from gistmill_registry.locks import file_lock
 
 MARK = "gistmill"  # the tag that tells ours from others on a shared server
+# Without this tag the UI opens in a view that hides runs.
+_KIND = {"mlflow.experimentKind": "custom_model_development"}
 
 Lock = Callable[[str], AbstractContextManager[Any]]
 
@@ -57,9 +59,7 @@ class Store:
         if self.client.get_experiment_by_name(name):
             name = f"{name}.{MARK}"
         location = (self.artifacts / name).as_uri() if self.artifacts else None
-        # Without the second tag the UI opens in a view that hides runs.
-        tags = {MARK: "true", "mlflow.experimentKind": "custom_model_development"}
-        return self.client.create_experiment(name, location, tags)
+        return self.client.create_experiment(name, location, {MARK: "true"} | _KIND)
 
     def find_run(self, run_id: str | None) -> Run | None:
         """None if `mlflow gc` has deleted it for good."""
@@ -81,8 +81,12 @@ class Store:
 
 def _ours(experiment: Experiment) -> bool:
     # Release 0.1.0 set no mark, but tagged a name's experiment with its dataset.
-    is_tagged = any(key.partition(".")[0] == MARK for key in experiment.tags)
-    return is_tagged or experiment.name.endswith((".promotions", ".batches"))
+    if any(key.partition(".")[0] == MARK for key in experiment.tags):
+        return True
+    return (
+        experiment.name.endswith((".promotions", ".batches"))
+        and _KIND.items() <= experiment.tags.items()
+    )
 
 
 def _create(database: Path, draft: Path) -> None:

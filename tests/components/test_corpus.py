@@ -117,11 +117,22 @@ def test_quotes_in_an_unquoted_table_merge_nothing(tmp_path, rows, delimiter):
     assert [(*record.documents, *record.references) for record in records] == rows
 
 
-def test_a_quoted_cell_of_a_tsv_may_span_lines_unless_they_look_like_rows(tmp_path):
-    [record] = read_records(write(tmp_path, "a.tsv", 'id\ttext\n1\t"Rain fell.\n\nIt stopped."\n'))
-    assert record.documents == ("Rain fell.\n\nIt stopped.",)
-    with pytest.raises(GistmillError, match="line 2: a quote is left open"):
-        read_records(write(tmp_path, "b.tsv", 'id\ttext\n1\t"Rain.\n2\n3\tSun."\n'))
+@pytest.mark.parametrize(
+    "text",
+    ["Rain.\n\nSun.", "One.\n\tTwo.\n\tThree.", "Tides:\nDay\tHeight\nMonday\t3\nThat is all."],
+)
+@pytest.mark.parametrize("columns", [("id", "text"), ("text", "id"), ("id", "text", "summary")])
+def test_a_quoted_cell_of_a_tsv_may_span_lines(tmp_path, text, columns):
+    row = "\t".join(f'"{text}"' if name == "text" else "1" for name in columns)
+    [record] = read_records(write(tmp_path, "a.tsv", "\t".join(columns) + f"\n{row}\n"))
+    assert record.documents == (text,)
+
+
+@pytest.mark.parametrize("header", ["id\ttext", "id\ttext\ttitle"])
+@pytest.mark.parametrize("between", ["", "2\n"])
+def test_lines_that_could_be_a_cell_or_rows_get_a_message(tmp_path, header, between):
+    with pytest.raises(GistmillError, match=r"lines 2 to \d: these could be one quoted cell"):
+        read_records(write(tmp_path, "a.tsv", f'{header}\n1\t"Rain.\n{between}3\tSun."\n'))
 
 
 @pytest.mark.parametrize(
@@ -129,7 +140,7 @@ def test_a_quoted_cell_of_a_tsv_may_span_lines_unless_they_look_like_rows(tmp_pa
     [
         ("a.jsonl", '{"text": "T.", "highlights": ["A", "B"]}', ("A\nB",)),
         ("a.csv", "text,Highlights\nT.,\"['A', 'B']\"", ("A\nB",)),
-        ("a.jsonl", '{"text": "T.", "abstract": ["A.", "B."]}', ("A.\nB.",)),
+        ("a.csv", "text,abstract\nT.,\"['A.', 'B.']\"", ("A.\nB.",)),
         ("a.jsonl", '{"text": "T.", "references": ["A.", "B."]}', ("A.", "B.")),
     ],
 )

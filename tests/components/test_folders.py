@@ -23,6 +23,9 @@ from gistmill.corpus.splits import splits_of
         },
         {"news_train/a.txt": "train", "news_test/a.txt": "test", "a/news_test.csv": None},
         {"blood_train.txt": None, "blood_test.txt": None, "test.txt": None, "Test/a.txt": "test"},
+        {"training_data/test.jsonl": "test", "training_data/train.jsonl": "train"},
+        {"training_set/a_train.csv": "train", "training_set/a_test.csv": "test", "b.csv": None},
+        {"trainset.csv": "train", "testset.csv": "test", "night_train.csv": None},
         {"news_test.csv": None, "test-2.csv": "test", "val.en.tsv": "validation"},
     ],
 )
@@ -35,6 +38,8 @@ def test_linked_folders_are_read_once(tmp_path):
         (tmp_path / name).parent.mkdir(parents=True)
         (tmp_path / name).write_text("Rain fell.")
     corpus = tmp_path / "corpus"
+    (tmp_path / "beside.txt").write_text("Not in the corpus.")
+    (corpus / "up").symlink_to("..")
     (corpus / "latest").symlink_to("may")
     (corpus / "wire").symlink_to(tmp_path / "elsewhere")
     (tmp_path / "elsewhere" / "back").symlink_to(corpus)

@@ -52,6 +52,17 @@ def test_a_stranger_needs_a_name_and_a_verdict_holds_only_for_its_champion(tmp_p
     assert (last["skipped"], Path(last["report"]).exists()) == (True, True)
 
 
+def test_a_renamed_model_keeps_its_data_and_its_old_name_starts_anew(workspace, tmp_path):
+    store = Workspace(workspace).store()
+    store.client.rename_registered_model("sample", "daily")
+    other = write_jsonl(tmp_path / "other.jsonl", stories(60))
+    retrain(other, "sample", methods=["lead"], trials=1, workspace=workspace)
+    assert "on 30 test texts" in champions.compare("daily", 1, 1, workspace=workspace)["reason"]
+    first = workspace / ".gistmill" / "sample"
+    again = retrain(first, "sample", methods=["fuzzy"], trials=3, workspace=workspace)
+    assert (again["skipped"], again["version"]) == (False, 2)
+
+
 def test_the_champion_serves_at_the_length_that_was_asked_for(tmp_path):
     corpus = write_jsonl(tmp_path / "news.jsonl", stories(150, key_at=1))
     options = {"methods": ["lead"], "trials": 5, "workspace": tmp_path}
@@ -147,3 +158,7 @@ def test_a_watch_tries_a_failed_retrain_again_and_then_waits(
     for _ in range(3):
         watch("sample", return_state=True)
     assert len(calls) == retrains
+    settings = (workspace / "params.yaml").read_text()
+    (workspace / "params.yaml").write_text(settings.replace("set_aside: 0.1", "set_aside: 0.5"))
+    watch("sample", return_state=True)
+    assert len(calls) == retrains + 1

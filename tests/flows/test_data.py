@@ -123,6 +123,22 @@ def test_a_later_summary_corrects_an_earlier_one(prepare, tmp_path):
     assert (report["corrected"], report["set_aside"]) == (40, [])
 
 
+def test_a_correction_beside_the_splits_files_keeps_its_records_split(prepare, tmp_path):
+    write_jsonl(tmp_path / "c" / "train.jsonl", stories(40))
+    write_jsonl(tmp_path / "c" / "test.jsonl", stories(5, start=200))
+    fixed = [
+        replace(r, id=f"new-{r.id}", references=(r.references[0][:-9],))
+        for r in (story(0), story(200))
+    ]
+    write_jsonl(tmp_path / "c" / "corrections.jsonl", fixed)
+    splits, report = prepare(tmp_path / "c")
+    assert (report["corrected"], report["set_aside"]) == (2, [])
+    assert (fixed[0] in splits["train"] + splits["validation"], fixed[1] in splits["test"]) == (
+        True,
+        True,
+    )
+
+
 def test_what_no_method_could_read_is_set_aside(prepare, tmp_path):
     texts = ["❤️", "<p>&nbsp;</p>", "Rain.\n" * 200_001]
     odd = [replace(story(100 + n), documents=(text,)) for n, text in enumerate(texts)]
@@ -149,6 +165,6 @@ def test_ingest_says_how_it_took_the_files_and_columns(tmp_path):
         write_jsonl(tmp_path / "c" / f"{name}.jsonl", [row])
     reading = ingest(tmp_path / "c", Dataset(corpus=""), Split(), tmp_path / "entries.jsonl")
     files, used, unused = reading.describe()
-    assert files == "Files for unsplit: extra.jsonl; train: news_train.jsonl; test: news_test.jsonl"
+    assert files == "Files for train: news_train.jsonl; test: news_test.jsonl; unsplit: extra.jsonl"
     assert used == "Columns used: 'Body' as text, 'Abstract' as summary"
     assert unused.startswith("Columns not used: 'Hed', 'Section'.")

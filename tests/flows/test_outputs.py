@@ -37,7 +37,8 @@ def test_no_output_lands_on_a_corpus_a_model_or_the_state(workspace, tmp_path):
         tmp_path / "alias.jsonl": "the corpus of desk",
         model / "topics.json": "exported model",
         workspace / ".gistmill" / "data" / "sample" / "validation.json": "a workspace's",
-        shutil.copy(train, tmp_path / "unknown.jsonl"): "holds texts",
+        shutil.copy(train, tmp_path / "unknown.jsonl"): "something other",
+        write_jsonl(tmp_path / "desk.jsonl", [{"Story": "Rain fell. " * 100}]): "something other",
     }.items():
         with pytest.raises(GistmillError, match=cause):
             score(batch, out, model=str(model), workspace=workspace)
@@ -55,7 +56,7 @@ def test_no_output_lands_on_a_corpus_a_model_or_the_state(workspace, tmp_path):
 
 @pytest.mark.parametrize("name", ["out.jsonl", "out.csv"])
 def test_drafts_are_private_and_an_output_is_as_private_as_its_input(tmp_path, monkeypatch, name):
-    batch, out = write_jsonl(tmp_path / "in.jsonl", stories(3)), tmp_path / name
+    batch, out = write_jsonl(tmp_path / "in.jsonl", stories(9)), tmp_path / name
     usual, drafts, add = mode(batch), [], Draft.add
     monkeypatch.setattr(Draft, "add", lambda d, *rows: (drafts.append(mode(d.path)), add(d, *rows)))
     score(batch, out, method="lead")

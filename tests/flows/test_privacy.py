@@ -31,6 +31,7 @@ def settings_for_other_projects(home, workspace, elsewhere):
     return {
         "HTTP_PROXY": f"http://{stranger}",
         "ALL_PROXY": f"socks://{stranger}",
+        "NO_PROXY": "[::1],fd00::/8",
         "MLFLOW_REGISTRY_URI": f"sqlite:///{elsewhere}/registry.db",
         "PREFECT_SERVER_API_BASE_PATH": "/theirs",
     }

@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+import tarfile
 import threading
 from contextlib import ExitStack
 from pathlib import Path
@@ -13,11 +14,13 @@ import pytest
 from prefect.settings import PREFECT_API_URL, temporary_settings
 
 from commands import eventually, refusal, report, started
+from gistmill.length import Length
 from gistmill_flows import champions, retrain
 from gistmill_flows.housekeeping import prune
 from gistmill_flows.team.deployments import live_workers
 from gistmill_flows.team.locks import shared_lock
 from gistmill_flows.workspace import Workspace
+from gistmill_registry.copying import copy_model
 from gistmill_registry.models import Models
 from services import PASSWORD, add_remote, free_port, team_servers
 
@@ -66,6 +69,19 @@ def test_a_laptop_moves_to_the_servers(team, workspace, tmp_path):
         == Models(Workspace(workspace).store()).describe("sample")[0]["created"]
     )
     assert "30 test texts" in refusal("promote", "sample", 3, **other)
+
+
+def test_a_version_of_the_first_release_works_on_the_servers(team, tmp_path, monkeypatch):
+    with tarfile.open(Path(__file__).parents[1] / "stored" / "format-1.tar.xz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    home = Workspace(tmp_path / "workspace").store()
+    home.client.rename_registered_model("sample", "first")
+    for name, value in team.items():
+        monkeypatch.setenv(name, value)
+    copy_model(home, store := Workspace(tmp_path / "workspace").store(), "first")
+    shorter = Models(store).at_length("first", 1, Length("words", 9))
+    assert Models(store).profile("first", shorter) == Models(home).profile("first", 1)
+    assert Models(store).profile("first", 1)["vocabulary"]
 
 
 def test_two_workers_share_a_study_and_outlive_a_death(team, team_prefect, tmp_path):

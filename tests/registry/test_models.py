@@ -32,6 +32,8 @@ def test_mlflow_loads_the_champion(store, monkeypatch):
     assert model.predict(several, {"sentences": 2})["summary"][0] == "Rain fell. Wind rose."
     mixed = model.predict([{"id": 7, "text": "Rain fell."}, {"id": 8} | several[0]])
     assert mixed[["id", "error"]].to_numpy().tolist() == [["7", None], ["8", None]]
+    rounded = model.predict([{"id": 2**60 + 1, "text": "Rain fell."}, {"text": "It stopped."}])
+    assert "Send it as a string" in rounded["error"][0]
 
 
 def test_a_moved_store_works_and_leaves_the_old_place_alone(template, tmp_path, open_store):

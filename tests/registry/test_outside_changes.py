@@ -58,6 +58,9 @@ def test_another_projects_model_and_experiment_are_left_alone(store, tmp_path):
     assert len(store.client.search_model_versions("name = 'fraud'")) == 2
     assert store.client.get_experiment(theirs).lifecycle_stage == "deleted"
     assert not store.client.get_experiment_by_name("fraud.promotions")
+    theirs = store.client.create_experiment("news.promotions", (tmp_path / "theirs").as_uri())
+    promote(store, 1)
+    assert (store.runs(theirs, {}), len(read_history(store, "news").moves)) == ([], 1)
 
 
 def test_history_follows_a_renamed_model(store, tmp_path, open_store):

@@ -14,10 +14,10 @@ from gistmill.record import Record
 from gistmill.text.languages import language_code
 from gistmill.text.words import has_words
 
-# Only under these names may a cell hold a list; any other cell is text as typed.
-_PLURAL = {"documents", "texts", "articles", "references", "summaries", "highlights", "extracts"}
-# Under these, a list is the bullets or sentences of one summary.
+# Under these names, a list is the bullets or sentences of one summary.
 _IN_PARTS = {"highlights", "abstract"}
+# Only under these may a cell hold a list; any other cell is text as typed.
+_PLURAL = {"documents", "texts", "articles", "references", "summaries", "extracts", *_IN_PARTS}
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _TO_SUMMARIZE = ("documents", "id", "language", "title", "topic", "query")
 

@@ -3,6 +3,7 @@
 import os
 from collections import deque
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from gistmill.corpus.files import extension
@@ -11,7 +12,7 @@ from gistmill.errors import GistmillError
 from gistmill.hashing import checksum, digest
 
 _NOT_DATA = {"readme", "license", "licence", "dataset_info", "dataset_dict"}
-_HIDDEN = (".", "~$", "__MACOSX")
+_HIDDEN = (".", "~$", "__MACOSX", "lost+found")
 
 
 def corpus_files(path: Path) -> list[Path]:
@@ -30,8 +31,9 @@ def corpus_files(path: Path) -> list[Path]:
 def is_part_of(path: Path, corpus: Path) -> bool:
     """Whether writing to `path` would change the corpus or add to it."""
     parts = [corpus]
-    for folder, names in _walk(corpus) if corpus.is_dir() else ():
-        parts += [folder, *filter(Path.is_symlink, (folder / name for name in names))]
+    with suppress(GistmillError):  # it is one file, or has a folder that can't be read
+        for folder, names in _walk(corpus):
+            parts += [folder, *filter(Path.is_symlink, (folder / name for name in names))]
     path = path.resolve()
     return any(path.is_relative_to(part.resolve()) for part in parts)
 
@@ -69,7 +71,7 @@ def _files_read(corpus: Path) -> list[Path]:
 
 def _walk(top: Path) -> Iterator[tuple[Path, list[str]]]:
     """Each folder once, with its files' names. Links come last, so a folder keeps its own name."""
-    waiting, seen = deque([top]), set()
+    waiting, seen = deque([top]), set(top.resolve().parents)  # a link upwards leaves the corpus
     while waiting:
         folder = waiting.popleft()
         if (real := folder.resolve()) in seen:

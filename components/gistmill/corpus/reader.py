@@ -74,9 +74,9 @@ def read_records(path: str | os.PathLike[str], options: ReadOptions | None = Non
 
 
 def files_by_split(path: Path) -> dict[Path, str | None]:
-    """Each file with the split that its name gives, in the order of reading."""
+    """Each file with the split that its name gives, in the order of reading: unsplit ones last."""
     files = corpus_files(path)
     if not path.is_dir():
         return dict.fromkeys(files)
     splits = zip(files, splits_of([file.relative_to(path) for file in files]), strict=True)
-    return dict(sorted(splits, key=lambda pair: (None, *SPLITS).index(pair[1])))
+    return dict(sorted(splits, key=lambda pair: (*SPLITS, None).index(pair[1])))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 
 from gistmill.corpus.documents import DOCUMENTS
@@ -18,6 +19,7 @@ _NUMBERED = re.compile(r"[-_]\d+(-of-\d+)?$")
 _SHARD = re.compile(r"-\d+-of-\d+(?:-[0-9a-f]+)?")  # as Hugging Face names its files
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+")
 _FILLERS = {"data", "dataset", "set", "split"}
+_GLUED = re.compile(f"^({'|'.join(_SPLIT_WORDS)})(?:set|data)$")  # as in testset.csv
 
 
 def splits_of(names: Sequence[Path]) -> list[str | None]:
@@ -28,13 +30,14 @@ def splits_of(names: Sequence[Path]) -> list[str | None]:
     parts = [_named_parts(name) for name in names]
     words = {part: _split_word(part) for path in parts for part in path}
     trained = {rest for word, rest in words.values() if word == "train"}
+    paired = trained & {rest for word, rest in words.values() if word not in (None, "train")}
 
-    def split(part: Path) -> str | None:
-        word, rest = words[part]
-        plain = _SPLIT_WORDS.get(_NUMBERED.sub("", part.name.lower().split(".")[0]))
-        return plain or (word if rest in trained else None)
+    def split(path: list[Path]) -> str | None:
+        plain = (_SPLIT_WORDS.get(_NUMBERED.sub("", p.name.lower().split(".")[0])) for p in path)
+        inferred = (word for word, rest in map(words.__getitem__, reversed(path)) if rest in paired)
+        return next(filter(None, chain(plain, inferred)), None)
 
-    return [next(filter(None, map(split, path)), None) for path in parts]
+    return [*map(split, parts)]
 
 
 def _named_parts(name: Path) -> list[Path]:
@@ -48,6 +51,7 @@ def _named_parts(name: Path) -> list[Path]:
 def _split_word(part: Path) -> tuple[str | None, Path]:
     """The split that the name's last such word stands for, and the path with its other words."""
     words = [word.lower() for word in _WORD.findall(_SHARD.sub("", part.name))]
+    words = [_GLUED.sub(r"\1", word) for word in words]
     places = [place for place, word in enumerate(words) if word in _SPLIT_WORDS]
     split = _SPLIT_WORDS[words.pop(places[-1])] if places else None
     return split, part.parent / "-".join(

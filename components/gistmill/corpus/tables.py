@@ -68,29 +68,40 @@ def _records(body: Iterator[str], header: Header, spaced: bool, path: Path) -> I
             return
         except csv.Error:
             cells = None
-        if header.delimiter in _OFTEN_UNQUOTED and _is_unquoted(taken, cells, header):
+        if _is_unquoted(taken, cells, header):
             for number, line in enumerate(taken, first):
                 yield from _row(f"line {number}", _split(line, header), header)
-        elif len(taken) > 1 and (cells is None or _may_be_rows(taken, header)):
-            # There is no telling where the next row begins.
+        elif cells is None and len(taken) > 1:  # there is no telling where the next row begins
             raise GistmillError(f"{path}, line {first}: a quote is left open; {advice}.")
         elif cells is None:
             yield f"line {first}", f"a stray quote; {advice}"
+        elif _may_span_rows(cells, header):
+            raise GistmillError(
+                f"{path}, lines {first} to {first + len(taken) - 1}: these could be one quoted "
+                "cell, or rows whose texts have quotes. Save the table as CSV, Excel or JSON Lines."
+            )
         else:
             yield from _row(f"line {first}", cells, header)
 
 
 def _is_unquoted(lines: list[str], cells: list[str] | None, header: Header) -> bool:
     """Whether the quotes in these lines belong to the text. `cells` is None if they don't pair."""
+    if header.delimiter not in _OFTEN_UNQUOTED:
+        return False
     if len(lines) == 1:
-        return cells is None or len(cells) < len(header.cells) == len(_split(lines[0], header))
-    return len(header.cells) > 1 and all(_is_row(line, header) for line in lines if line.strip())
+        return cells is None or (len(cells) < len(header.cells) and _is_row(lines[0], header))
+    are_rows = len(header.cells) > 1 and all(
+        _is_row(line, header) for line in filter(str.strip, lines)
+    )
+    return are_rows and (cells is None or (len(lines) > 2 and _may_span_rows(cells, header)))
 
 
-def _may_be_rows(lines: list[str], header: Header) -> bool:
-    """Whether what reads as a cell of several lines could as well be rows, some of them short."""
-    is_doubtful = header.delimiter in _OFTEN_UNQUOTED and len(header.cells) > 1
-    return is_doubtful and sum(_is_row(line, header) for line in lines) > 1
+def _may_span_rows(cells: list[str], header: Header) -> bool:
+    """Whether a cell of several lines has a delimiter in its first or last, besides an indent."""
+    if header.delimiter not in _OFTEN_UNQUOTED:
+        return False
+    split = (cell.split("\n") for cell in cells if "\n" in cell)
+    return any(header.delimiter in lines[0].lstrip() + lines[-1].lstrip() for lines in split)
 
 
 def _is_row(line: str, header: Header) -> bool:

@@ -33,7 +33,7 @@ def default_remote(workspace: Workspace) -> str | None:
                 merge(config, Config.load_file(str(path)))
     if not (name := config["core"].get("remote")):
         return None
-    if not (url := config["remote"].get(name, {}).get("url")):
+    if not (url := config["remote"].get(name.lower(), {}).get("url")):
         raise GistmillError(
             f"The workspace's default DVC remote {name} has no URL in .dvc/config, and gistmill "
             f"doesn't read DVC's global config. Run: dvc remote add --default {name} URL"

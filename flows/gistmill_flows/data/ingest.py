@@ -2,6 +2,7 @@
 
 import json
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -30,12 +31,25 @@ def ingest(corpus: Path, dataset: Dataset, shares: Split, out: Path) -> Reading:
     reading, options = Reading(reading_key(corpus), dict(files)), dataset.read_options
     with replacing(out) as draft, draft.open("w", encoding="utf-8") as file:
         try:
-            for entry in reading.noting_columns(read_corpus(corpus, options), options):
-                file.write(json.dumps(_row(entry, set(files), shares), ensure_ascii=False) + "\n")
+            entries = reading.noting_columns(read_corpus(corpus, options), options)
+            for row in _rows(entries, set(files), shares):
+                file.write(json.dumps(row, ensure_ascii=False) + "\n")
         finally:  # a file that is half written may also fail to be read
             if stamp(corpus) != before:
                 raise Outage(f"{corpus} changed while it was being read")
     return reading
+
+
+def _rows(entries: Iterable[Entry], named: set[str], shares: Split) -> Iterator[dict[str, Any]]:
+    """A text that a split's file has stays in that split when an unsplit file corrects it."""
+    split_of_text: dict[str, str] = {}
+    for entry in entries:
+        row = _row(entry, named, shares)
+        if (key := row.get("text_key")) and entry.split:
+            split_of_text[key] = row["split"]
+        elif key in split_of_text:
+            row["split"] = split_of_text[key]
+        yield row
 
 
 def _row(entry: Entry, named: set[str], shares: Split) -> dict[str, Any]:

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger("gistmill")
 
-POINTER = "gistmill.dataset"  # the MLflow experiment's tag for its latest version
+POINTER = "gistmill.dataset"  # the registered model's tag for its latest version
 
 _CURRENT = "current"
 
@@ -124,9 +124,11 @@ def latest_version(workspace: Workspace, store: "Store", name: str) -> DatasetVe
     """That of the name's latest retrain, wherever it ran."""
     from gistmill_registry.models import Models
 
-    if not Models(store).find(name):
+    if not (model := Models(store).find(name)):
         return None
-    pointer = store.client.get_experiment(Models(store).experiment(name)).tags.get(POINTER)
+    # Release 0.1.0 tagged the experiment.
+    tags = store.client.get_experiment(Models(store).experiment(name)).tags | model.tags
+    pointer = tags.get(POINTER)
     return adopt(workspace, name, json.loads(pointer)) if pointer else None
 
 

@@ -11,7 +11,7 @@ from gistmill.errors import GistmillError, unknown
 from gistmill.length import Length
 from gistmill.text.languages import language_code
 from gistmill_flows.files import absolute
-from gistmill_flows.outputs import check_not_a_corpus, check_output
+from gistmill_flows.outputs import check_output, check_replaceable
 from gistmill_flows.scoring.formats import check_format
 from gistmill_flows.workspace import Workspace
 
@@ -57,7 +57,7 @@ class Batch:
             raise GistmillError(f"--out {out} is not a plain file. Name one, such as out.jsonl.")
         check_format(out)
         check_output(out, self.workspace)
-        check_not_a_corpus(out, self.options)
+        check_replaceable(out)
         if not 0 <= self.max_errors <= 1:
             raise GistmillError("--max-errors is a share, such as 0.05 or 5%.")
         if self.engine not in _ENGINES:

@@ -121,11 +121,9 @@ def write_output(batch: Batch, draft: Draft) -> None:
 
 
 def _mode_for_output(source: Path) -> int:
-    """Summaries quote their input, so a new output is closed to whoever can't read all of that."""
-    modes = [path.stat().st_mode for path in (source, *corpus_files(source)) if path.exists()]
-    group = 0o060 if all(mode & stat.S_IRGRP for mode in modes) else 0
-    others = 0o006 if all(mode & stat.S_IROTH for mode in modes) else 0
-    return PRIVATE | group | others
+    """Summaries quote their input, so a new output is private unless all of that is public."""
+    paths = filter(Path.exists, (source, *corpus_files(source)))
+    return 0o666 if all(path.stat().st_mode & stat.S_IROTH for path in paths) else PRIVATE
 
 
 def _terms(batch: Batch, options: ReadOptions, summarizer: Summarizer) -> dict[str, str]:

@@ -22,9 +22,7 @@ def shared_lock(name: str, holder: str) -> Iterator[None]:
         try:
             if client.read_global_concurrency_limit_by_name(name).active_slots:
                 log.info(
-                    "Waiting for %s to finish. If it died, its lock ends in about a minute. If "
-                    "Prefect lost the lease in a restart, run: prefect gcl update %s "
-                    "--active-slots 0",
+                    "Waiting for %s to finish. If it died, Prefect frees %s in about a minute.",
                     holder,
                     name,
                 )

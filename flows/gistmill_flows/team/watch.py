@@ -10,6 +10,7 @@ from prefect import flow
 
 from gistmill.corpus.folders import fingerprint, last_change
 from gistmill.errors import GistmillError, unknown
+from gistmill.hashing import digest
 from gistmill_flows.data.dvc import DataRefused
 from gistmill_flows.files import write_text
 from gistmill_flows.workspace import Workspace
@@ -38,12 +39,14 @@ class _Attempt:
 
 @flow(persist_result=False)
 def watch(name: str) -> dict[str, Any] | None:
-    """Retrains if the corpus's content is new, or the last retrain on it failed."""
+    """Retrains if the corpus or how it is read is new, or the last retrain on it failed."""
     workspace = Workspace.open()
-    if name not in (datasets := workspace.settings().datasets):
-        raise unknown("dataset", name, datasets)
-    if (content := _settled_content(workspace.root / datasets[name].corpus)) is None:
+    settings = workspace.settings()
+    if not (dataset := settings.datasets.get(name)):
+        raise unknown("dataset", name, settings.datasets)
+    if (files := _settled_content(workspace.root / dataset.corpus)) is None:
         return None
+    content = digest(files, dataset.read_options, settings.split, settings.checks)
     mark = workspace.state / "watched" / f"{name}.json"
     last = _Attempt(**json.loads(mark.read_bytes())) if mark.exists() else None
     failures = 1
@@ -59,7 +62,7 @@ def watch(name: str) -> dict[str, Any] | None:
             failures = 0
         return result
     except DataRefused:
-        failures = 0  # the same data would only fail the same way
+        failures = 0  # the same data and settings would only fail the same way
         raise
     finally:
         write_text(mark, json.dumps(asdict(_Attempt(content, failures, time.time()))))

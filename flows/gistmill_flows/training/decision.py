@@ -12,7 +12,7 @@ from gistmill_flows.training.leaderboard import Line, best_of
 from gistmill_flows.workspace_flow import step
 from gistmill_registry.gate import Rules, Verdict, show
 from gistmill_registry.history import History, read_history
-from gistmill_registry.models import CHALLENGER, FLOOR_RUN, Models, scores_tag
+from gistmill_registry.models import FLOOR_RUN, Models, scores_tag
 from gistmill_registry.promotion import (
     Contest,
     Overtaken,
@@ -43,7 +43,7 @@ def register(experiment: Experiment, leaderboard: list[Line]) -> int:
         failures = " ".join(f"{line['method']}: {line['error']}" for line in asked)
         raise GistmillError(f"No method finished. {failures}")
     version = _register(experiment, asked[0], leaderboard)
-    Models(experiment.store).set_alias(experiment.job.name, CHALLENGER, version)
+    experiment.set_challenger(version)
     return version
 
 

@@ -15,6 +15,7 @@ from gistmill_flows.training.job import FLOOR, Job
 from gistmill_flows.training.leaderboard import Line, ranked
 from gistmill_flows.training.material import Material
 from gistmill_flows.training.train import Recipe, train_method
+from gistmill_registry.models import CHALLENGER, Models
 from gistmill_registry.packaging import is_whole
 from gistmill_registry.tracking import KEY, KIND, TrackedRun
 
@@ -30,16 +31,18 @@ class Experiment:
         gate = job.settings.gate.model_dump(exclude={"approval"})
         key = digest(self._keys, sorted(job.methods), gate)
         experiment = self.store.experiment(job.name)
-        # From here, anyone on the team can fetch the test split for `promote`.
-        self.store.client.set_experiment_tag(
-            experiment, POINTER, json.dumps(dataset.read_pointer())
-        )
         self.run = TrackedRun.open(
             self.store,
             experiment,
             f"retrain on {dataset.version}",
             {KIND: "retrain", KEY: key},
         )
+
+    def set_challenger(self, version: int) -> None:
+        """From here, anyone on the team can fetch the test split and judge it."""
+        pointer = json.dumps(self.dataset.read_pointer())
+        self.store.client.set_registered_model_tag(self.job.name, POINTER, pointer)
+        Models(self.store).set_alias(self.job.name, CHALLENGER, version)
 
     def recipe(self, method: str) -> Recipe:
         job, settings = self.job, self.job.settings

@@ -15,7 +15,7 @@ from gistmill_flows.webhook import Event, notify
 from gistmill_flows.workspace_flow import step
 from gistmill_registry.gate import Verdict
 from gistmill_registry.history import History, read_history
-from gistmill_registry.models import Models
+from gistmill_registry.models import CHALLENGER, Models
 from gistmill_registry.packaging import fetched
 
 _REPORT = "report.html"
@@ -27,7 +27,10 @@ def unchanged(experiment: Experiment) -> dict[str, Any] | None:
     if not result or result["failed"]:
         return None
     models, version = Models(store), result["version"]
-    if not models.find(job.name) or models.damage(job.name, version):
+    # A model that was deleted or renamed, and then made again, counts its versions anew.
+    if not (model := models.find(job.name)) or model.creation_timestamp != result["model_created"]:
+        return None
+    if any(models.damage(job.name, number) for number in {version, result["challenger"]}):
         return None
     history = read_history(store, job.name)
     if history.champion != version:
@@ -35,6 +38,7 @@ def unchanged(experiment: Experiment) -> dict[str, Any] | None:
         is_released = result["held"] and not hold(job, history, version)
         if history.champion != result["champion"] or is_released:
             return None
+    experiment.set_challenger(result["challenger"])
     if not (report := _report_path(experiment, version)).exists():  # it ran on another machine
         with suppress(OSError), fetched(store, f"{experiment.run.artifact_uri}/{_REPORT}") as page:
             write_text(report, page.read_text("utf-8"))
@@ -58,7 +62,13 @@ def conclude(
     run.log(metrics=metrics, tags=tags | {"mlflow.note.content": decision.reason})
     _write_up(experiment, decision, answer, checks)
     failed = [line["method"] for line in leaderboard if "error" in line]
-    judged = {"version": decision.version, "champion": answer["champion"]}
+    model = Models(experiment.store).get(job.name)
+    judged = {
+        "model_created": model.creation_timestamp,
+        "challenger": int(model.aliases[CHALLENGER]),
+        "version": decision.version,
+        "champion": answer["champion"],
+    }
     run.finish(judged | {"held": decision.held, "failed": failed})
     event: Event = "promoted" if decision.promoted else "held" if decision.held else "refused"
     notify(job.workspace, event, job.name, decision.version, decision.reason)
