@@ -19,8 +19,8 @@ from quality_plot import ORACLE, plot
 
 from gistmill import GistmillError, Summarizer
 from gistmill.methods import get_method, method_table
-from gistmill.oracle import oracle
 from gistmill.rouge.measure import METRICS
+from gistmill.rouge.oracle import oracle
 
 CORPORA = "vietnews,cnn,vietnamese-mds,vims,zh-news,zh-meetings,us-patents,qmsum,zh-patents"
 BASELINES = ("lead", "lexrank", "textrank")

@@ -14,9 +14,9 @@ from gistmill import Summarizer
 from gistmill.length import Length
 from gistmill.methods.base import Training
 from gistmill.methods.fuzzy import Fuzzy
-from gistmill.oracle import oracle
 from gistmill.record import Record
 from gistmill.rouge.measure import Measure
+from gistmill.rouge.oracle import oracle
 from gistmill.source import Source
 from gistmill.tuning.objective import Objective
 

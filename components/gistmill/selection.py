@@ -44,7 +44,7 @@ def select(source: Source, offer: Offer, length: Length | None) -> Selection:
         best = index if best is None else best
         if sentence.tokens in picked:
             continue
-        words = source.sizes.item(index) if budget < np.inf else 0
+        words = source.word_counts.item(index) if budget < np.inf else 0
         if length.unit == "about":
             if picked and used + words / 2 > budget:
                 break

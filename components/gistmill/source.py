@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 
-from gistmill.cells import Cells, numbered
 from gistmill.errors import GistmillError
 from gistmill.length import Length
-from gistmill.limits import MAX_CHARACTERS, MAX_SENTENCES, too_many
+from gistmill.numeric.sparse_counts import SparseCounts, numbered
 from gistmill.record import Record
 from gistmill.text.edits import EditedText
 from gistmill.text.languages import detect_language, get_language
 from gistmill.text.languages.base import Language
+from gistmill.text.limits import MAX_CHARACTERS, MAX_SENTENCES, too_many
 from gistmill.text.markup import without_markup
 from gistmill.text.sentences import sentence_spans
 from gistmill.text.words import tokenize, visible
@@ -93,13 +93,13 @@ class Source:
         return np.array([sentence.position for sentence in self.sentences])
 
     @cached_property
-    def sizes(self) -> np.ndarray:
+    def word_counts(self) -> np.ndarray:
         """Each sentence's words."""
         return np.array([sentence.words for sentence in self.sentences])
 
     @cached_property
     def words(self) -> int:
-        return int(self.sizes.sum())
+        return int(self.word_counts.sum())
 
     def budget(self, length: Length | None) -> float:
         """The most words that a summary of that length may have."""
@@ -123,44 +123,44 @@ class Source:
 
     @property
     def vocabulary(self) -> dict[str, int]:
-        """Each term's column in `cells`."""
+        """Each term's column in `term_counts`."""
         return self._numbered[0]
 
     @cached_property
-    def cells(self) -> Cells:
+    def term_counts(self) -> SparseCounts:
         """Sentences × terms: how often each holds each."""
         vocabulary, columns = self._numbered
         rows = np.arange(len(self)).repeat([*map(len, self.terms)])
-        return Cells.of(rows, columns, (len(self), len(vocabulary)))
+        return SparseCounts.of(rows, columns, (len(self), len(vocabulary)))
 
     @cached_property
     def idf(self) -> np.ndarray:
         """Each term's rarity among this record's sentences."""
-        return np.log((1 + len(self)) / (1 + self.cells.holders)) + 1
+        return np.log((1 + len(self)) / (1 + self.term_counts.holders)) + 1
 
     @cached_property
     def tfidf(self) -> np.ndarray:
         """For each cell, its TF-IDF in a row of length 1."""
-        return self.cells.unit(self.cells.counts * self.idf[self.cells.columns])
+        return self.term_counts.unit(self.term_counts.counts * self.idf[self.term_counts.columns])
 
     def match(self, weights: np.ndarray) -> np.ndarray:
         """The dot product of each sentence's TF-IDF with a weight for each term."""
-        return self.cells.row_sums(self.tfidf * weights[self.cells.columns])
+        return self.term_counts.row_sums(self.tfidf * weights[self.term_counts.columns])
 
     def similarity(self, index: int) -> np.ndarray:
         """The TF-IDF cosine of one sentence to each sentence."""
-        row = self.cells.row(index)
+        row = self.term_counts.row(index)
         if not self.is_short:
-            return self.tfidf[row] @ self._postings[self.cells.columns[row]]
+            return self.tfidf[row] @ self._postings[self.term_counts.columns[row]]
         if index not in self._cosines:
             weights = np.zeros(len(self.vocabulary))
-            weights[self.cells.columns[row]] = self.tfidf[row]
+            weights[self.term_counts.columns[row]] = self.tfidf[row]
             self._cosines[index] = self.match(weights)
         return self._cosines[index]
 
     @cached_property
     def _postings(self) -> "csr_array":
-        return self.cells.sparse(self.tfidf).T.tocsr()
+        return self.term_counts.sparse(self.tfidf).T.tocsr()
 
     @cached_property
     def _cosines(self) -> dict[int, np.ndarray]:

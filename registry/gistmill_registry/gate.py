@@ -9,11 +9,11 @@ from statistics import median
 
 import numpy as np
 
-from gistmill.caching import bypass_caches
 from gistmill.length import Length
 from gistmill.record import Record
 from gistmill.rouge.bootstrap import interval, resampled_means
 from gistmill.rouge.measure import Measure
+from gistmill.runtime.caching import bypass_caches
 from gistmill.summary import Summary
 from gistmill_registry.packaging import Package
 

@@ -8,12 +8,12 @@ import regex
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gistmill import cells as cells_module
 from gistmill import source as source_module
-from gistmill.cells import Cells
 from gistmill.methods.gist.spelling import MARKS, marks
 from gistmill.methods.lexrank import LexRank
 from gistmill.methods.textrank import TextRank
+from gistmill.numeric import sparse_counts
+from gistmill.numeric.sparse_counts import SparseCounts
 from gistmill.record import Record
 from gistmill.source import Source
 from gistmill.text.words import nfc, tokenize
@@ -53,12 +53,12 @@ def test_cells_are_the_table_without_its_zeros(pairs, dense_up_to):
     rows, columns = np.array(pairs, int).reshape(-1, 2).T
     table = np.zeros((5, 7))
     np.add.at(table, (rows, columns), 1)
-    cells = Cells.of(rows, columns, table.shape)
+    cells = SparseCounts.of(rows, columns, table.shape)
     assert (cells.sparse(cells.counts).toarray() == table).all()
     assert (cells.dot(np.arange(7)) == table @ np.arange(7)).all()
     assert (cells.holders == (table > 0).sum(axis=0)).all()
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(cells_module, "_DENSE_UP_TO", dense_up_to)
+        patch.setattr(sparse_counts, "_DENSE_UP_TO", dense_up_to)
         assert (cells.products(1.0 * cells.counts) == table @ table.T).all()
 
 

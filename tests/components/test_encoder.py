@@ -15,13 +15,13 @@ from safetensors.torch import load_file, save_file
 import gistmill
 from encoders import tiny_encoder
 from gistmill import GistmillError, Summarizer
-from gistmill.caching import bypass_caches
 from gistmill.methods.base import Training
 from gistmill.neural.batching import Input, batches
 from gistmill.neural.cache import cache_folder
 from gistmill.neural.device import Device, best_device
 from gistmill.neural.encoder import Encoder
 from gistmill.neural.hub import locate
+from gistmill.runtime.caching import bypass_caches
 from gistmill.saving import save
 from gistmill.tuning.study import Plan, tune
 from stories import sources

@@ -26,7 +26,7 @@ def test_lead_interleaves_documents_or_reads_them_in_order():
 
 def test_lexrank_is_the_stationary_distribution():
     text = source("Storms hit ports. Ports closed early. Storms closed ports. Bread sold early.")
-    vectors = text.cells.sparse(text.tfidf).toarray()
+    vectors = text.term_counts.sparse(text.tfidf).toarray()
     cosines = vectors @ vectors.T
     walk = 0.85 * cosines / cosines.sum(axis=0)
     exact = np.linalg.solve(np.eye(4) - walk, np.full(4, 0.15 / 4))

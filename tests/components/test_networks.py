@@ -16,8 +16,8 @@ from gistmill.neural.bertsum import bertsum_input
 from gistmill.neural.encoder import Encoder
 from gistmill.neural.hub import locate
 from gistmill.neural.hybrid import SentenceCNN
-from gistmill.oracle import oracle
 from gistmill.record import Record
+from gistmill.rouge.oracle import oracle
 from gistmill.saving import save
 from gistmill.source import Source
 from gistmill.text.patents import invention_section

@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 from threadpoolctl import ThreadpoolController
 
 from gistmill.record import Record
+from gistmill.runtime.threads import one_thread
 from gistmill.source import Source
-from gistmill.threads import one_thread
 
 
 def test_threads_that_overlap_keep_the_limit_until_the_last_one_leaves():

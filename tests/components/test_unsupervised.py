@@ -50,8 +50,8 @@ def test_textrank_is_pagerank_on_the_papers_edges():
 
 @pytest.mark.parametrize("text", [source(), joined(51)], ids=["short", "long"])
 def test_lsa_measures_sentences_in_the_strongest_topics(text):
-    matrix = text.cells.sparse(text.cells.counts).toarray() * text.idf
-    matrix[text.cells.isolated] = 0
+    matrix = text.term_counts.sparse(text.term_counts.counts).toarray() * text.idf
+    matrix[text.term_counts.isolated] = 0
     vectors, squares, _ = np.linalg.svd(matrix @ matrix.T)
     exact = vectors[:, 0] ** 2 * squares[0]
     assert LSA({"topics": 1}).analyse([text])[0] ** 2 == pytest.approx(exact, abs=1e-3)

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from gistmill.errors import GistmillError
-from gistmill.limits import MAX_CHARACTERS, MAX_LINE, MAX_WHOLE_FILE
+from gistmill.text.limits import MAX_CHARACTERS, MAX_LINE, MAX_WHOLE_FILE
 
 # Where in the file, and either the values or what is wrong with them.
 Row = tuple[str, dict[str, Any] | str]

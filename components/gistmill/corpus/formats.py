@@ -11,7 +11,7 @@ from gistmill.corpus.files import Row, extension, lines, open_text, read_text
 from gistmill.corpus.options import ReadOptions
 from gistmill.corpus.tables import delimited_rows, excel_rows, parquet_rows
 from gistmill.errors import GistmillError
-from gistmill.limits import MAX_WHOLE_FILE
+from gistmill.text.limits import MAX_WHOLE_FILE
 
 SUMMARY_SUFFIX = ".summary.txt"
 

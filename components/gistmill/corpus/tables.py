@@ -13,7 +13,7 @@ from gistmill.corpus.columns import KNOWN_NAMES, missing_column, plain, text_nam
 from gistmill.corpus.files import Row, extension, lines, open_text, parsing
 from gistmill.corpus.options import ReadOptions
 from gistmill.errors import GistmillError
-from gistmill.limits import MAX_LINE
+from gistmill.text.limits import MAX_LINE
 
 _DELIMITERS = ",;\t|"
 _OFTEN_UNQUOTED = "\t|"  # most files with these delimiters quote nothing

@@ -83,8 +83,8 @@ class Fuzzy(Method[np.ndarray]):
         head = source.positions == 0
         features = np.column_stack(
             [
-                source.cells.dot(in_topic),
-                source.cells.dot(source.cells.totals),
+                source.term_counts.dot(in_topic),
+                source.term_counts.dot(source.term_counts.totals),
                 [len(sentence.tokens) for sentence in source.sentences],
                 head | np.roll(head, -1),
             ]

@@ -101,7 +101,7 @@ class Hybrid(Supervised[np.ndarray]):
         places = range(len(source))
         for _, group in groupby(places, lambda i: (source.sentences[i].document, window[i])):
             rows = slice((indices := list(group))[0], indices[-1] + 1)
-            starts = source.cells.starts[rows.start : rows.stop + 1]
+            starts = source.term_counts.starts[rows.start : rows.stop + 1]
             cells = slice(starts[0], starts[-1])
             extras = {
                 "terms": np.diff(starts),
@@ -119,8 +119,10 @@ class Hybrid(Supervised[np.ndarray]):
         by heart through their rare words.
         """
         known = chain.from_iterable(map(self.terms.get, source.vocabulary, repeat((0, 0.0))))
-        columns, idf = np.fromiter(known, float).reshape(-1, 2)[source.cells.columns].T
-        weights = self.params["tfidf_scale"] * source.cells.unit(source.cells.counts * idf)
+        columns, idf = np.fromiter(known, float).reshape(-1, 2)[source.term_counts.columns].T
+        weights = self.params["tfidf_scale"] * source.term_counts.unit(
+            source.term_counts.counts * idf
+        )
         return columns.astype(np.int32), weights.astype(np.float32)
 
     def analyse(self, sources: Sequence[Source]) -> list[np.ndarray]:
@@ -150,7 +152,7 @@ class Hybrid(Supervised[np.ndarray]):
 def _cues(source: Source) -> list[np.ndarray]:
     """Not in the paper: what the whole record says of a sentence, which takes a network many
     thousands of documents to learn from the words."""
-    cells = source.cells
+    cells = source.term_counts
     title = set(source.terms_of(source.record.title))
     in_title = np.array([term in title for term in source.vocabulary], dtype=float)
     return [

@@ -26,13 +26,16 @@ class KLSum(Method[np.ndarray]):
     parameters = {"smoothing": Float(0.1, 0.001, 10.0, log=True), "query_weight": QUERY_WEIGHT}
 
     def analyse(self, sources: Sequence[Source]) -> list[np.ndarray]:
-        return [source.cells.totals / max(source.cells.totals.sum(), 1) for source in sources]
+        return [
+            source.term_counts.totals / max(source.term_counts.totals.sum(), 1)
+            for source in sources
+        ]
 
     @classmethod
     def offer(
         cls, source: Source, analysis: np.ndarray, params: Params, length: Length | None
     ) -> Offer:
-        cells = source.cells
+        cells = source.term_counts
         terms, counts = cells.columns, cells.counts
         sizes, p = cells.row_sums(counts), analysis[terms]
         summary = np.full(len(analysis), float(params["smoothing"]))

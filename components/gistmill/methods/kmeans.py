@@ -10,7 +10,7 @@ from gistmill.length import Length
 from gistmill.methods.base import Method
 from gistmill.mmr import QUERY_WEIGHT, scaled, with_query
 from gistmill.parameters import Choice, Params
-from gistmill.progress import progress
+from gistmill.runtime.progress import progress
 from gistmill.selection import Offer, by_score
 from gistmill.source import Source
 

@@ -7,11 +7,11 @@ import numpy as np
 from gistmill.length import Length
 from gistmill.methods.base import Method
 from gistmill.mmr import mmr_offer, mmr_parameters
-from gistmill.pagerank import pagerank, walked
+from gistmill.numeric.pagerank import pagerank, walked
 from gistmill.parameters import Choice, Params
+from gistmill.runtime.threads import one_thread
 from gistmill.selection import Offer
 from gistmill.source import Source
-from gistmill.threads import one_thread
 
 
 class LexRank(Method[np.ndarray]):
@@ -27,7 +27,7 @@ class LexRank(Method[np.ndarray]):
         return [self._centrality(source) for source in sources]
 
     def _centrality(self, source: Source) -> np.ndarray:
-        cells, jump = source.cells, self.params["d"]
+        cells, jump = source.term_counts, self.params["d"]
         values = source.tfidf * ~cells.isolated[cells.rows]
         if source.is_short:
             return pagerank(cells.products(values), jump)

@@ -8,9 +8,9 @@ from gistmill.length import Length
 from gistmill.methods.base import Method
 from gistmill.mmr import mmr_offer, mmr_parameters
 from gistmill.parameters import Int, Params
+from gistmill.runtime.threads import one_thread
 from gistmill.selection import Offer
 from gistmill.source import Source
-from gistmill.threads import one_thread
 
 _ALL_UP_TO = 100  # sentences; past this, finding only some topics is quicker
 
@@ -34,7 +34,7 @@ class LSA(Method[np.ndarray]):
 
 
 def _scores(source: Source, topics: int) -> np.ndarray:
-    cells = source.cells
+    cells = source.term_counts
     values = cells.counts * source.idf[cells.columns] * ~cells.isolated[cells.rows]
     if not values.any():
         return np.zeros(len(source))
@@ -45,14 +45,14 @@ def _scores(source: Source, topics: int) -> np.ndarray:
 def _by_all(source: Source, values: np.ndarray, topics: int) -> np.ndarray:
     """Sentences × topics of v²σ²."""
     with one_thread():
-        squares, vectors = np.linalg.eigh(source.cells.products(values))
+        squares, vectors = np.linalg.eigh(source.term_counts.products(values))
     return vectors[:, -topics:] ** 2 * np.abs(squares[-topics:])
 
 
 def _by_lanczos(source: Source, values: np.ndarray, topics: int) -> np.ndarray:
     from scipy.sparse.linalg import LinearOperator, eigsh
 
-    transposed, count = (matrix := source.cells.sparse(values)).T, len(source)
+    transposed, count = (matrix := source.term_counts.sparse(values)).T, len(source)
     products = LinearOperator((count, count), lambda v: matrix @ (transposed @ v), dtype=float)
     with one_thread():
         squares, vectors = eigsh(products, topics, tol=1e-6, rng=0)

@@ -69,7 +69,7 @@ class PatBertSum(Supervised[np.ndarray]):
             if self.params["section"]:
                 section = invention_section([sentence.text for sentence in sentences])
                 places = places[section.start : section.stop]
-            yield [i for i in places if source.sizes[i] >= _FEWEST_WORDS] or [*places]
+            yield [i for i in places if source.word_counts[i] >= _FEWEST_WORDS] or [*places]
 
     def passages(self, source: Source, encoder: "Encoder") -> list[Passage]:
         room, passages = min(_MOST_TOKENS, encoder.longest), []
@@ -96,7 +96,7 @@ class PatBertSum(Supervised[np.ndarray]):
         for source, content in zip(sources, contents, strict=True):
             length, position, inside = np.zeros((3, len(source)))
             for section in self.sections(source):
-                words = source.sizes[section]
+                words = source.word_counts[section]
                 ratio = words / np.median(words)
                 length[section] = np.minimum(ratio, 1 / ratio)
                 position[section] = np.abs(np.linspace(-1, 1, len(section)))

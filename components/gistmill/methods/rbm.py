@@ -55,7 +55,7 @@ class RBM(Method[np.ndarray]):
         text = _ContentWords(source) if self.params["tags"] else source
         title = set(text.terms_of(source.record.title))
         head = source.positions == 0
-        weights = text.cells.dot(text.cells.totals * text.idf)
+        weights = text.term_counts.dot(text.term_counts.totals * text.idf)
         concept = _mutual_information(text.terms)
         return np.column_stack(
             [

@@ -10,10 +10,10 @@ import numpy as np
 
 from gistmill.errors import GistmillError, unknown
 from gistmill.methods.base import Analysis, Method, Training
-from gistmill.oracle import oracle
 from gistmill.parameters import Parameter, Params
-from gistmill.progress import progress
 from gistmill.rouge.measure import Metric
+from gistmill.rouge.oracle import oracle
+from gistmill.runtime.progress import progress
 from gistmill.source import Source
 
 if TYPE_CHECKING:

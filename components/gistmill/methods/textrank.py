@@ -4,7 +4,7 @@ import numpy as np
 
 from gistmill.methods.lexrank import LexRank
 from gistmill.mmr import mmr_parameters
-from gistmill.pagerank import pagerank, walked
+from gistmill.numeric.pagerank import pagerank, walked
 from gistmill.parameters import Choice
 from gistmill.source import Source
 
@@ -18,7 +18,7 @@ class TextRank(LexRank):
     parameters = {"d": Choice(0.85, (0.5, 0.85, 0.95), stage="analyse"), **mmr_parameters()}
 
     def _centrality(self, source: Source) -> np.ndarray:
-        cells, jump = source.cells, 1 - self.params["d"]
+        cells, jump = source.term_counts, 1 - self.params["d"]
         logs = np.log(np.maximum(cells.row_sums(cells.counts), 2))
         if source.is_short:
             weights = cells.products(np.ones(len(cells.rows), np.float32)) / (logs[:, None] + logs)

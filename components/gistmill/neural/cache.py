@@ -11,8 +11,8 @@ from pathlib import Path
 import diskcache
 import platformdirs
 
-from gistmill.caching import caches_bypassed
 from gistmill.neural.folders import make_private
+from gistmill.runtime.caching import caches_bypassed
 
 _LIMIT = 10 * 2**30  # bytes; past this, the oldest entries go
 _INLINE = 2**17  # bytes; a larger entry gets a file of its own

@@ -19,7 +19,7 @@ from gistmill.methods.base import Training
 from gistmill.neural.checkpoints import Checkpoints, claimed
 from gistmill.neural.device import Device
 from gistmill.parameters import Params
-from gistmill.progress import progress
+from gistmill.runtime.progress import progress
 
 Example = TypeVar("Example")
 

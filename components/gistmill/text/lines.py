@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import islice, pairwise
 
-from gistmill.limits import MAX_LINES, too_many
 from gistmill.text.languages.base import Language
+from gistmill.text.limits import MAX_LINES, too_many
 from gistmill.text.stops import is_ended
 
 _BREAKS = "\n\r\f\v\x85\u2028\u2029"

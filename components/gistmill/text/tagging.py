@@ -5,8 +5,8 @@ from functools import lru_cache
 from importlib import import_module
 from typing import Any
 
-from gistmill.caching import caches_bypassed
 from gistmill.errors import GistmillError
+from gistmill.runtime.caching import caches_bypassed
 from gistmill.text.words import encodable, tokenize, visible
 
 Tagged = Iterable[tuple[str, str]]

@@ -12,8 +12,8 @@ from gistmill.length import Length
 from gistmill.methods import get_method
 from gistmill.methods.base import Training
 from gistmill.parameters import Params
-from gistmill.progress import progress
 from gistmill.rouge.measure import Measure
+from gistmill.runtime.progress import progress
 from gistmill.summarizer import Summarizer
 from gistmill.tuning.objective import Objective
 from gistmill.tuning.slots import Fixed, Storage, claim, filled, has_room, open_study

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from gistmill.limits import MAX_CHARACTERS
+from gistmill.text.limits import MAX_CHARACTERS
 
 
 def model_card(

@@ -10,7 +10,7 @@ from gistmill import GistmillError, Summarizer
 from gistmill.corpus import ReadOptions, read_corpus
 from gistmill.corpus.folders import corpus_files, stamp
 from gistmill.hashing import digest
-from gistmill.progress import progress
+from gistmill.runtime.progress import progress
 from gistmill_flows.code_version import code_version
 from gistmill_flows.columns import with_known_columns
 from gistmill_flows.files import PRIVATE

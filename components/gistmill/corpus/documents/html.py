@@ -12,7 +12,7 @@ from w3lib.encoding import html_to_unicode
 from gistmill.corpus.documents.cues import PAGE_NOTE
 from gistmill.corpus.documents.prose import Paragraph, body_text, split_at_breaks
 from gistmill.corpus.files import read_text, too_large, wrong_encoding
-from gistmill.limits import MAX_CHARACTERS
+from gistmill.text.limits import MAX_CHARACTERS
 
 Element = Any  # lxml's
 

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from gistmill.cells import Cells, changes, numbered
+from gistmill.numeric.sparse_counts import SparseCounts, changes, numbered
 from gistmill.source import Source
 from gistmill.text.words import tokenize, visible
 
@@ -23,7 +23,7 @@ class Grams:
         inside = homes[1:] == homes[:-1]
         codes = np.concatenate([self.tokens, self._pairs(self.tokens)[inside]])
         shape = (self.unigrams + 1) * self.unigrams, self.sentences
-        cells = Cells.of(codes, np.concatenate([homes, homes[1:][inside]]), shape)
+        cells = SparseCounts.of(codes, np.concatenate([homes, homes[1:][inside]]), shape)
         self.sentence, self.times = cells.columns, cells.counts
         self.is_first = changes(cells.rows)
         [self.starts] = self.is_first.nonzero()

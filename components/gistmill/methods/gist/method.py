@@ -13,9 +13,9 @@ from gistmill.methods.gist.search import likely_count, search
 from gistmill.methods.gist.shortlist import Outlook
 from gistmill.mmr import mmr_offer
 from gistmill.parameters import Float, Parameter, Params
+from gistmill.runtime.threads import one_thread
 from gistmill.selection import Offer
 from gistmill.source import Source
-from gistmill.threads import one_thread
 
 if TYPE_CHECKING:
     from gistmill.methods.gist.model import Model

@@ -4,9 +4,9 @@ from functools import cached_property
 
 import numpy as np
 
-from gistmill.cells import changes
 from gistmill.methods.gist import spelling
 from gistmill.methods.gist.grams import Grams
+from gistmill.numeric.sparse_counts import changes
 from gistmill.source import Source
 from gistmill.text.stops import is_ended
 

@@ -93,7 +93,7 @@ def _beams(
         # A flawed sentence may earn its place, but it never fills spare room.
         f1[barred | (rates < (1 - sound) * best_rate)] = -1
         if budget < np.inf:
-            words = source.sizes[indices]
+            words = source.word_counts[indices]
             f1[(picked @ words)[:, None] + words > budget] = -1
         if not (moves := _best_moves(f1, sets)):
             return

@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from gistmill.cells import changes
 from gistmill.methods.gist.forecast import Forecast
 from gistmill.methods.gist.readability import leans_back, soundness
 from gistmill.methods.gist.reading import Reading
+from gistmill.numeric.sparse_counts import changes
 
 _MOST_TIMES = 24  # occurrences of one gram that can count
 _SUMS = np.tri(_MOST_TIMES + 1, k=-1)  # row k adds up the first k
@@ -18,7 +18,7 @@ _PADDING = 15  # tokens; keeps a very short sentence from topping the list by lu
 
 @dataclass(frozen=True)
 class Outlook:
-    """All that the search needs of a record. Cells are as in `Grams`."""
+    """All that the search needs of a record. SparseCounts are as in `Grams`."""
 
     sentence: np.ndarray
     gram: np.ndarray

@@ -18,7 +18,7 @@ from gistmill.corpus.documents.cues import HAN
 from gistmill.corpus.documents.pdf.characters import plain
 from gistmill.corpus.files import too_large
 from gistmill.errors import GistmillError
-from gistmill.limits import MAX_CHARACTERS
+from gistmill.text.limits import MAX_CHARACTERS
 
 _PDFIUM = RLock()  # it isn't thread-safe, even across documents
 _LINE_END_HYPHEN = "\x02"  # as PDFium marks one, with no line break after it

@@ -16,7 +16,7 @@ _DENSE_UP_TO = 2_000_000  # entries
 
 
 @dataclass(frozen=True)
-class Cells:
+class SparseCounts:
     """The entries that aren't zero, row by row. Methods take `values` with one for each."""
 
     rows: np.ndarray
@@ -25,7 +25,7 @@ class Cells:
     shape: tuple[int, int]
 
     @classmethod
-    def of(cls, rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> "Cells":
+    def of(cls, rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> "SparseCounts":
         """Counts how often each pair of a row and a column is given."""
         codes = rows * shape[1] + columns
         codes.sort()

@@ -1,0 +1,1 @@
+"""Array code that several methods share."""

@@ -1,0 +1,1 @@
+"""Controls of the running process: its threads, caches and progress bars."""
