@@ -16,6 +16,7 @@ from gistmill.text.words import nfc, visible
 UNKNOWN = "und"
 
 _LANGUAGES = {language.code: language for language in (ENGLISH, VIETNAMESE, CHINESE)}
+SUPPORTED = tuple(_LANGUAGES)  # the codes of the languages that have rules of their own
 _UNSPACED = {"ja", "km", "lo", "my", "th"}
 _ISO_CODES = {"iw": "he", "jw": "jv", "un": UNKNOWN}  # where CLD2 has its own
 _CODES = {name.lower(): code for name, code in pycld2.LANGUAGES if len(code) == 2}
