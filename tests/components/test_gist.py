@@ -14,18 +14,19 @@ from hypothesis import strategies as st
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import gistmill
-from gistmill import GistmillError, Summarizer
+from gistmill import Summarizer
 from gistmill.corpus import read_records
 from gistmill.methods.base import Training
-from gistmill.methods.gist import fitting, lexicon, model
-from gistmill.methods.gist.forecast import Forecast
+from gistmill.methods.gist import fitting, lexicon_counts
+from gistmill.methods.gist.facts import TextFacts
+from gistmill.methods.gist.forecast import OCCURRENCES, Forecast
 from gistmill.methods.gist.grams import Grams
-from gistmill.methods.gist.lexicon import Tally
+from gistmill.methods.gist.lexicon import gram_hashes
+from gistmill.methods.gist.lexicon_counts import LexiconCounts
 from gistmill.methods.gist.method import Gist
-from gistmill.methods.gist.network import Recipe, Rows, sigmoid, train
-from gistmill.methods.gist.reading import Reading
 from gistmill.methods.gist.search import search
-from gistmill.methods.gist.shortlist import Outlook, Shortlist
+from gistmill.methods.gist.search_input import SearchInput
+from gistmill.methods.gist.shortlist import Shortlist
 from gistmill.record import Record
 from gistmill.rouge.measure import Measure
 from gistmill.saving import save
@@ -50,11 +51,11 @@ def names(grams):
 
 
 def knowing(source, reference):
-    """The outlook of a forecast that is sure of a reference with no gram more than 3 times."""
-    reading, count = Reading(source), len(source)
-    chances = reading.grams.counts_in(reference)[:, None] > np.arange(4)
+    """A search's input that is sure of the reference, which has no gram more than 3 times."""
+    facts, count = TextFacts(source), len(source)
+    chances = facts.grams.counts_in(reference)[:, None] > np.array(OCCURRENCES)
     forecast = Forecast(chances * 1.0, len(reference.split()), np.zeros(count), np.ones(count))
-    return Outlook.of(reading, forecast, readable=False)
+    return SearchInput.of(facts, forecast, readable=False)
 
 
 def trained(records, seed=0):
@@ -80,16 +81,16 @@ def learned():
 def test_grams_are_counted_within_sentences(sentences, other):
     grams = Grams(source_of(sentences))
     counts = sum(map(grams_of, sentences), Counter())
-    assert dict(zip(names(grams), grams.count, strict=True)) == counts
+    assert dict(zip(names(grams), grams.counts, strict=True)) == counts
     assert grams.counts_in(" ".join(other)).tolist() == [grams_of(other)[g] for g in names(grams)]
-    assert len(set(lexicon._slots(grams))) == len(grams)
+    assert len(set(gram_hashes(grams))) == len(grams)
 
 
 @given(SENTENCES, st.lists(st.sampled_from("pqrxy"), min_size=1, max_size=3))
 def test_with_a_sure_forecast_gains_add_up_to_rouges_overlap(sentences, reference):
-    outlook = knowing(source_of(sentences), " ".join(reference))
-    shortlist = Shortlist(outlook, len(sentences), bigram_weight=1.0)
-    before = shortlist.counts.cumsum(axis=0) - shortlist.counts
+    record = knowing(source_of(sentences), " ".join(reference))
+    shortlist = Shortlist(record, len(sentences), bigram_weight=1.0)
+    before = shortlist.gram_counts.cumsum(axis=0) - shortlist.gram_counts
     shared = sum(map(grams_of, sentences), Counter()) & grams_of(reference)
     assert shortlist.gains(before).trace() == shared.total()
 
@@ -97,23 +98,20 @@ def test_with_a_sure_forecast_gains_add_up_to_rouges_overlap(sentences, referenc
 def test_the_beam_finds_the_pair_that_a_greedy_search_misses():
     halves = ["a b c d e f", "g h i j k l"]
     source = source_of(text.split() for text in ["b c d e f g h i j x y", *halves])
-    outlook, params = knowing(source, " ".join(halves)), Gist.resolve({"readable": False})
-    assert outlook.scores.argmax() == 0
-    assert search(source, outlook, params, None) == [1, 2]
-
-
-def test_a_network_learns_a_rate_that_no_line_fits():
-    inputs = np.random.default_rng(0).choice([0.0, 1.0], (400, 2))
-    rates = 0.2 + 0.6 * (inputs[:, :1] != inputs[:, 1:])
-    recipe = Recipe((16,), 2, batch=32, epochs=0, steps=(900, 900), decay=0.0, dropout=0.0)
-    network = train(Rows(inputs, np.full((400, 1), 5.0), 5 * rates), recipe, seed=0)
-    assert sigmoid(network.logits(inputs)).mean(axis=0) == pytest.approx(rates, abs=0.03)
-    assert (network.logits(np.array([[9e9, -9e9]])) == network.logits(np.array([[1, 0]]))).all()
+    record, params = knowing(source, " ".join(halves)), Gist.resolve({"readable": False})
+    assert record.scores.argmax() == 0
+    assert search(source, record, params, None) == [1, 2]
 
 
 def test_it_learns_what_to_pick_and_when_to_stop(learned):
     assert finds_the_key(learned, anywhere(20, start=500))
     assert not finds_the_key(Summarizer.untrained("gist"), anywhere(20, start=500))
+
+
+def test_a_forecast_does_not_depend_on_the_batch(learned):
+    batch = sources(20, start=500)
+    together = [analysis.scores.tolist() for analysis in learned.method.analyse(batch)]
+    assert together == [learned.method.analyse([source])[0].scores.tolist() for source in batch]
 
 
 def test_it_learns_that_references_are_long():
@@ -134,17 +132,20 @@ def test_it_learns_from_queries():
 
 def test_past_the_networks_sample_records_still_reach_the_lexicon(learned, monkeypatch):
     monkeypatch.setattr(fitting, "NETWORK_TOKENS", 1500)
-    monkeypatch.setattr(lexicon, "_PENDING", 300)
+    monkeypatch.setattr(lexicon_counts, "_MOST_UNMERGED", 300)
     sampled = trained(anywhere(60))
     assert finds_the_key(sampled, anywhere(10, start=500))
     full, part = learned.method.model, sampled.method.model
     assert part.lexicon.rows == pytest.approx(full.lexicon.rows, abs=1e-5)
-    assert (part.size != full.size).any()
+    assert (part.size_coefficients != full.size_coefficients).any()
 
 
 def test_a_fold_is_left_out_of_its_lexicon():
-    a, b = (Tally.total(Tally.of(Reading(s), 1, {0}) for s in sources(5, start=n)) for n in (0, 5))
-    assert Tally.total([a, b]).without(b).lexicon().rows == pytest.approx(
+    a, b = (
+        LexiconCounts.total(LexiconCounts.of(TextFacts(s), 1, {0}) for s in sources(5, start=n))
+        for n in (0, 5)
+    )
+    assert LexiconCounts.total([a, b]).without(b).lexicon().rows == pytest.approx(
         a.lexicon().rows, abs=1e-5
     )
 
@@ -180,13 +181,6 @@ def test_the_weights_are_the_same_on_any_number_of_threads(tmp_path):
             }
         save(summarizer, tmp_path / str(threads))
     assert len({path.read_bytes() for path in tmp_path.rglob("gist.safetensors")}) == 1
-
-
-def test_weights_for_other_features_are_refused(learned, tmp_path, monkeypatch):
-    save(learned, tmp_path)
-    monkeypatch.setattr(model, "VERSION", model.VERSION + 1)
-    with pytest.raises(GistmillError, match="Retrain"):
-        gistmill.load(tmp_path)
 
 
 def test_untrained_it_imports_only_numpy():

@@ -1,16 +1,18 @@
-"""`gist` as a method."""
+"""`gist` as a method. What only a trained model needs is imported late, for a quick start."""
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gistmill.length import Length
 from gistmill.methods.base import Method, Training
-from gistmill.methods.gist.forecast import by_formula, focused
-from gistmill.methods.gist.reading import Reading
+from gistmill.methods.gist.facts import TextFacts
+from gistmill.methods.gist.forecast import Forecast, adjusted_to_query
+from gistmill.methods.gist.formula import formula_forecast
 from gistmill.methods.gist.search import likely_count, search
-from gistmill.methods.gist.shortlist import Outlook
+from gistmill.methods.gist.search_input import SearchInput
 from gistmill.mmr import mmr_offer
 from gistmill.parameters import Float, Parameter, Params
 from gistmill.runtime.threads import one_thread
@@ -22,16 +24,19 @@ if TYPE_CHECKING:
 
 _FILE = "gist.safetensors"
 _FEWEST_RECORDS = 15  # with fewer, the formula does better than what can be learned
+_BATCH = (
+    8  # records that take each step together, while its code and weights are in the CPU's cache
+)
 _LONGEST_SEARCH = 50  # sentences; a longer summary is picked by MMR, which is quicker
 _MMR = {"mmr_lambda": 0.7, "mmr_threshold": 0.7, "query_weight": 0.0}
 
 
-class Gist(Method[Outlook]):
+class Gist(Method[SearchInput]):
     """Picks the set S of sentences with the highest expected F1 against an unseen reference:
 
         Σ_g Σ_{k ≤ count of g in S} w_g · P(the reference holds g at least k times)
         ───────────────────────────────────────────────────────────────────────────
-                   tokens in S + reference_scale · the reference's size
+                   tokens in S + reference_scale · the reference's tokens
 
     over unigrams (w = 1) and bigrams (w = bigram_weight). Two small networks predict P, and
     untrained, a formula does. `merit_weight` adds a bonus for sentences that are best alone.
@@ -58,17 +63,23 @@ class Gist(Method[Outlook]):
         self.model = fit(sources, training.seed) if len(sources) >= _FEWEST_RECORDS else None
 
     @one_thread()
-    def analyse(self, sources: Sequence[Source]) -> list[Outlook]:
-        return [self._outlook(Reading(source)) for source in sources]
+    def analyse(self, sources: Sequence[Source]) -> list[SearchInput]:
+        join = partial(SearchInput.of, readable=self.params["readable"])
+        analyses: list[SearchInput] = []
+        for start in range(0, len(sources), _BATCH):
+            batch = [*map(TextFacts, sources[start : start + _BATCH])]
+            analyses += map(join, batch, self._forecasts(batch))
+        return analyses
 
-    def _outlook(self, reading: Reading) -> Outlook:
-        model = self.model
-        forecast = model.forecast(reading) if model else focused(by_formula(reading), reading)
-        return Outlook.of(reading, forecast, readable=self.params["readable"])
+    def _forecasts(self, batch: Sequence[TextFacts]) -> list[Forecast]:
+        forecasts = self.model.forecasts(batch) if self.model else map(formula_forecast, batch)
+        if self.model and self.model.knows_queries:
+            return [*forecasts]
+        return [*map(adjusted_to_query, forecasts, batch)]
 
     @classmethod
     def offer(
-        cls, source: Source, analysis: Outlook, params: Params, length: Length | None
+        cls, source: Source, analysis: SearchInput, params: Params, length: Length | None
     ) -> Offer:
         if (count := likely_count(source, analysis, params, length)) > _LONGEST_SEARCH:
             return replace(mmr_offer(source, analysis.scores, _MMR), stop=count)
@@ -76,10 +87,12 @@ class Gist(Method[Outlook]):
         return Offer(analysis.scores, order, stop=len(order))
 
     def save(self, folder: Path) -> None:
+        from gistmill.methods.gist.model_file import save_model
+
         if self.model:
-            self.model.save(folder / _FILE)
+            save_model(self.model, folder / _FILE)
 
     def load(self, folder: Path) -> None:
-        from gistmill.methods.gist.model import Model
+        from gistmill.methods.gist.model_file import load_model
 
-        self.model = Model.load(folder / _FILE) if (folder / _FILE).exists() else None
+        self.model = load_model(folder / _FILE) if (folder / _FILE).exists() else None

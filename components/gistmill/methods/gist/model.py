@@ -1,59 +1,53 @@
-"""What `gist` learns, how it forecasts a reference with that, and its file."""
+"""What `gist` learns, and how it forecasts a reference with that."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 
-from gistmill.errors import GistmillError
-from gistmill.methods.gist.features import Features
-from gistmill.methods.gist.forecast import Forecast, focused
+from gistmill.methods.gist.facts import TextFacts
+from gistmill.methods.gist.features.grams import gram_features
+from gistmill.methods.gist.features.ratings import Ratings
+from gistmill.methods.gist.features.sentences import sentence_features
+from gistmill.methods.gist.features.size import size_features
+from gistmill.methods.gist.features.statistics import TextStatistics
+from gistmill.methods.gist.features.table import FeatureNames, as_table
+from gistmill.methods.gist.forecast import Forecast
 from gistmill.methods.gist.lexicon import Lexicon
 from gistmill.methods.gist.network import Network, sigmoid
-from gistmill.methods.gist.reading import Reading
-
-VERSION = 1  # of the features that the weights belong to
 
 
 @dataclass(frozen=True)
 class Model:
+    feature_names: FeatureNames  # those that it was trained on
     lexicon: Lexicon
-    sentences: Network  # rates each sentence
-    grams: Network  # reads those ratings, and gives each gram its chances
-    size: np.ndarray  # a linear model of the log of the reference's size; the last is its constant
-    knows_queries: bool
+    sentence_network: Network  # gives the `Ratings`
+    gram_network: Network  # gives `Forecast.chances`
+    # Of a linear model of the log of the reference's tokens: one a feature, then the intercept.
+    size_coefficients: np.ndarray
+    knows_queries: bool  # whether training had enough queries to learn from
 
-    def forecast(self, reading: Reading) -> Forecast:
-        features = Features(reading, self.lexicon)
-        ratings = self.sentences.vote(features.sentences())
-        forecast = Forecast(
-            chances=sigmoid(self.grams.vote(features.grams(ratings))),
-            size=float(np.exp(features.size(ratings) @ self.size[:-1] + self.size[-1])),
-            merit=sigmoid(ratings[:, 2]),
-            focus=np.ones(len(ratings)),
-        )
-        return forecast if self.knows_queries else focused(forecast, reading)
+    def forecasts(self, batch: Sequence[TextFacts]) -> list[Forecast]:
+        """A forecast for each record of `batch`. None depends on the other records."""
+        texts = [TextStatistics(facts, self.lexicon) for facts in batch]
+        ratings = [*map(self._ratings, texts)]
+        chances = [*map(self._chances, texts, ratings)]
+        sizes = [*map(self._reference_tokens, texts, ratings)]
+        return [
+            Forecast(gram_chances, size, rating.merit, query_weights=np.ones(len(rating.merit)))
+            for gram_chances, size, rating in zip(chances, sizes, ratings, strict=True)
+        ]
 
-    def save(self, path: Path) -> None:
-        from safetensors.numpy import save
+    def _ratings(self, text: TextStatistics) -> Ratings:
+        names, rows = self.feature_names.sentence, text.grams.sentence_count
+        return Ratings(self.sentence_network.logits(as_table(sentence_features(text), names, rows)))
 
-        arrays = {"version": np.array([VERSION]), "knows_queries": np.array([self.knows_queries])}
-        arrays |= {"size": self.size, "slots": self.lexicon.slots, "rows": self.lexicon.rows}
-        for name, network in (("sentences", self.sentences), ("grams", self.grams)):
-            arrays |= {f"{name}.{i}": a for i, a in enumerate([network.limits, *network.layers])}
-        path.write_bytes(save({name: np.ascontiguousarray(a) for name, a in arrays.items()}))
+    def _chances(self, text: TextStatistics, ratings: Ratings) -> np.ndarray:
+        table = as_table(gram_features(text, ratings), self.feature_names.gram, len(text.grams))
+        return sigmoid(self.gram_network.logits(table))
 
-    @classmethod
-    def load(cls, path: Path) -> "Model":
-        from safetensors.numpy import load_file
-
-        arrays = load_file(path)
-        if arrays["version"][0] != VERSION:
-            raise GistmillError(f"{path} is from another release of gistmill. Retrain the model.")
-
-        def network(name: str) -> Network:
-            limits, *layers = (arrays[key] for key in sorted(arrays) if key.startswith(f"{name}."))
-            return Network(limits, layers)
-
-        lexicon, queries = Lexicon(arrays["slots"], arrays["rows"]), arrays["knows_queries"][0]
-        return cls(lexicon, network("sentences"), network("grams"), arrays["size"], bool(queries))
+    def _reference_tokens(self, text: TextStatistics, ratings: Ratings) -> float:
+        features = size_features(text, ratings)
+        values = np.array([features[name] for name in self.feature_names.size])
+        weights, intercept = self.size_coefficients[:-1], self.size_coefficients[-1]
+        return float(np.exp(values @ weights + intercept))

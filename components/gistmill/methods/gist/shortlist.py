@@ -1,104 +1,101 @@
 """The sentences worth searching among, and what any set of them can be expected to share."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from gistmill.methods.gist.forecast import Forecast
-from gistmill.methods.gist.readability import leans_back, soundness
-from gistmill.methods.gist.reading import Reading
+from gistmill.methods.gist.forecast import FIRST, FURTHER
+from gistmill.methods.gist.grams import Entries
+from gistmill.methods.gist.search_input import SearchInput
 from gistmill.numeric.sparse_counts import changes
 
 _MOST_TIMES = 24  # occurrences of one gram that can count
-_SUMS = np.tri(_MOST_TIMES + 1, k=-1)  # row k adds up the first k
+_RUNNING_SUMS = np.tri(_MOST_TIMES + 1, k=-1)  # row k adds up the first k
 _SAME_FACT = 0.7  # the share of one sentence's content words that another repeats
-_PADDING = 15  # tokens; keeps a very short sentence from topping the list by luck
-
-
-@dataclass(frozen=True)
-class Outlook:
-    """All that the search needs of a record. SparseCounts are as in `Grams`."""
-
-    sentence: np.ndarray
-    gram: np.ndarray
-    times: np.ndarray
-    is_bigram: np.ndarray
-    is_content: np.ndarray
-    forecast: Forecast
-    sizes: np.ndarray
-    soundness: np.ndarray
-    leans_back: np.ndarray
-    scores: np.ndarray  # each sentence's expected overlap for its size, were it alone
-
-    @classmethod
-    def of(cls, reading: Reading, forecast: Forecast, *, readable: bool) -> "Outlook":
-        grams = reading.grams
-        sound = soundness(reading) if readable else np.ones(grams.sentences)
-        alone = np.bincount(grams.sentence, forecast.chances[:, 0][grams.gram]) / 2
-        return cls(
-            sentence=grams.sentence.astype(np.int32),
-            gram=grams.gram.astype(np.int32),
-            times=grams.times.astype(np.int32),
-            is_bigram=grams.is_bigram,
-            is_content=(reading.stop == 0) & ~grams.is_bigram,
-            forecast=forecast,
-            sizes=grams.sizes,
-            soundness=sound,
-            leans_back=leans_back(reading) if readable else np.zeros(grams.sentences, bool),
-            scores=sound * forecast.focus * alone / (grams.sizes + _PADDING),
-        )
 
 
 class Shortlist:
-    """The best sentences alone, in reading order. Its columns are the grams that recur in them."""
+    """The candidates: the `count` sentences of `record` that score highest, in reading order.
 
-    def __init__(self, outlook: Outlook, count: int, bigram_weight: float) -> None:
-        self.indices = (-outlook.scores).argsort(kind="stable")[:count]
+    A gram that occurs once among them adds the same overlap whatever else is picked. Only a
+    *recurring* gram adds less each time, so only those are counted in a summary. A shared bigram
+    is worth `bigram_weight` unigrams.
+    """
+
+    def __init__(self, record: SearchInput, count: int, bigram_weight: float) -> None:
+        self.indices = (-record.scores).argsort(kind="stable")[:count]  # among the sentences
         self.indices.sort()
-        size, numbers = len(self.indices), np.full(len(outlook.scores), -1)
-        numbers[self.indices] = np.arange(size)
-        rows = numbers.take(outlook.sentence)
-        [cells] = (rows >= 0).nonzero()
-        rows, grams, times = rows[cells], outlook.gram[cells].astype(int), outlook.times[cells]
-        self._content = np.bincount(rows, outlook.is_content[grams])
-        chances = outlook.forecast.chances
-        first = chances[:, 0] * np.where(outlook.is_bigram, bigram_weight, 1.0)
+        gram, candidate, times = _entries_of(record, self.indices)
+        chances = record.forecast.chances
+        first_gain = chances[:, FIRST] * np.where(record.is_bigram, bigram_weight, 1.0)
+        totals = np.bincount(gram, times)  # for each gram, its occurrences in all the candidates
+        recurs = totals[gram] > 1  # for each entry
 
-        totals = np.bincount(grams, times)
-        recurs = totals[grams] > 1
-        self._certain = np.bincount(rows, first[grams] * ~recurs)  # whatever else is picked
-        [recurring], [cells] = (totals > 1).nonzero(), recurs.nonzero()
-        self._row, self._times = rows[cells], times[cells]
-        self._column = changes(grams[cells])[: len(cells)].cumsum() - 1
-        self._is_content = outlook.is_content[recurring]
-        self.counts = np.zeros((size, len(recurring)), int)
-        self.counts[self._row, self._column] = self._times
+        # For each candidate.
+        self._fixed_gain = np.bincount(candidate, first_gain[gram] * ~recurs)
+        self._content_words = np.bincount(candidate, record.is_content_word[gram])
 
-        # `_expected[k, g]` is how many of k occurrences of gram g should find a match.
-        self._most = min(int(totals.max()), _MOST_TIMES)
-        steps = chances[recurring].T[np.minimum(np.arange(self._most), 3)].astype(float)
-        steps[0] = first[recurring]
-        self._expected = _SUMS[: self._most + 1, : self._most] @ steps.cumprod(axis=0)
-        self._step = self._times * np.int64(len(recurring))
-        self._last = self._most * len(recurring) + self._column
+        # The entries of the recurring grams, which are numbered anew from 0.
+        [recurring], [kept] = (totals > 1).nonzero(), recurs.nonzero()
+        self._entries = Entries(
+            changes(gram[kept])[: len(kept)].cumsum() - 1, candidate[kept], times[kept]
+        )
+        self._is_content_word = record.is_content_word[recurring]
+        # Candidates × recurring grams: how often each holds each.
+        self.gram_counts = np.zeros((len(self.indices), len(recurring)), int)
+        self.gram_counts[self._entries.sentence, self._entries.gram] = self._entries.times
 
-    def gains(self, held: np.ndarray) -> np.ndarray:
-        """Summaries × sentences: the overlap that each would add, given summaries × columns."""
-        # Each gram's count so far, as a place in `_expected`.
-        width = held.shape[1]
-        before = np.minimum(held, self._most) * width + np.arange(width)
-        before = before.take(self._column, axis=1)
-        after = np.minimum(before + self._step, self._last)
-        added = self._expected.take(after) - self._expected.take(before)
-        rows = np.arange(0, len(held) * len(self.indices), len(self.indices))[:, None] + self._row
-        sums = np.bincount(rows.ravel(), added.ravel(), len(held) * len(self.indices))
-        return self._certain + sums.reshape(len(held), -1)
+        self._most_times = min(int(totals.max()), _MOST_TIMES)
+        self._overlap = _overlap_table(chances[recurring], first_gain[recurring], self._most_times)
+
+    def __len__(self) -> int:
+        return len(self.indices)
+
+    def gains(self, gram_counts: np.ndarray) -> np.ndarray:
+        """Summaries × candidates: the expected overlap that each candidate would add to each.
+
+        `gram_counts` is summaries × recurring grams: how often each summary holds each.
+        """
+        gram, candidate, times = self._entries
+        summaries, width = gram_counts.shape
+        # Summaries × entries: where `_overlap` has the entry's gram, at its count without the
+        # entry's candidate and with it. Flat indices (count × width + gram) are quickest.
+        before = (np.minimum(gram_counts, self._most_times) * width).take(gram, axis=1) + gram
+        after = np.minimum(before + times * width, self._most_times * width + gram)
+        added = self._overlap.take(after) - self._overlap.take(before)
+        # One bin for each pair of a summary and a candidate.
+        bins = np.arange(0, summaries * len(self), len(self))[:, None] + candidate
+        sums = np.bincount(bins.ravel(), added.ravel(), summaries * len(self))
+        return self._fixed_gain + sums.reshape(summaries, -1)
 
     @cached_property
     def repeats(self) -> np.ndarray:
-        """Sentences × sentences: whether one says little that the other doesn't."""
-        content = (self.counts.compress(self._is_content, axis=1) > 0).astype(np.float32)
-        repeats = content @ content.T > _SAME_FACT * np.minimum.outer(self._content, self._content)
-        repeats.flat[:: len(repeats) + 1] = True
+        """Candidates × candidates: whether one says little that the other doesn't, or is it."""
+        holds = (self.gram_counts.compress(self._is_content_word, axis=1) > 0).astype(np.float32)
+        fewer_words = np.minimum.outer(self._content_words, self._content_words)
+        repeats = holds @ holds.T > _SAME_FACT * fewer_words
+        repeats.flat[:: len(self) + 1] = True  # the diagonal
         return repeats
+
+
+def _entries_of(record: SearchInput, indices: np.ndarray) -> Entries:
+    """The entries of the sentences at `indices`, which are numbered anew from 0."""
+    gram, sentence, times = record.entries
+    if len(indices) == len(record.scores):  # all of them, as in most news
+        return Entries(gram.astype(int), sentence.astype(int), times.astype(int))
+    numbers = np.full(len(record.scores), -1)
+    numbers[indices] = np.arange(len(indices))
+    candidate = numbers.take(sentence)
+    [kept] = (candidate >= 0).nonzero()
+    return Entries(gram[kept].astype(int), candidate[kept], times[kept].astype(int))
+
+
+def _overlap_table(chances: np.ndarray, first_gain: np.ndarray, most_times: int) -> np.ndarray:
+    """(most_times + 1) × grams: row k has the expected overlap of k occurrences of each gram.
+
+    `chances` is grams × OCCURRENCES, and `first_gain` is each gram's weighted FIRST chance.
+    """
+    # An occurrence finds a match only if each one before it did.
+    factors = chances.T[np.minimum(np.arange(most_times), FURTHER)].astype(float)
+    factors[FIRST] = first_gain
+    return _RUNNING_SUMS[: most_times + 1, :most_times] @ factors.cumprod(axis=0)
