@@ -115,7 +115,7 @@ def test_a_model_that_lacks_a_later_feature_forecasts_what_it_did(
     folders = format_1, tmp_path / "named"
     before = [forecast_of(gistmill.load(folder).method.model) for folder in folders]
     add_features(monkeypatch)
-    assert "is_odd" in feature_names(learned.method.model.lexicon).sentence
+    assert "is_odd" in feature_names().sentence
     assert [forecast_of(gistmill.load(folder).method.model) for folder in folders] == before
 
 

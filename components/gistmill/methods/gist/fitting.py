@@ -71,7 +71,7 @@ def fit(sources: Sequence[Source], seed: int) -> Model:
     random = np.random.default_rng(seed)
     examples = _shuffled_examples(sources, random)
     lexicon, out_of_fold = _fit_lexicons(examples)
-    names = feature_names(lexicon)
+    names = feature_names()
 
     examples = _network_sample(examples)
     texts = _texts(examples, out_of_fold)

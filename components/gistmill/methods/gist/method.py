@@ -24,9 +24,7 @@ if TYPE_CHECKING:
 
 _FILE = "gist.safetensors"
 _FEWEST_RECORDS = 15  # with fewer, the formula does better than what can be learned
-_BATCH = (
-    8  # records that take each step together, while its code and weights are in the CPU's cache
-)
+_BATCH = 8  # records that take each step together, which is quicker thanks to the CPU's cache
 _LONGEST_SEARCH = 50  # sentences; a longer summary is picked by MMR, which is quicker
 _MMR = {"mmr_lambda": 0.7, "mmr_threshold": 0.7, "query_weight": 0.0}
 
@@ -66,8 +64,9 @@ class Gist(Method[SearchInput]):
     def analyse(self, sources: Sequence[Source]) -> list[SearchInput]:
         join = partial(SearchInput.of, readable=self.params["readable"])
         analyses: list[SearchInput] = []
-        for start in range(0, len(sources), _BATCH):
-            batch = [*map(TextFacts, sources[start : start + _BATCH])]
+        size = _BATCH if all(source.is_short for source in sources) else 1  # to bound memory
+        for start in range(0, len(sources), size):
+            batch = [*map(TextFacts, sources[start : start + size])]
             analyses += map(join, batch, self._forecasts(batch))
         return analyses
 

@@ -50,7 +50,7 @@ def load_model(path: Path) -> Model:
         size_coefficients=arrays["size"],
         knows_queries=arrays["knows_queries"].item(),
     )
-    parts = zip(model.feature_names, feature_names(model.lexicon), strict=True)
+    parts = zip(model.feature_names, feature_names(), strict=True)
     if unknown := [name for used, known in parts for name in used if name not in known]:
         raise GistmillError(
             f"{path} uses features that this release lacks: {', '.join(unknown)}. Upgrade gistmill."

@@ -12,13 +12,14 @@ from gistmill.methods.gist.features.sentences import sentence_features
 from gistmill.methods.gist.features.size import size_features
 from gistmill.methods.gist.features.statistics import TextStatistics
 from gistmill.methods.gist.features.table import FeatureNames
-from gistmill.methods.gist.lexicon import Lexicon
+from gistmill.methods.gist.lexicon import GramStatistics, Lexicon
 from gistmill.record import Record
 from gistmill.source import Source
 
 
-def feature_names(lexicon: Lexicon) -> FeatureNames:
-    """Every record has the same features, so this computes them for one word, with `lexicon`."""
+def feature_names() -> FeatureNames:
+    """Every record has the same features, so this computes them for a record of one word."""
+    lexicon = Lexicon(np.zeros(0, np.int32), np.zeros((1, len(GramStatistics._fields))))  # empty
     text = TextStatistics(TextFacts(Source(Record(("Word.",), language="en"))), lexicon)
     ratings = Ratings(np.zeros((1, 3)))
     return FeatureNames(
