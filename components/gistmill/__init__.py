@@ -16,7 +16,7 @@ __version__ = "0.1.0"
 
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 
-_HOMES = {
+_MODULES = {
     "Summarizer": "summarizer",
     "Summary": "summary",
     "load": "saving",
@@ -26,6 +26,6 @@ _HOMES = {
 
 def __getattr__(name: str) -> Any:
     # Imported on first use, so that `gistmill --help` doesn't wait for numpy.
-    if name not in _HOMES:
+    if name not in _MODULES:
         raise AttributeError(f"module 'gistmill' has no attribute {name!r}")
-    return getattr(import_module(f"gistmill.{_HOMES[name]}"), name)
+    return getattr(import_module(f"gistmill.{_MODULES[name]}"), name)

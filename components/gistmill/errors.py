@@ -5,11 +5,17 @@ from difflib import get_close_matches
 
 
 class GistmillError(Exception):
-    """A fault that the user can mend. The message names the cause and the next step."""
+    """An error that the user can fix. The message names the cause and the next step."""
 
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> GistmillError:
-    """The error for a name that doesn't exist, with the nearest one that does."""
+    """The error for a name that doesn't exist, with the nearest one that does.
+
+    Args:
+        kind: What was named, such as "method".
+        name: The name that was given.
+        known: The names that exist.
+    """
     names = sorted(known)
     if nearest := get_close_matches(name.lower(), names, n=1):
         return GistmillError(f"There is no {kind} {name!r}. Did you mean {nearest[0]!r}?")

@@ -1,4 +1,4 @@
-"""Short, stable names for content."""
+"""Stable hashes of values and files."""
 
 import hashlib
 import json
@@ -7,11 +7,12 @@ from typing import Any
 
 
 def digest(*parts: Any) -> str:
-    """Sixteen hex digits that stand for any JSON-like values."""
+    """A hash, in sixteen hex digits, of any JSON-like values."""
     data = json.dumps(parts, sort_keys=True, ensure_ascii=False, default=str)
     return hashlib.sha256(data.encode(errors="surrogatepass")).hexdigest()[:16]
 
 
 def checksum(path: Path, algorithm: str = "sha256") -> str:
+    """A file's hash, in hex digits."""
     with path.open("rb") as file:
         return hashlib.file_digest(file, algorithm).hexdigest()

@@ -10,9 +10,13 @@ Unit = Literal["sentences", "words", "ratio", "about"]
 
 @dataclass(frozen=True)
 class Length:
-    """An exact count of sentences, a ceiling in words or as a share of them, or `about`.
+    """The length of a summary.
 
-    `about` is for tuning: whole sentences, as near as they come to that many words.
+    Args:
+        unit: `sentences` is an exact count. `words` is a ceiling, and `ratio` a ceiling as a share
+            of the text's words. `about` is for tuning: whole sentences, as near as they come to
+            that many words.
+        value: How many, or the share.
     """
 
     unit: Unit

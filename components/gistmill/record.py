@@ -9,7 +9,18 @@ from gistmill.text.words import normalize
 
 @dataclass(frozen=True)
 class Record:
-    """One text, or several on one story, with any human summaries."""
+    """One text, or several on one story, with any reference summaries.
+
+    Args:
+        documents: The texts, which may be HTML.
+        id: Names the record in outputs.
+        references: Summaries to train on and to score against.
+        language: An ISO 639-1 code. It is detected if None.
+        title: The headline, which some methods match sentences against.
+        topic: A category such as "sport", which `fuzzy` learns terms for.
+        query: What the summary should answer.
+        extracts: For each person who made one, the sentences that they picked as a summary.
+    """
 
     documents: tuple[str, ...]
     id: str = ""

@@ -16,7 +16,12 @@ MANIFEST = "gistmill.json"
 
 
 def save(summarizer: Summarizer, folder: Path) -> None:
-    """Writes the model into a folder that is new or empty."""
+    """Writes a model for `load` to read.
+
+    Args:
+        summarizer: The model, trained or not.
+        folder: A folder that is new or empty.
+    """
     folder.mkdir(parents=True, exist_ok=True)
     summarizer.method.save(folder)
     files = [path for path in sorted(folder.rglob("*")) if path.is_file()]
@@ -34,7 +39,17 @@ def save(summarizer: Summarizer, folder: Path) -> None:
 
 
 def load(folder: str | os.PathLike[str]) -> Summarizer:
-    """Loads a saved model, after checking that its files are whole."""
+    """Loads a saved model, after checking its files against their checksums.
+
+    Args:
+        folder: A folder that holds a gistmill.json, such as `gistmill export` writes.
+
+    Raises:
+        GistmillError: If it holds no model, a damaged one, or one from a later release.
+
+    Example:
+        >>> gistmill.load("news-model").summarize(text, sentences=2)
+    """
     folder = Path(folder)
     if not (folder / MANIFEST).is_file():
         raise GistmillError(f"{folder} is no gistmill model: it has no {MANIFEST}.")
@@ -45,8 +60,8 @@ def load(folder: str | os.PathLike[str]) -> Summarizer:
                 f"The model in {folder} has format {manifest['format']}, and this release reads "
                 f"up to {FORMAT}. Upgrade gistmill."
             )
-        whole = manifest.pop("checksum")
-        if digest(manifest) != whole:
+        saved_checksum = manifest.pop("checksum")
+        if digest(manifest) != saved_checksum:
             raise ValueError(f"{MANIFEST} has changed since it was saved")
         for name, expected in manifest["files"].items():
             if checksum(folder / name) != expected:
@@ -54,7 +69,7 @@ def load(folder: str | os.PathLike[str]) -> Summarizer:
         method = get_method(manifest["method"])(manifest["params"])
         method.load(folder)
         length = Length(**manifest["length"]) if manifest["length"] else None
-        place = manifest["name"], manifest["version"]
-        return Summarizer(manifest["method"], method, length, *place, whole)
+        name, version = manifest["name"], manifest["version"]
+        return Summarizer(manifest["method"], method, length, name, version, saved_checksum)
     except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
         raise GistmillError(f"The model in {folder} is damaged: {error}.") from error

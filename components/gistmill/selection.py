@@ -8,30 +8,48 @@ import numpy as np
 from gistmill.length import DEFAULT_LENGTH, Length
 from gistmill.source import Source
 
-_PATIENCE = 5  # sentences in a row that overrun a ceiling before the summary counts as full
+_MAX_MISSES = 5  # sentences in a row that overrun a ceiling before the summary counts as full
 
 
 @dataclass(frozen=True)
 class Offer:
-    """A method's sentences in order of preference. It serves one selection."""
+    """A method's sentences in order of preference. It serves one selection.
 
-    scores: np.ndarray  # one for each sentence
-    order: Iterable[int] | None = None  # may be lazy and may leave some out; by default, by score
-    stop: int | None = None  # how many the method would take, used when no length is set
-    taken: Callable[[int], None] | None = None  # hears of each pick, for an order that adapts
+    Args:
+        scores: One for each sentence. They are reported, and fill an exact count that `order`
+            leaves short.
+        order: The sentences' indices, best first. It may be lazy, and may leave some out. By
+            default it follows the scores.
+        stop: How many sentences the method would take, for when no length is set.
+        taken: Called with each picked sentence's index, so that a lazy `order` can adapt.
+    """
+
+    scores: np.ndarray
+    order: Iterable[int] | None = None
+    stop: int | None = None
+    taken: Callable[[int], None] | None = None
 
 
 @dataclass(frozen=True)
 class Selection:
+    """The picked sentences."""
+
     indices: tuple[int, ...]  # in reading order
     cut_to: int | None = None  # the words to keep, when not even one sentence fits
 
 
 def select(source: Source, offer: Offer, length: Length | None) -> Selection:
+    """Picks offered sentences until the length is reached. There is always at least one.
+
+    Args:
+        source: The text.
+        offer: A method's order of its sentences.
+        length: If None, the offer's `stop`, or else three sentences.
+    """
     length = length or (Length("sentences", offer.stop) if offer.stop else DEFAULT_LENGTH)
     budget = source.budget(length)
     picked: dict[tuple[str, ...], int] = {}
-    best, used, misses = None, 0, 0
+    best, used_words, misses = None, 0, 0
 
     def candidates() -> Iterator[int]:
         if offer.order is not None:
@@ -46,16 +64,16 @@ def select(source: Source, offer: Offer, length: Length | None) -> Selection:
             continue
         words = source.word_counts.item(index) if budget < np.inf else 0
         if length.unit == "about":
-            if picked and used + words / 2 > budget:
+            if picked and used_words + words / 2 > budget:
                 break
-        elif used + words > budget:
+        elif used_words + words > budget:
             misses += 1
-            if picked and misses >= _PATIENCE:
+            if picked and misses >= _MAX_MISSES:
                 break
             continue
         picked[sentence.tokens] = int(index)
-        used, misses = used + words, 0
-        if used >= budget or (length.unit == "sentences" and len(picked) == length.value):
+        used_words, misses = used_words + words, 0
+        if used_words >= budget or (length.unit == "sentences" and len(picked) == length.value):
             break
         if offer.taken:
             offer.taken(index)

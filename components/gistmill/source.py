@@ -1,6 +1,7 @@
 """A record split into sentences, with the statistics that methods share."""
 
 import sys
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple, Self
@@ -22,14 +23,14 @@ from gistmill.text.words import tokenize, visible
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-_SHORT_UP_TO = 500  # sentences
-_SHARED_FROM = 200_000  # characters; sharing equal tokens saves memory and costs time
+_MAX_SHORT_SENTENCES = 500
+_COMPACT_FROM = 200_000  # characters; interning tokens saves memory and costs time
 
 
 class Sentence(NamedTuple):
-    document: int
+    document: int  # its index among the record's documents
     position: int  # among its document's sentences, from 0
-    start: int  # with `end`, its place in the document as it was read
+    start: int  # with `end`, its offsets in the document as it was read
     end: int
     text: str  # without markup
     opens_paragraph: bool
@@ -38,12 +39,25 @@ class Sentence(NamedTuple):
 
     @property
     def words(self) -> int:
-        """As a length counts them."""
+        """How many words it has, as a summary's length counts them."""
         return self.language.count_words(self.text)
 
 
 class Source:
-    """What a method reads. It has at least one sentence, and each sentence has a token."""
+    """What a method reads: a record's sentences, and statistics that are computed on first use.
+
+    It has at least one sentence, and each sentence has a token.
+
+    Args:
+        record: The documents to split. Their language is detected unless the record states it.
+
+    Attributes:
+        sentences: Those of every document, in reading order. Arrays follow this order.
+        language: The `Language` whose rules split them.
+
+    Raises:
+        GistmillError: If the record has no words, or is past a limit on size.
+    """
 
     def __init__(self, record: Record) -> None:
         if (size := sum(map(len, record.documents))) > MAX_CHARACTERS:
@@ -52,31 +66,13 @@ class Source:
         documents = [*map(without_markup, record.documents)]
         code = record.language or detect_language([plain.text for plain in documents])
         self.language = get_language(code)
-        self.sentences: list[Sentence] = []
-        for document, plain in enumerate(documents):
-            self._add_document(document, plain, shared=size >= _SHARED_FROM)
+        self.sentences = [*_split(documents, self.language, compact=size >= _COMPACT_FROM)]
         if not self.sentences:
             raise GistmillError("There is no text to summarize.")
 
-    def _add_document(self, document: int, plain: EditedText, shared: bool) -> None:
-        text, sentences, first, language = plain.text, self.sentences, len(self), self.language
-        spans = [*islice(sentence_spans(text, language), MAX_SENTENCES + 1 - first)]
-        if first + len(spans) > MAX_SENTENCES:
-            raise too_many("sentences", MAX_SENTENCES)
-        hides, previous_end = len(visible(text)) < len(text), 0
-        for position, (start, end) in enumerate(spans):
-            piece = text[start:end]
-            found = tokenize(visible(piece) if hides else piece)
-            tokens = tuple(map(sys.intern, found) if shared else found)
-            opens = position == 0 or "\n" in text[previous_end:start]
-            previous_end = end
-            start, end = plain.original_span(start, end)
-            fields = document, position, start, end, piece, opens, tokens, language
-            sentences.append(Sentence._make(fields))
-
     def compact(self) -> Self:
         """Shares its tokens with other sources, for when a whole corpus is kept in memory."""
-        self.sentences = [s._replace(tokens=(*map(sys.intern, s.tokens),)) for s in self.sentences]
+        self.sentences = [s._replace(tokens=_interned(s.tokens)) for s in self.sentences]
         return self
 
     def __len__(self) -> int:
@@ -85,16 +81,22 @@ class Source:
     @property
     def is_short(self) -> bool:
         """Whether a matrix of sentences × sentences is cheap."""
-        return len(self) <= _SHORT_UP_TO
+        return len(self) <= _MAX_SHORT_SENTENCES
 
     @property
     def positions(self) -> np.ndarray:
-        """Each sentence's place in its document."""
+        """(sentences,): each one's index in its document."""
         return np.array([sentence.position for sentence in self.sentences])
+
+    @property
+    def is_first_or_last(self) -> np.ndarray:
+        """Whether each sentence opens or closes its document."""
+        is_first = self.positions == 0
+        return is_first | np.roll(is_first, -1)
 
     @cached_property
     def word_counts(self) -> np.ndarray:
-        """Each sentence's words."""
+        """(sentences,): how many words each has."""
         return np.array([sentence.words for sentence in self.sentences])
 
     @cached_property
@@ -114,7 +116,7 @@ class Source:
         return [self.language.terms(sentence.tokens) for sentence in self.sentences]
 
     def terms_of(self, text: str | None) -> list[str]:
-        """The content words of a title or query."""
+        """The content words of another text, such as a title or a query."""
         return self.language.terms(tokenize(visible(text))) if text else []
 
     @cached_property
@@ -128,50 +130,76 @@ class Source:
 
     @cached_property
     def term_counts(self) -> SparseCounts:
-        """Sentences × terms: how often each holds each."""
+        """(sentences, terms): how often each sentence has each term."""
         vocabulary, columns = self._numbered
         rows = np.arange(len(self)).repeat([*map(len, self.terms)])
         return SparseCounts.of(rows, columns, (len(self), len(vocabulary)))
 
     @cached_property
     def idf(self) -> np.ndarray:
-        """Each term's rarity among this record's sentences."""
-        return np.log((1 + len(self)) / (1 + self.term_counts.holders)) + 1
+        """(terms,): the smoothed IDF, with this record's sentences as the documents."""
+        return np.log((1 + len(self)) / (1 + self.term_counts.document_frequency)) + 1
 
     @cached_property
     def tfidf(self) -> np.ndarray:
-        """For each cell, its TF-IDF in a row of length 1."""
-        return self.term_counts.unit(self.term_counts.counts * self.idf[self.term_counts.columns])
+        """The TF-IDF of each entry of `term_counts`. A sentence's vector has length 1."""
+        matrix = self.term_counts
+        return matrix.normalized(matrix.counts * self.idf[matrix.columns])
 
     def match(self, weights: np.ndarray) -> np.ndarray:
-        """The dot product of each sentence's TF-IDF with a weight for each term."""
+        """(sentences,): the dot product of each one's TF-IDF with `weights`, of shape (terms,)."""
         return self.term_counts.row_sums(self.tfidf * weights[self.term_counts.columns])
 
     def similarity(self, index: int) -> np.ndarray:
-        """The TF-IDF cosine of one sentence to each sentence."""
+        """(sentences,): the TF-IDF cosine of the sentence at `index` to each."""
         row = self.term_counts.row(index)
         if not self.is_short:
             return self.tfidf[row] @ self._postings[self.term_counts.columns[row]]
-        if index not in self._cosines:
+        if index not in self._similarity_cache:
             weights = np.zeros(len(self.vocabulary))
             weights[self.term_counts.columns[row]] = self.tfidf[row]
-            self._cosines[index] = self.match(weights)
-        return self._cosines[index]
+            self._similarity_cache[index] = self.match(weights)
+        return self._similarity_cache[index]
 
     @cached_property
     def _postings(self) -> "csr_array":
+        """(terms, sentences): the TF-IDF."""
         return self.term_counts.sparse(self.tfidf).T.tocsr()
 
     @cached_property
-    def _cosines(self) -> dict[int, np.ndarray]:
+    def _similarity_cache(self) -> dict[int, np.ndarray]:
         return {}
 
     @cached_property
     def relevance(self) -> np.ndarray | None:
         """Each sentence's TF-IDF match with the query, the best being 1. None if none matches."""
-        asked = [term for term in self.terms_of(self.record.query) if term in self.vocabulary]
-        if not asked:
+        query_terms = [term for term in self.terms_of(self.record.query) if term in self.vocabulary]
+        if not query_terms:
             return None
-        query = np.bincount([self.vocabulary[term] for term in asked], minlength=len(self.idf))
+        columns = [self.vocabulary[term] for term in query_terms]
+        query = np.bincount(columns, minlength=len(self.idf))
         match = self.match(query * self.idf)
         return match / match.max()
+
+
+def _split(documents: list[EditedText], language: Language, compact: bool) -> Iterator[Sentence]:
+    """If `compact`, tokens are interned as they are made, so a long text's copies never pile up."""
+    count, as_tuple = 0, _interned if compact else tuple
+    for document, plain in enumerate(documents):
+        text = plain.text
+        spans = [*islice(sentence_spans(text, language), MAX_SENTENCES + 1 - count)]
+        if (count := count + len(spans)) > MAX_SENTENCES:
+            raise too_many("sentences", MAX_SENTENCES)
+        has_invisible, previous_end = len(visible(text)) < len(text), 0
+        for position, (start, end) in enumerate(spans):
+            piece = text[start:end]
+            tokens = as_tuple(tokenize(visible(piece) if has_invisible else piece))
+            opens = position == 0 or "\n" in text[previous_end:start]
+            previous_end = end
+            start, end = plain.original_span(start, end)
+            yield Sentence._make((document, position, start, end, piece, opens, tokens, language))
+
+
+def _interned(tokens: Iterable[str]) -> tuple[str, ...]:
+    """The same tokens, of which equal ones are one object in the whole process."""
+    return tuple(map(sys.intern, tokens))

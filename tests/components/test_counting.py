@@ -49,17 +49,17 @@ def test_an_endless_run_of_accents_is_normalized_in_parts():
 
 
 @given(PAIRS, st.sampled_from([0, 100]))
-def test_cells_are_the_table_without_its_zeros(pairs, dense_up_to):
+def test_sparse_counts_equal_the_dense_table(pairs, dense_up_to):
     rows, columns = np.array(pairs, int).reshape(-1, 2).T
     table = np.zeros((5, 7))
     np.add.at(table, (rows, columns), 1)
-    cells = SparseCounts.of(rows, columns, table.shape)
-    assert (cells.sparse(cells.counts).toarray() == table).all()
-    assert (cells.dot(np.arange(7)) == table @ np.arange(7)).all()
-    assert (cells.holders == (table > 0).sum(axis=0)).all()
+    matrix = SparseCounts.of(rows, columns, table.shape)
+    assert (matrix.sparse(matrix.counts).toarray() == table).all()
+    assert (matrix.dot(np.arange(7)) == table @ np.arange(7)).all()
+    assert (matrix.document_frequency == (table > 0).sum(axis=0)).all()
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(sparse_counts, "_DENSE_UP_TO", dense_up_to)
-        assert (cells.products(1.0 * cells.counts) == table @ table.T).all()
+        patch.setattr(sparse_counts, "_MAX_DENSE_ENTRIES", dense_up_to)
+        assert (matrix.row_products(1.0 * matrix.counts) == table @ table.T).all()
 
 
 @given(st.lists(st.text(st.sampled_from("a😀\ud800" + "".join(MARKS)), min_size=1), min_size=1))
@@ -76,5 +76,5 @@ def test_a_long_text_is_ranked_as_a_short_one(count, monkeypatch):
         return np.array([*ranks, text.similarity(2)])
 
     short = figures()
-    monkeypatch.setattr(source_module, "_SHORT_UP_TO", 0)
+    monkeypatch.setattr(source_module, "_MAX_SHORT_SENTENCES", 0)
     assert figures() == pytest.approx(short, abs=1e-3)

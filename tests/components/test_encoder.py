@@ -16,6 +16,7 @@ import gistmill
 from encoders import tiny_encoder
 from gistmill import GistmillError, Summarizer
 from gistmill.methods.base import Training
+from gistmill.neural import cache
 from gistmill.neural.batching import Input, batches
 from gistmill.neural.cache import cache_folder
 from gistmill.neural.device import Device, best_device
@@ -142,6 +143,10 @@ def test_the_cache_is_private(exists, encoder, encoded):
     assert any(cache_folder().iterdir()) and cache_folder().stat().st_mode & 0o077 == 0
 
 
+def test_reading_the_cache_creates_nothing(encoded):
+    assert cache.read(["key"]) == {} and not cache_folder().exists()
+
+
 def test_a_bypassed_cache_gives_nothing_and_loses_nothing(encoder, encoded):
     ours = Encoder(locate(encoder))
     ours.embed(TEXTS, (-1,), 64)
@@ -199,8 +204,8 @@ def test_segments_reach_the_model(encoder):
     assert not torch.allclose(*Encoder(locate(encoder)).states(inputs, (-1,)), atol=0.1)
 
 
-def test_an_encoder_that_cannot_be_had(encoder, tmp_path):
-    with pytest.raises(GistmillError, match=r"encoder .*nowhere' can't be had.*set `encoder`"):
+def test_an_encoder_that_cannot_be_fetched(encoder, tmp_path):
+    with pytest.raises(GistmillError, match=r"encoder .*nowhere' can't be fetched.*set `encoder`"):
         Summarizer.untrained("kmeans", {"encoder": str(tmp_path / "nowhere")}).summarize("Rain.")
     wordless = shutil.copytree(encoder, tmp_path / "wordless")
     (wordless / "tokenizer.json").unlink()
@@ -278,7 +283,7 @@ def test_batches_hold_each_input_once_and_little_padding(encoder):
     sizes = np.random.default_rng(0).integers(3, 257, 500)
     model = Encoder(locate(encoder)).model
     laid = [*batches([Input([5] * size) for size in sizes], model, Device())]
-    assert sorted(number for batch in laid for number in batch.numbers) == [*range(500)]
+    assert sorted(number for batch in laid for number in batch.indices) == [*range(500)]
     assert sum(batch.arguments["input_ids"].numel() for batch in laid) < 1.05 * sizes.sum()
 
 

@@ -11,10 +11,9 @@ import torch
 from torch import nn
 
 from gistmill import GistmillError
-from gistmill.methods.base import Training
-from gistmill.neural.checkpoints import claimed
+from gistmill.neural.checkpoints import locked
 from gistmill.neural.device import Device
-from gistmill.neural.loop import Loop, Schedule, seeded
+from gistmill.neural.loop import Loop, RunOptions, Schedule, seeded
 
 SCHEDULE = Schedule(epochs=6, batch=4, learning_rate=0.05, warmup=2, decay=0.9, patience=6)
 POINTS = [(x / 10, 2 * x / 10) for x in range(16)]
@@ -43,8 +42,8 @@ def train(
         curves.append(metrics["validation_loss"])
         weights.append(nn.utils.parameters_to_vector(model.parameters()).detach())
 
-    job = Training((), checkpoints=folder, report=report)
-    Loop(model, loss, schedule, device).run("a line", POINTS, validation, job)
+    options = RunOptions(checkpoints=folder, report=report)
+    Loop(model, loss, schedule, device).run("a line", POINTS, validation, options)
     return [*weights, nn.utils.parameters_to_vector(model.parameters())], curves, batches
 
 
@@ -77,10 +76,10 @@ def test_checkpoints_are_private(tmp_path):
 
 def test_a_second_worker_in_one_folder_waits_and_gets_the_firsts_weights(tmp_path, monkeypatch):
     waiting = Event()
-    monkeypatch.setattr(logging.getLogger(claimed.__module__), "warning", lambda *_: waiting.set())
+    monkeypatch.setattr(logging.getLogger(locked.__module__), "warning", lambda *_: waiting.set())
     weights, _, _ = train(folder=tmp_path / "done")
     with ThreadPoolExecutor(1) as pool:
-        with claimed(tmp_path / "shared"):
+        with locked(tmp_path / "shared"):
             second = pool.submit(train, folder=tmp_path / "shared")
             assert waiting.wait(60)
             shutil.copy(tmp_path / "done" / "latest.safetensors", tmp_path / "shared")
@@ -113,9 +112,9 @@ def test_a_batch_too_large_for_the_memory_is_taken_in_parts():
 
 def test_the_rate_warms_up_and_falls():
     by_epoch = Schedule(epochs=10, batch=1, learning_rate=1, warmup=4, decay=0.9)
-    assert [by_epoch.pace(step, 10) for step in (0, 3, 9, 10, 20)] == [0.25, 1, 1, 0.9, 0.81]
-    assert replace(by_epoch, decay=None).pace(15, 10) == 0.5
-    assert replace(by_epoch, warmup=1000).pace(9, 10) == 1
+    assert [by_epoch.rate_factor(step, 10) for step in (0, 3, 9, 10, 20)] == [0.25, 1, 1, 0.9, 0.81]
+    assert replace(by_epoch, decay=None).rate_factor(15, 10) == 0.5
+    assert replace(by_epoch, warmup=1000).rate_factor(9, 10) == 1
 
 
 def test_a_limit_on_steps_ends_with_a_check():

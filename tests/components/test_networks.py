@@ -164,9 +164,9 @@ def test_patbertsum_finds_the_section_in_chinese_patents(corpora):
 
 
 def test_head_and_tail_keep_whole_sentences():
-    assert head_and_tail([50] * 20, head=143, room=510) == [0, 1, *range(12, 20)]
-    assert head_and_tail([50] * 20, head=510, room=510) == [*range(10)]
-    assert head_and_tail([200, 50, 50], head=143, room=510) == [0, 1, 2]
+    assert head_and_tail([50] * 20, head=143, limit=510) == [0, 1, *range(12, 20)]
+    assert head_and_tail([50] * 20, head=510, limit=510) == [*range(10)]
+    assert head_and_tail([200, 50, 50], head=143, limit=510) == [0, 1, 2]
 
 
 def test_bertsum_reads_both_ends_of_a_long_section(encoder):

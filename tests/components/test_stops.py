@@ -113,3 +113,8 @@ def test_a_long_quotation_is_split_but_keeps_its_marks_and_speaker():
 )
 def test_a_heading_is_not_ended(text, ended):
     assert is_ended(text) == ended
+
+
+def test_a_strict_ending_allows_only_a_citation_in_square_brackets():
+    assert is_ended("It rose.[2]", strict=True) and is_ended("So says Lee. (2019)")
+    assert not is_ended("Lee et al. (2019) [7]", strict=True)

@@ -1,3 +1,4 @@
+import optuna
 import pytest
 
 from gistmill.length import Length
@@ -86,3 +87,37 @@ def test_a_trial_that_trains_a_worse_model_is_pruned(training, monkeypatch):
     monkeypatch.setattr(study, "get_method", lambda name: Trained)
     trials = tune(Plan("trained", 18), training).trials
     assert {(t.params["size"], bool(t.scores)) for t in trials} == {(1, True), (2, False)}
+
+
+def finished(values):
+    """A trial with a score for each record, or a pruned one for None."""
+    if values is None:
+        return optuna.trial.create_trial(state=optuna.trial.TrialState.PRUNED)
+    return optuna.trial.create_trial(value=0, user_attrs={"result": {"values": values}})
+
+
+DEFAULT = [10, 50, 20, 40]
+
+
+@pytest.mark.parametrize(
+    ("gains", "chosen"),
+    [
+        # These gains have a standard deviation of 2, and so a standard error of 1.
+        ([2.9, -1.1, 2.9, -1.1], 0),
+        ([3, -1, 3, -1], 0),
+        ([3.1, -0.9, 3.1, -0.9], 1),
+        # They are paired by record, so a steady gain wins however much the records differ.
+        ([0.1, 0.1, 0.1, 0.1], 1),
+        ([0, 0, 0, 0], 0),
+    ],
+)
+def test_a_trial_must_beat_the_defaults_by_a_standard_error(gains, chosen):
+    searched = [value + gain for value, gain in zip(DEFAULT, gains, strict=True)]
+    assert study._choose([finished(DEFAULT), finished(searched)], default_trials=1) == chosen
+
+
+def test_the_best_default_is_the_one_to_beat_and_a_pruned_trial_is_skipped():
+    worse, noisy, steady = [0, 40, 10, 30], [20, 42, 30, 32], [12, 52, 22, 42]
+    trials = [*map(finished, [worse, DEFAULT, None, noisy])]
+    assert study._choose(trials, default_trials=2) == 1
+    assert study._choose([*trials, finished(steady)], default_trials=2) == 4

@@ -8,6 +8,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import torch
+from torch.utils._python_dispatch import TorchDispatchMode
 
 from gistmill import Summarizer
 from gistmill.length import Length
@@ -18,8 +19,10 @@ from gistmill.methods.kmeans import KMeans
 from gistmill.methods.lsa import LSA
 from gistmill.methods.rbm import RBM
 from gistmill.methods.textrank import TextRank
+from gistmill.neural import reader
 from gistmill.neural.rbm import DeepRBM
 from gistmill.record import Record
+from gistmill.runtime.caching import bypass_caches
 from gistmill.source import Source
 from gistmill.text.tagging import content_words
 from stories import sources, stories
@@ -51,7 +54,7 @@ def test_textrank_is_pagerank_on_the_papers_edges():
 @pytest.mark.parametrize("text", [source(), joined(51)], ids=["short", "long"])
 def test_lsa_measures_sentences_in_the_strongest_topics(text):
     matrix = text.term_counts.sparse(text.term_counts.counts).toarray() * text.idf
-    matrix[text.term_counts.isolated] = 0
+    matrix[text.term_counts.is_isolated] = 0
     vectors, squares, _ = np.linalg.svd(matrix @ matrix.T)
     exact = vectors[:, 0] ** 2 * squares[0]
     assert LSA({"topics": 1}).analyse([text])[0] ** 2 == pytest.approx(exact, abs=1e-3)
@@ -134,17 +137,36 @@ def long_text():
     return replace(stories(1)[0], documents=(" ".join(sentences),))
 
 
+class LargestTensor(TorchDispatchMode):
+    """Notes the size of each tensor that torch makes, which tracemalloc doesn't see."""
+
+    bytes = 0
+
+    def __torch_dispatch__(self, operation, types, args=(), kwargs=None):
+        result = operation(*args, **kwargs or {})
+        for item in result if isinstance(result, tuple | list) else [result]:
+            if isinstance(item, torch.Tensor):
+                self.bytes = max(self.bytes, item.untyped_storage().nbytes())
+        return result
+
+
 @pytest.mark.parametrize("name", ["hybrid", "kl", "kmeans", "lsa", "patbertsum", "rbm", "textrank"])
-def test_memory_is_not_quadratic(name, small_params, long_text):
+def test_memory_is_not_quadratic(name, small_params, long_text, monkeypatch):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    monkeypatch.setitem(reader._BATCH_SIZE, "cpu", 4)  # a usual batch is as large as all pairs here
     model = Summarizer.untrained(name, {"tags": False} if name == "rbm" else small_params.get(name))
     model.method.fit(Training(sources(4)))
     model.summarize(NEWS)
     text = Source(long_text)
     tracemalloc.start()
-    [summary] = model.summarize_sources([text], Length("sentences", 5))
-    peak = tracemalloc.get_traced_memory()[1]
+    with bypass_caches(), LargestTensor() as largest:
+        [summary] = model.summarize_sources([text], Length("sentences", 5))
+    outside_torch = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert len(summary.sentences) == 5 and peak < 2 * len(text) ** 2
+    all_pairs = 2 * len(text) ** 2  # the bytes of a sentences × sentences matrix, in 16 bits
+    assert len(summary.sentences) == 5
+    assert (largest.bytes > 0) == model.method.neural
+    assert largest.bytes < all_pairs and outside_torch < all_pairs
 
 
 SUBJECT = [
@@ -179,7 +201,7 @@ def test_where_no_sentences_share_a_word_one_with_content_still_wins(name):
 
 
 def test_kl_rates_the_sentences_no_more_often_for_a_longer_summary(monkeypatch):
-    monkeypatch.setattr(kl, "_ROUNDS", 20)
+    monkeypatch.setattr(kl, "_MAX_ROUNDS", 20)
     ratings, by_score = [], kl.by_score
     monkeypatch.setattr(kl, "by_score", lambda scores: ratings.append(None) or by_score(scores))
     text = " ".join(f"Port{n % 89} shut dock{n % 97}." for n in range(2000))

@@ -35,7 +35,7 @@ def plain(column: str) -> str:
 
 
 def text_names(options: ReadOptions) -> set[str]:
-    """The names, any of which marks a row as the header."""
+    """The names that the text column may have. A row with one of them is the header."""
     return {plain(options.text_column)} if options.text_column else set.union(*_NAMES["documents"])
 
 
@@ -43,15 +43,21 @@ def text_names(options: ReadOptions) -> set[str]:
 def match_columns(
     columns: tuple[str, ...], options: ReadOptions, fields: tuple[str, ...] = tuple(_NAMES)
 ) -> dict[str, str]:
-    """The column for each field that has one."""
-    named = {field: plain(name) for field, o in _OPTIONS.items() if (name := getattr(options, o))}
-    free = [column for column in columns if plain(column) not in named.values()]
+    """The column for each of the `fields` that has one. A column that `options` names wins."""
+    named = {
+        field: plain(name)
+        for field, option in _OPTIONS.items()
+        if (name := getattr(options, option))
+    }
+    unnamed = [column for column in columns if plain(column) not in named.values()]
     matched = {}
     for field in fields:
         if field in named:
             found = [column for column in columns if plain(column) == named[field]]
         else:
-            own, others = ([c for c in free if plain(c) in names] for names in _NAMES[field])
+            own, others = (
+                [column for column in unnamed if plain(column) in names] for names in _NAMES[field]
+            )
             found = own or others
         if len(found) > 1:
             raise GistmillError(f"{_listed(found)} could each be the {_advice(field, columns)}")

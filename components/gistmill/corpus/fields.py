@@ -15,20 +15,34 @@ from gistmill.text.languages import language_code
 from gistmill.text.words import has_words
 
 # Under these names, a list is the bullets or sentences of one summary.
-_IN_PARTS = {"highlights", "abstract"}
+_SUMMARY_PARTS = {"highlights", "abstract"}
 # Only under these may a cell hold a list; any other cell is text as typed.
-_PLURAL = {"documents", "texts", "articles", "references", "summaries", "extracts", *_IN_PARTS}
+_LIST_COLUMNS = {
+    "documents",
+    "texts",
+    "articles",
+    "references",
+    "summaries",
+    "extracts",
+    *_SUMMARY_PARTS,
+}
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_TO_SUMMARIZE = ("documents", "id", "language", "title", "topic", "query")
+_INPUT_FIELDS = ("documents", "id", "language", "title", "topic", "query")
 
 
 def make_record(row: dict[str, Any], options: ReadOptions, references: bool = True) -> Record:
-    """Without `references`, columns that only training reads are left alone."""
+    """The record in one row. A row that can't be one raises.
+
+    Args:
+        row: Each column's name and value.
+        options: Which columns to use, and the language.
+        references: If false, the columns that only training reads are ignored.
+    """
     columns = tuple(row)
     matched = (
         match_columns(columns, options)
         if references
-        else match_columns(columns, options, _TO_SUMMARIZE)
+        else match_columns(columns, options, _INPUT_FIELDS)
     )
     if "documents" not in matched:
         raise missing_column("documents", columns)
@@ -45,7 +59,7 @@ def make_record(row: dict[str, Any], options: ReadOptions, references: bool = Tr
             return None
 
     summaries = tuple(filter(has_words, _strings(values.get("references"), "summary")))
-    if summaries and plain(matched["references"]) in _IN_PARTS:
+    if summaries and plain(matched["references"]) in _SUMMARY_PARTS:
         summaries = ("\n".join(summaries),)
     record = Record(
         documents=_strings(values["documents"], "text"),
@@ -61,11 +75,12 @@ def make_record(row: dict[str, Any], options: ReadOptions, references: bool = Tr
 
 
 def content_id(record: Record) -> str:
+    """An id for a record that states none."""
     return digest(record.text_key, record.query)
 
 
 def row_id(row: dict[str, Any], options: ReadOptions) -> str | None:
-    """The id that a row states, if it can be told."""
+    """The id that a row states, if it can be read."""
     with suppress(GistmillError, KeyError):
         column = match_columns(tuple(row), options, ("id",))["id"]
         return _string(row[column], "id").strip() or None
@@ -73,7 +88,7 @@ def row_id(row: dict[str, Any], options: ReadOptions) -> str | None:
 
 
 def _cell(value: Any, column: str) -> Any:
-    if isinstance(value, str) and value.startswith("[") and plain(column) in _PLURAL:
+    if isinstance(value, str) and value.startswith("[") and plain(column) in _LIST_COLUMNS:
         return parsed_list(value)
     return value
 

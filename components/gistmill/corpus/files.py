@@ -1,4 +1,4 @@
-"""Opens users' files, and translates what goes wrong."""
+"""Opens users' files, and turns what goes wrong into messages that name the file."""
 
 import gzip
 import re
@@ -20,18 +20,23 @@ STANDARD_INPUT = Path("-")
 
 
 def extension(path: Path) -> str:
+    """In lower case, and before any .gz."""
     return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+def opener(path: Path) -> Any:
+    """The `open` that reads this file, gzipped or not."""
+    return gzip.open if path.suffix.lower() == ".gz" else open
 
 
 @contextmanager
 def open_text(path: Path, encoding: str | None, errors: str = "strict") -> Iterator[TextIO]:
-    """Line ends stay as they are, so that offsets lead back to the file."""
-    opener: Any = gzip.open if path.suffix.lower() == ".gz" else open
+    """Opens a file or standard input. Line ends stay as they are, so offsets match the file."""
     source = sys.stdin.fileno() if path == STANDARD_INPUT else path
     if encoding is None or re.fullmatch("(?i)utf.?8", encoding):
         encoding = "utf-8-sig"
     try:
-        with opener(source, "rt", encoding=encoding, errors=errors, newline="") as file:
+        with opener(path)(source, "rt", encoding=encoding, errors=errors, newline="") as file:
             yield file
     except UnicodeError as error:
         raise wrong_encoding(path) from error
@@ -42,7 +47,7 @@ def open_text(path: Path, encoding: str | None, errors: str = "strict") -> Itera
 
 def read_text(path: Path, encoding: str | None = None, limit: int = MAX_CHARACTERS) -> str:
     with open_text(path, encoding) as file:
-        return within_limit(_checked(file.read(limit + 1), path), path, limit)
+        return within_limit(_check_encoding(file.read(limit + 1), path), path, limit)
 
 
 def within_limit(text: str, path: Path, limit: int = MAX_CHARACTERS) -> str:
@@ -59,12 +64,15 @@ def lines(file: TextIO, path: Path) -> Iterator[str]:
     while line := file.readline(MAX_LINE + 1):
         if len(line) > MAX_LINE:
             raise GistmillError(f"{path} has a line past the limit of {MAX_LINE:,} characters.")
-        yield _checked(line, path)
+        yield _check_encoding(line, path)
 
 
 @contextmanager
 def parsing(path: Path, kind: str, whole: bool = True) -> Iterator[None]:
-    """For a library that reads a binary format. Each has errors of its own for a damaged file."""
+    """Turns any error of a library that reads this `kind` of file into a `GistmillError`.
+
+    A file that the library loads `whole` is refused first if it is too large.
+    """
     try:
         if whole and _unpacked_size(path) > MAX_WHOLE_FILE:
             raise too_large(path, MAX_WHOLE_FILE, "bytes")
@@ -95,7 +103,7 @@ def wrong_encoding(path: Path) -> GistmillError:
     )
 
 
-def _checked(text: str, path: Path) -> str:
+def _check_encoding(text: str, path: Path) -> str:
     if text[:200].count("\0") > 3:  # UTF-16 can pass for UTF-8
         raise wrong_encoding(path)
     return text

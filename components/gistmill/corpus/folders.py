@@ -39,7 +39,7 @@ def is_part_of(path: Path, corpus: Path) -> bool:
 
 
 def stamp(corpus: Path) -> str:
-    """Changes whenever a file is written, replaced, added or removed. It reads none."""
+    """A hash of the files' sizes and times. It notices any change without reading a file."""
     statuses = {str(file): file.stat() for file in _files_read(corpus)}
     return digest(
         {n: (s.st_ino, s.st_size, s.st_mtime_ns, s.st_ctime_ns) for n, s in statuses.items()}
@@ -47,7 +47,7 @@ def stamp(corpus: Path) -> str:
 
 
 def fingerprint(corpus: Path) -> str:
-    """A hash of the names and bytes of all that reading the corpus opens."""
+    """A hash of the names and bytes of every file that the corpus is read from."""
 
     def content(file: Path) -> str | None:
         return checksum(file) if os.access(file, os.R_OK) else None
@@ -60,7 +60,7 @@ def fingerprint(corpus: Path) -> str:
 
 
 def last_change(corpus: Path) -> float:
-    """In seconds since the epoch."""
+    """When a file of the corpus was last modified, in seconds since the epoch."""
     return max((file.stat().st_mtime for file in _files_read(corpus)), default=0)
 
 
@@ -71,9 +71,9 @@ def _files_read(corpus: Path) -> list[Path]:
 
 def _walk(top: Path) -> Iterator[tuple[Path, list[str]]]:
     """Each folder once, with its files' names. Links come last, so a folder keeps its own name."""
-    waiting, seen = deque([top]), set(top.resolve().parents)  # a link upwards leaves the corpus
-    while waiting:
-        folder = waiting.popleft()
+    queue, seen = deque([top]), set(top.resolve().parents)  # a link upwards leaves the corpus
+    while queue:
+        folder = queue.popleft()
         if (real := folder.resolve()) in seen:
             continue
         seen.add(real)
@@ -84,7 +84,7 @@ def _walk(top: Path) -> Iterator[tuple[Path, list[str]]]:
         names = []
         for entry in sorted(entries, key=lambda entry: entry.name):
             if entry.is_dir():
-                (waiting.append if entry.is_symlink() else waiting.appendleft)(folder / entry.name)
+                (queue.append if entry.is_symlink() else queue.appendleft)(folder / entry.name)
             elif entry.is_file() or entry.is_symlink():  # a broken link is reported when it is read
                 names.append(entry.name)
         yield folder, names

@@ -17,6 +17,7 @@ SUMMARY_SUFFIX = ".summary.txt"
 
 
 def read_rows(path: Path, options: ReadOptions) -> Iterator[Row]:
+    """The rows of one file. A document is one row."""
     if extension(path) not in READERS:
         raise GistmillError(
             f"{path} is of a kind that gistmill doesn't read. Save it as one of: "
@@ -42,8 +43,8 @@ def _as_row(value: Any) -> dict[str, Any] | str:
 def _json_lines(path: Path, options: ReadOptions) -> Iterator[Row]:
     with open_text(path, options.encoding, errors="surrogateescape") as file:
         numbered = enumerate((line.strip().lstrip("\ufeff") for line in lines(file, path)), 1)
-        for place, (number, line) in enumerate(pair for pair in numbered if pair[1]):
-            if place == 0:
+        for index, (number, line) in enumerate(pair for pair in numbered if pair[1]):
+            if index == 0:
                 _check_first_line(line, path)
             yield f"line {number}", _json_row(line)
 

@@ -13,16 +13,16 @@ _NUMPY = re.compile(rf"{_ITEM_END}|(?:array|np\.str_)(?=\()|,\s++dtype=[^)]{{1,2
 
 
 def parsed_list(cell: str) -> list[Any] | str:
-    """The cell as it is, if it holds no list."""
-    for parse in (json.loads, _printed):
+    """The list in a cell, or the cell itself if it holds none."""
+    for parse in (json.loads, _parse_repr):
         with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
             if isinstance(parsed := parse(cell), list):
                 return parsed
     return cell
 
 
-def _printed(cell: str) -> Any:
-    """numpy writes no commas, and Python would join strings that have none between them."""
+def _parse_repr(cell: str) -> Any:
+    """Reads a printed list or array, after adding the commas that numpy leaves out."""
 
     def as_python(match: re.Match[str]) -> str:
         end = "None" if match["end"] == "nan" else match["end"] or ""

@@ -5,8 +5,18 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class ReadOptions:
+    """Anything left as None is detected.
+
+    Args:
+        text_column: The column that holds the text, or a list of texts.
+        summary_column: The column that holds the reference summary, or a list of them.
+        id_column: The column that holds each record's id.
+        encoding: Of the files. By default UTF-8, or whatever a web page declares.
+        language: The language of every record, even one that states another.
+    """
+
     text_column: str | None = None
     summary_column: str | None = None
     id_column: str | None = None
-    encoding: str | None = None  # UTF-8 when None
-    language: str | None = None  # for every record, whatever it says itself
+    encoding: str | None = None
+    language: str | None = None

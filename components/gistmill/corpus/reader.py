@@ -37,11 +37,20 @@ class Entry:
 def read_corpus(
     path: str | os.PathLike[str], options: ReadOptions | None = None, *, references: bool = True
 ) -> Iterator[Entry]:
-    """Every row, in order. A bad row is an entry with an error; a bad file raises."""
+    """Every row, in order. A bad row is an entry with an error; a bad file raises.
+
+    Args:
+        path: A table, a document, or a folder of them.
+        options: The columns, encoding and language, where they shouldn't be detected.
+        references: If false, the columns that only training reads are ignored.
+
+    Example:
+        >>> records = [entry.record for entry in read_corpus("news.csv") if not entry.error]
+    """
     path, options = Path(path), options or ReadOptions()
     for file, split in files_by_split(path).items():
         name = file.relative_to(path) if path.is_dir() else Path(file.name)
-        for where, row in _rows(file, options, alone=not path.is_dir()):
+        for where, row in _rows(file, options, is_only_file=not path.is_dir()):
             origin = f"{name.as_posix()}, {where}" if where else name.as_posix()
             if isinstance(row, str):
                 yield Entry(origin, origin, split, error=f"{origin}: {row}.")
@@ -58,18 +67,18 @@ def read_corpus(
             yield Entry(record.id, origin, split, record, columns=tuple(row) if where else ())
 
 
-def _rows(file: Path, options: ReadOptions, alone: bool) -> Iterator[Row]:
+def _rows(file: Path, options: ReadOptions, is_only_file: bool) -> Iterator[Row]:
     """In a folder of documents, one that can't be read is one bad record."""
     try:
         yield from read_rows(file, options)
     except GistmillError as error:
-        if alone or extension(file) not in DOCUMENTS:
+        if is_only_file or extension(file) not in DOCUMENTS:
             raise
         yield "", str(error).removeprefix(f"{file} ").removesuffix(".")
 
 
 def read_records(path: str | os.PathLike[str], options: ReadOptions | None = None) -> list[Record]:
-    """All the records. The first bad row raises."""
+    """All the records. The arguments are those of `read_corpus`, but a bad row raises."""
     return [entry.checked() for entry in read_corpus(path, options)]
 
 

@@ -19,7 +19,7 @@ _NUMBERED = re.compile(r"[-_]\d+(-of-\d+)?$")
 _SHARD = re.compile(r"-\d+-of-\d+(?:-[0-9a-f]+)?")  # as Hugging Face names its files
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+")
 _FILLERS = {"data", "dataset", "set", "split"}
-_GLUED = re.compile(f"^({'|'.join(_SPLIT_WORDS)})(?:set|data)$")  # as in testset.csv
+_JOINED = re.compile(f"^({'|'.join(_SPLIT_WORDS)})(?:set|data)$")  # as in testset.csv
 
 
 def splits_of(names: Sequence[Path]) -> list[str | None]:
@@ -29,13 +29,13 @@ def splits_of(names: Sequence[Path]) -> list[str | None]:
     """
     parts = [_named_parts(name) for name in names]
     words = {part: _split_word(part) for path in parts for part in path}
-    trained = {rest for word, rest in words.values() if word == "train"}
-    paired = trained & {rest for word, rest in words.values() if word not in (None, "train")}
+    with_train = {rest for word, rest in words.values() if word == "train"}
+    paired = with_train & {rest for word, rest in words.values() if word not in (None, "train")}
 
     def split(path: list[Path]) -> str | None:
-        plain = (_SPLIT_WORDS.get(_NUMBERED.sub("", p.name.lower().split(".")[0])) for p in path)
+        exact = (_SPLIT_WORDS.get(_NUMBERED.sub("", p.name.lower().split(".")[0])) for p in path)
         inferred = (word for word, rest in map(words.__getitem__, reversed(path)) if rest in paired)
-        return next(filter(None, chain(plain, inferred)), None)
+        return next(filter(None, chain(exact, inferred)), None)
 
     return [*map(split, parts)]
 
@@ -49,11 +49,11 @@ def _named_parts(name: Path) -> list[Path]:
 
 
 def _split_word(part: Path) -> tuple[str | None, Path]:
-    """The split that the name's last such word stands for, and the path with its other words."""
+    """The split that a name mentions last, if any, and the path without that word."""
     words = [word.lower() for word in _WORD.findall(_SHARD.sub("", part.name))]
-    words = [_GLUED.sub(r"\1", word) for word in words]
-    places = [place for place, word in enumerate(words) if word in _SPLIT_WORDS]
-    split = _SPLIT_WORDS[words.pop(places[-1])] if places else None
+    words = [_JOINED.sub(r"\1", word) for word in words]
+    indices = [index for index, word in enumerate(words) if word in _SPLIT_WORDS]
+    split = _SPLIT_WORDS[words.pop(indices[-1])] if indices else None
     return split, part.parent / "-".join(
         ["", *(word for word in words if word not in _FILLERS), ""]
     )

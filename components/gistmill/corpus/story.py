@@ -14,7 +14,13 @@ from gistmill.text.languages import language_code
 
 
 def read_story(paths: Sequence[Path], options: ReadOptions, query: str | None = None) -> Record:
-    """One record with every document of the files. A lone record keeps its id, title and topic."""
+    """One record with every document of the files. A lone record keeps its id, title and topic.
+
+    Args:
+        paths: Files or folders. "-" is standard input.
+        options: How to read them.
+        query: What the summary should answer. It replaces a record's own.
+    """
     records = [record for path in paths for record in _records(path, options)]
     documents = tuple(text for record in records for text in record.documents)
     story = records[0] if len(records) == 1 else Record(documents)

@@ -18,7 +18,7 @@ from gistmill.text.limits import MAX_LINE
 _DELIMITERS = ",;\t|"
 _OFTEN_UNQUOTED = "\t|"  # most files with these delimiters quote nothing
 _PARQUET_BUFFER = 2**20  # bytes; by default a whole file's columns are read ahead
-_HEADER_WITHIN = 30  # rows
+_HEADER_ROWS = 30  # the header is looked for in this many rows
 
 
 class Header(NamedTuple):
@@ -35,7 +35,7 @@ def delimited_rows(path: Path, options: ReadOptions) -> Iterator[Row]:
     csv.field_size_limit(MAX_LINE)
     with open_text(path, options.encoding) as file:
         rest = lines(file, path)
-        top = list(islice(rest, _HEADER_WITHIN))
+        top = list(islice(rest, _HEADER_ROWS))
         if not any(map(str.strip, top)):
             return
         delimiters = "\t" + _DELIMITERS if extension(path) == ".tsv" else _DELIMITERS
@@ -44,40 +44,45 @@ def delimited_rows(path: Path, options: ReadOptions) -> Iterator[Row]:
             for row, line in enumerate(top)
             for d in delimiters
         ]
-        header = _find_header(candidates, path, options) or _no_header(candidates, path)
+        header = _find_header(candidates, path, options) or _raise_no_header(candidates, path)
         spaced = f"{header.delimiter} " in top[header.row]
         yield from _records(chain(top[header.row + 1 :], rest), header, spaced, path)
 
 
 def _records(body: Iterator[str], header: Header, spaced: bool, path: Path) -> Iterator[Row]:
-    taken: list[str] = []  # the lines of the record being read
+    record_lines: list[str] = []  # of the record being read
 
-    def noting() -> Iterator[str]:
+    def recorded_lines() -> Iterator[str]:
         for line in body:
-            taken.append(line)
+            record_lines.append(line)
             yield line
 
-    reader = csv.reader(noting(), delimiter=header.delimiter, strict=True, skipinitialspace=spaced)
+    reader = csv.reader(
+        recorded_lines(), delimiter=header.delimiter, strict=True, skipinitialspace=spaced
+    )
     advice = "quote the whole cell and double its own quotes"
     while True:
         first = header.row + reader.line_num + 2
-        taken.clear()
+        record_lines.clear()
         try:
             cells = next(reader)
         except StopIteration:
             return
         except csv.Error:
             cells = None
-        if _is_unquoted(taken, cells, header):
-            for number, line in enumerate(taken, first):
+        if _is_unquoted(record_lines, cells, header):
+            for number, line in enumerate(record_lines, first):
                 yield from _row(f"line {number}", _split(line, header), header)
-        elif cells is None and len(taken) > 1:  # there is no telling where the next row begins
+        elif (
+            cells is None and len(record_lines) > 1
+        ):  # there is no telling where the next row begins
             raise GistmillError(f"{path}, line {first}: a quote is left open; {advice}.")
         elif cells is None:
             yield f"line {first}", f"a stray quote; {advice}"
         elif _may_span_rows(cells, header):
+            last = first + len(record_lines) - 1
             raise GistmillError(
-                f"{path}, lines {first} to {first + len(taken) - 1}: these could be one quoted "
+                f"{path}, lines {first} to {last}: these could be one quoted "
                 "cell, or rows whose texts have quotes. Save the table as CSV, Excel or JSON Lines."
             )
         else:
@@ -124,7 +129,7 @@ def excel_rows(path: Path, options: ReadOptions) -> Iterator[Row]:
         }
     tops = {
         name: [
-            Header(n, _stripped(map(cell_text, row))) for n, row in enumerate(rows[:_HEADER_WITHIN])
+            Header(n, _stripped(map(cell_text, row))) for n, row in enumerate(rows[:_HEADER_ROWS])
         ]
         for name, rows in sheets.items()
         if rows
@@ -135,7 +140,7 @@ def excel_rows(path: Path, options: ReadOptions) -> Iterator[Row]:
             f"{path} has texts on sheets {', '.join(headers)}. Save each as a file."
         )
     if tops and not headers:
-        _no_header(next(iter(tops.values())), path)
+        _raise_no_header(next(iter(tops.values())), path)
     for name, header in headers.items():
         for number, cells in islice(enumerate(sheets[name], 1), header.row + 1, None):
             yield from _row(f"row {number}", [cell_text(cell) for cell in cells], header)
@@ -166,7 +171,7 @@ def _stripped(cells: Iterable[str]) -> list[str]:
 
 
 def _row(where: str, cells: Sequence[str], header: Header) -> Iterator[Row]:
-    """Nothing for a blank row or a repeat of the header."""
+    """The cells by their columns' names. A blank row or a repeated header yields nothing."""
     if any(map(str.strip, cells[len(header.cells) :])):
         yield where, f"more cells than columns; quote any cell that holds {header.delimiter!r}"
     elif any(map(str.strip, cells)) and _stripped(cells) != header.cells:
@@ -178,16 +183,16 @@ def _find_header(candidates: list[Header], path: Path, options: ReadOptions) -> 
     """The first row that names the text column."""
     names = text_names(options)
 
-    def heads(row: Header) -> bool:
-        plains = {plain(cell) for cell in row.cells if len(cell) < 100}
-        if not plains & names:
+    def is_header(row: Header) -> bool:
+        plain_cells = {plain(cell) for cell in row.cells if len(cell) < 100}
+        if not plain_cells & names:
             return False
         # Below a row as wide as itself, a lone match is a value, such as "article" for a type.
         above = [h for h in candidates if h.row < row.row and h.delimiter == row.delimiter]
         is_widest = all(h.filled < max(row.filled, 2) for h in above)
-        return is_widest or len(plains & (names | KNOWN_NAMES)) > 1
+        return is_widest or len(plain_cells & (names | KNOWN_NAMES)) > 1
 
-    found = list(filter(heads, candidates))
+    found = list(filter(is_header, candidates))
     # A title such as "Articles" names the column too, but has no other cell.
     header = next(chain((h for h in found if h.filled > 1), found), None)
     for cell, count in Counter(header.cells if header else ()).items():
@@ -196,7 +201,7 @@ def _find_header(candidates: list[Header], path: Path, options: ReadOptions) -> 
     return header
 
 
-def _no_header(candidates: list[Header], path: Path) -> NoReturn:
+def _raise_no_header(candidates: list[Header], path: Path) -> NoReturn:
     rows = [[cell for cell in candidate.cells if cell] for candidate in candidates]
     likeliest = next(chain((row for row in rows if len(row) > 1), filter(None, rows)), [])
     raise GistmillError(f"{path}: {missing_column('documents', likeliest)}")

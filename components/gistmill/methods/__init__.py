@@ -25,13 +25,14 @@ DEFAULT_METHOD = "gist"
 
 
 def method_table() -> dict[str, str]:
-    """Each method's name and where it lives."""
+    """Each method's name and its class, as `module:name`."""
     from importlib.metadata import entry_points
 
     return {entry.name: entry.value for entry in entry_points(group="gistmill.methods")} | BUILT_IN
 
 
 def get_method(name: str) -> "type[Method[Any]]":
+    """The class of the built-in or installed method with this name."""
     table = BUILT_IN if name in BUILT_IN else method_table()
     if name not in table:
         raise unknown("method", name, table)

@@ -1,7 +1,7 @@
 """The interface of a summarization method."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar, Generic, TypeVar
@@ -9,27 +9,31 @@ from typing import Any, ClassVar, Generic, TypeVar
 from gistmill.errors import GistmillError, unknown
 from gistmill.length import DEFAULT_LENGTH, Length
 from gistmill.parameters import Parameter, Params
+from gistmill.runtime.progress import Report, no_report
 from gistmill.selection import Offer
 from gistmill.source import Source
 
 Analysis = TypeVar("Analysis")
 
 
-def _ignore(step: int, metrics: Mapping[str, float]) -> None:
-    pass
-
-
 @dataclass(frozen=True)
 class Training:
-    """What `fit` is given."""
+    """What `fit` is given.
+
+    Args:
+        train: The texts to learn from. Each one's `record` has its references.
+        validation: Other texts with references. A method uses them only for early stopping.
+        seed: For all of the method's random choices.
+        checkpoints: A folder for this fit alone, which outlives an interruption.
+        report: Logs a step's metrics. It prunes the trial, by raising, if `validation_loss` is
+            worse than that of earlier trials.
+    """
 
     train: Sequence[Source]
-    validation: Sequence[Source] = ()  # for early stopping only
+    validation: Sequence[Source] = ()
     seed: int = 0
-    # A folder of this fit's own that outlives an interruption.
     checkpoints: Path | None = None
-    # Logs curves. A `validation_loss` that is hopeless makes it raise, to prune the trial.
-    report: Callable[[int, Mapping[str, float]], None] = _ignore
+    report: Report = no_report
 
 
 class Method(ABC, Generic[Analysis]):
@@ -37,14 +41,22 @@ class Method(ABC, Generic[Analysis]):
 
     `fit` learns from a corpus, `analyse` does the costly work on each text, and `offer` turns
     that into an order of preference. The selector does the rest.
+
+    Args:
+        params: Values for some of the `parameters`. The rest keep their defaults.
+
+    Attributes:
+        parameters: Each parameter's name, default and search range.
+        length: The length of an untrained model's summaries, and of the first trial's. None
+            leaves it to `Offer.stop`.
+        cross_validate: Whether `fit` and `analyse` are cheap enough to repeat on folds of a small
+            corpus.
+        neural: Whether it is worth sending to a GPU worker.
     """
 
     parameters: ClassVar[Mapping[str, Parameter]] = {}
-    # The first trial's length, and an untrained model's. None leaves it to `Offer.stop`.
     length: ClassVar[Length | None] = DEFAULT_LENGTH
-    # Whether `fit` and `analyse` are cheap enough to repeat on folds of a small corpus.
     cross_validate: ClassVar[bool] = True
-    # Whether it is worth sending to a GPU worker.
     neural: ClassVar[bool] = False
 
     def __init__(self, params: Params | None = None) -> None:
@@ -62,28 +74,54 @@ class Method(ABC, Generic[Analysis]):
         return {name: parameter.default for name, parameter in cls.parameters.items()} | {**given}
 
     def revision(self) -> str:
-        """Names whatever else decides the result, such as an encoder's weights."""
+        """Identifies whatever else decides the result. When it changes, a new study starts."""
         return ""
 
     def fit(self, training: Training) -> None:
-        """Learns from a corpus. Many methods have nothing to learn."""
+        """Learns from a corpus. Many methods have nothing to learn.
+
+        Args:
+            training: The texts with their references, the seed, and where to report progress.
+        """
         return
 
     @abstractmethod
     def analyse(self, sources: Sequence[Source]) -> list[Analysis]:
-        """For each source, all that `offer` needs. It must not depend on the rest of the batch."""
+        """Does the costly work on each text.
+
+        Args:
+            sources: A batch of texts. One's result must not depend on the others.
+
+        Returns:
+            For each source, all that `offer` needs, in any form.
+        """
 
     @classmethod
     @abstractmethod
     def offer(
         cls, source: Source, analysis: Analysis, params: Params, length: Length | None
     ) -> Offer:
-        """Orders the sentences. Each trial calls it, so it is cheap and leaves `analysis` as is."""
+        """Orders the sentences. Each trial calls it, so it should be cheap.
+
+        Args:
+            source: The text.
+            analysis: What `analyse` gave for it. Trials share it, so it must not be changed.
+            params: A value for each of the `parameters`.
+            length: The length that the selector will apply, if one is set.
+        """
 
     def save(self, folder: Path) -> None:
-        """Writes what `fit` learned, as JSON, safetensors or a library's own text format."""
+        """Writes what `fit` learned, as JSON, safetensors or a library's own text format.
+
+        Args:
+            folder: The model's folder, which exists. The caller saves `params`.
+        """
         return
 
     def load(self, folder: Path) -> None:
-        """Reads what `save` wrote."""
+        """Reads what `save` wrote.
+
+        Args:
+            folder: The model's folder, whose files have passed their checksums.
+        """
         return

@@ -18,16 +18,16 @@ from gistmill.source import Source
 from gistmill.text.words import tokenize
 
 _WEIGHTS = ("a1", "a2", "a3", "a4")
-_TERMS_A_TOPIC = 50_000
+_MAX_TERMS_PER_TOPIC = 50_000
 _FILE = "topics.json"
 
 
 class Fuzzy(Method[np.ndarray]):
     """F = a1 · Σμ_T / max Σμ_T + a2 · Σμ_C / max Σμ_C + a3 · length + a4 · position.
 
-    μ_T(t) is the share of the topic's documents that hold term t, and μ_C(t) is t's relative
-    frequency in the input; both are summed over the sentence's terms. Length is over the longest
-    sentence's. Position is 1 at the head or foot of a document.
+    μ_T(t) is the share of the topic's documents that have term t, and μ_C(t) is t's relative
+    frequency in the input; both are summed over the sentence's terms. Length is relative to the
+    longest sentence's. Position is 1 for a document's first and last sentence.
     """
 
     parameters = {**dict.fromkeys(_WEIGHTS, Float(0.25, 0.0, 1.0)), **mmr_parameters()}
@@ -44,8 +44,8 @@ class Fuzzy(Method[np.ndarray]):
     def fit(self, training: Training) -> None:
         """A term of a single story is dropped, and a topic of a single story counts as none."""
         kept_terms, kept_topics = shared_terms(training.train), _shared_topics(training.train)
-        holders: defaultdict[str, Counter[str]] = defaultdict(Counter)
-        sizes: Counter[str] = Counter()
+        document_frequency: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        document_counts: Counter[str] = Counter()
         for source in training.train:
             topic = _topic(source) if _topic(source) in kept_topics else ""
             documents: defaultdict[int, dict[str, None]] = defaultdict(dict)
@@ -53,11 +53,14 @@ class Fuzzy(Method[np.ndarray]):
                 terms = filter(kept_terms.__contains__, source.language.terms(sentence.tokens))
                 documents[sentence.document].update(dict.fromkeys(terms))
             for distinct in documents.values():
-                holders[topic].update(distinct.keys())
-            sizes[topic] += len(documents)
+                document_frequency[topic].update(distinct.keys())
+            document_counts[topic] += len(documents)
         memberships = {
-            topic: {term: n / sizes[topic] for term, n in counts.most_common(_TERMS_A_TOPIC)}
-            for topic, counts in holders.items()
+            topic: {
+                term: n / document_counts[topic]
+                for term, n in counts.most_common(_MAX_TERMS_PER_TOPIC)
+            }
+            for topic, counts in document_frequency.items()
         }
         self._set_topics(memberships)
 
@@ -78,15 +81,15 @@ class Fuzzy(Method[np.ndarray]):
         return [self._features(source) for source in sources]
 
     def _features(self, source: Source) -> np.ndarray:
+        """(sentences, 4): the topic, document, length and position scores, from 0 to 1."""
         members = self.topics.get(self.topic_of(source) or "", {})
         in_topic = np.array([members.get(term, 0.0) for term in source.vocabulary])
-        head = source.positions == 0
         features = np.column_stack(
             [
                 source.term_counts.dot(in_topic),
                 source.term_counts.dot(source.term_counts.totals),
                 [len(sentence.tokens) for sentence in source.sentences],
-                head | np.roll(head, -1),
+                source.is_first_or_last,
             ]
         )
         return features / np.maximum(features.max(axis=0), 1e-12)

@@ -14,18 +14,20 @@ from gistmill.errors import GistmillError
 from gistmill.length import Length
 from gistmill.methods.base import Training
 from gistmill.methods.privacy import shared_terms
-from gistmill.methods.supervised import Passage, Supervised, settings
+from gistmill.methods.supervised import Supervised, fit_settings
 from gistmill.mmr import mmr_offer, mmr_parameters, scaled
+from gistmill.numeric.sigmoid import sigmoid
 from gistmill.parameters import Parameter, Params
 from gistmill.selection import Offer
 from gistmill.source import Source
+from gistmill.text.passage import Passage
 
 if TYPE_CHECKING:
     from gistmill.neural.encoder import Encoder
     from gistmill.neural.reader import Reader
 
-_SENTENCES, _TOKENS, _TERMS = 32, 64, 40_000
-_CUES = 7
+_WINDOW_SENTENCES, _MAX_TOKENS, _MAX_TERMS = 32, 64, 40_000
+_CUE_COUNT = 7  # the window's number, and those of `_cues`
 _FILE = "idf.json"
 
 
@@ -38,17 +40,17 @@ class Hybrid(Supervised[np.ndarray]):
     """
 
     parameters = {
-        **settings(profile="cpu", encoder_decoder=True, cues=False),
-        **settings(encoder="sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"),
-        **settings(depth=4, layers=1, hidden=128, tfidf_scale=0.05, most_passages=6000),
-        **settings(
+        **fit_settings(profile="cpu", encoder_decoder=True, cues=False),
+        **fit_settings(encoder="sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"),
+        **fit_settings(depth=4, layers=1, hidden=128, tfidf_scale=0.05, most_passages=6000),
+        **fit_settings(
             epochs=10, most_steps=750, batch=16, accumulate=1, warmup=50, patience=2, keep=1
         ),
-        **settings(learning_rate=1e-3, encoder_rate=0.0, decay=0.9),
+        **fit_settings(learning_rate=1e-3, encoder_rate=0.0, decay=0.9),
         "mmr": Parameter(True),
         **mmr_parameters(mmr_lambda=1.0, threshold=0.5),
     }
-    paper = {
+    gpu_profile = {
         "encoder": "google-bert/bert-base-multilingual-cased",
         "depth": 0,
         "layers": 3,
@@ -61,7 +63,7 @@ class Hybrid(Supervised[np.ndarray]):
         "learning_rate": 2e-3,
         "encoder_rate": 2e-5,
     }
-    labelled_by = ("rouge2", "rougeL")
+    oracle_metrics = ("rouge2", "rougeL")
     cross_validate = False
 
     def __init__(self, params: Params | None = None) -> None:
@@ -70,7 +72,7 @@ class Hybrid(Supervised[np.ndarray]):
 
     def fit(self, training: Training) -> None:
         frequency: Counter[str] = Counter()
-        holders: Counter[str] = Counter()
+        document_frequency: Counter[str] = Counter()
         sources = training.train[: self.params["most_passages"] or None]
         kept = shared_terms(sources)
         for source in sources:
@@ -78,49 +80,49 @@ class Hybrid(Supervised[np.ndarray]):
                 t for s in source.sentences for t in source.language.terms(s.tokens) if t in kept
             ]
             frequency.update(terms)
-            holders.update(set(terms))
+            document_frequency.update(set(terms))
         self.terms = {
-            term: (column, math.log((1 + len(sources)) / (1 + holders[term])) + 1)
-            for column, (term, _) in enumerate(frequency.most_common(_TERMS))
+            term: (column, math.log((1 + len(sources)) / (1 + document_frequency[term])) + 1)
+            for column, (term, _) in enumerate(frequency.most_common(_MAX_TERMS))
         }
         super().fit(training)
 
     def build(self, encoder: "Encoder") -> "Reader":
         from gistmill.neural.hybrid import HybridNetwork
 
-        cues = _CUES if self.params["cues"] else 1
+        cues = _CUE_COUNT if self.params["cues"] else 1
         return HybridNetwork(encoder, self.params, len(self.terms), cues)
 
     def passages(self, source: Source, encoder: "Encoder") -> list[Passage]:
-        tokens = encoder.tokenize([sentence.text for sentence in source.sentences], _TOKENS)
-        window = source.positions // _SENTENCES
+        tokens = encoder.tokenize([sentence.text for sentence in source.sentences], _MAX_TOKENS)
+        window = source.positions // _WINDOW_SENTENCES
         cues = np.log1p(window)[:, None]
         if self.params["cues"]:
             cues = np.column_stack([cues, *_cues(source)])
         (columns, weights), passages = self._tfidf(source), []
-        places = range(len(source))
-        for _, group in groupby(places, lambda i: (source.sentences[i].document, window[i])):
+        all_indices = range(len(source))
+        for _, group in groupby(all_indices, lambda i: (source.sentences[i].document, window[i])):
             rows = slice((indices := list(group))[0], indices[-1] + 1)
             starts = source.term_counts.starts[rows.start : rows.stop + 1]
-            cells = slice(starts[0], starts[-1])
+            entries = slice(starts[0], starts[-1])
             extras = {
-                "terms": np.diff(starts),
-                "columns": columns[cells],
-                "weights": weights[cells],
+                "term_counts": np.diff(starts),
+                "columns": columns[entries],
+                "weights": weights[entries],
                 "cues": cues[rows],
             }
-            passages.append(Passage(source, indices, tokens[rows], extras))
+            passages.append(Passage(indices, tokens[rows], extras))
         return passages
 
     def _tfidf(self, source: Source) -> tuple[np.ndarray, np.ndarray]:
-        """Each cell's column among the training set's terms, and its weight.
+        """For each entry of `term_counts`: its column among the trained terms, and its weight.
 
-        A sentence's weights have length `tfidf_scale`. At 1, a few thousand documents are learnt
-        by heart through their rare words.
+        A sentence's weights have length `tfidf_scale`. At 1, the network memorizes a few
+        thousand documents by their rare words.
         """
         known = chain.from_iterable(map(self.terms.get, source.vocabulary, repeat((0, 0.0))))
         columns, idf = np.fromiter(known, float).reshape(-1, 2)[source.term_counts.columns].T
-        weights = self.params["tfidf_scale"] * source.term_counts.unit(
+        weights = self.params["tfidf_scale"] * source.term_counts.normalized(
             source.term_counts.counts * idf
         )
         return columns.astype(np.int32), weights.astype(np.float32)
@@ -131,7 +133,7 @@ class Hybrid(Supervised[np.ndarray]):
                 "hybrid can't summarize untrained. Run `gistmill retrain CORPUS --methods hybrid`, "
                 "then give the model with --model."
             )
-        return [(1 + np.tanh(logits / 2)) / 2 for logits in self.logits(sources)]
+        return [sigmoid(logits) for logits in self.logits(sources)]
 
     @classmethod
     def offer(
@@ -150,16 +152,21 @@ class Hybrid(Supervised[np.ndarray]):
 
 
 def _cues(source: Source) -> list[np.ndarray]:
-    """Not in the paper: what the whole record says of a sentence, which takes a network many
-    thousands of documents to learn from the words."""
-    cells = source.term_counts
+    """Six features of shape (sentences,), which are not in the paper.
+
+    A network needs many thousands of documents to learn them from the words.
+    """
+    matrix = source.term_counts
     title = set(source.terms_of(source.record.title))
     in_title = np.array([term in title for term in source.vocabulary], dtype=float)
+    centrality = source.match(np.bincount(matrix.columns, source.tfidf))
+    shared_words = matrix.row_sums(np.log(matrix.document_frequency)[matrix.columns])
+    title_words = matrix.row_sums(in_title[matrix.columns])
     return [
         np.log1p(source.positions) - 2,
         np.log([len(sentence.tokens) for sentence in source.sentences]) - 3,
-        2 * scaled(source.match(np.bincount(cells.columns, source.tfidf))) - 1,
-        2 * scaled(cells.row_sums(np.log(cells.holders)[cells.columns])) - 1,
-        2 * cells.row_sums(in_title[cells.columns]) / max(len(title), 1),
+        2 * scaled(centrality) - 1,
+        2 * scaled(shared_words) - 1,
+        2 * title_words / max(len(title), 1),
         np.zeros(len(source)) if source.relevance is None else 2 * source.relevance,
     ]

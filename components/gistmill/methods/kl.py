@@ -13,11 +13,11 @@ from gistmill.parameters import Float, Params
 from gistmill.selection import Offer, by_score
 from gistmill.source import Source
 
-_ROUNDS = 200  # each rates every sentence, so a longer summary takes several picks a round
+_MAX_ROUNDS = 200  # each rates every sentence, so a longer summary takes several picks a round
 
 
 class KLSum(Method[np.ndarray]):
-    """Adds the sentence that leaves KL(P ‖ Q) lowest, again and again.
+    """Adds the sentence that leaves KL(P ‖ Q) lowest, one at a time.
 
     P is the text's distribution of terms. Q is the summary's, with `smoothing` added to each count.
     Sentences that share no term with another come last.
@@ -26,6 +26,7 @@ class KLSum(Method[np.ndarray]):
     parameters = {"smoothing": Float(0.1, 0.001, 10.0, log=True), "query_weight": QUERY_WEIGHT}
 
     def analyse(self, sources: Sequence[Source]) -> list[np.ndarray]:
+        """For each source, P, of shape (terms,)."""
         return [
             source.term_counts.totals / max(source.term_counts.totals.sum(), 1)
             for source in sources
@@ -35,21 +36,21 @@ class KLSum(Method[np.ndarray]):
     def offer(
         cls, source: Source, analysis: np.ndarray, params: Params, length: Length | None
     ) -> Offer:
-        cells = source.term_counts
-        terms, counts = cells.columns, cells.counts
-        sizes, p = cells.row_sums(counts), analysis[terms]
-        summary = np.full(len(analysis), float(params["smoothing"]))
+        matrix = source.term_counts
+        terms, counts = matrix.columns, matrix.counts
+        sentence_lengths, p = matrix.row_sums(counts), analysis[terms]
+        summary_counts = np.full(len(analysis), float(params["smoothing"]))
 
-        def merits() -> np.ndarray:
-            """How far each sentence would lower the divergence."""
-            nearer = cells.row_sums(p * np.log1p(counts / summary[terms]))
-            gains = nearer - np.log1p(sizes / (summary.sum() or 1.0))
-            gains[cells.isolated] = gains.min() - 1e-6
+        def current_scores() -> np.ndarray:
+            """(sentences,): how far each would lower the divergence."""
+            overlap_gain = matrix.row_sums(p * np.log1p(counts / summary_counts[terms]))
+            gains = overlap_gain - np.log1p(sentence_lengths / (summary_counts.sum() or 1.0))
+            gains[matrix.is_isolated] = gains.min() - 1e-6
             return with_query(source, scaled(gains), params["query_weight"])
 
-        scores = merits()
+        scores = current_scores()
         ranked, offered = iter(by_score(scores)), set[int]()
-        picks, picks_a_round = count(1), math.ceil(_likely_count(source, length) / _ROUNDS)
+        picks, picks_per_round = count(1), math.ceil(_likely_count(source, length) / _MAX_ROUNDS)
 
         def order() -> Iterator[int]:
             while (best := next(ranked, None)) is not None:
@@ -59,10 +60,10 @@ class KLSum(Method[np.ndarray]):
 
         def taken(index: int) -> None:
             nonlocal ranked
-            row = cells.row(index)
-            summary[terms[row]] += counts[row]
-            if next(picks) % picks_a_round == 0:
-                ranked = iter(by_score(merits()))
+            row = matrix.row(index)
+            summary_counts[terms[row]] += counts[row]
+            if next(picks) % picks_per_round == 0:
+                ranked = iter(by_score(current_scores()))
 
         return Offer(scores, order(), taken=taken)
 

@@ -23,9 +23,9 @@ ENCODERS = (
     "FacebookAI/xlm-roberta-base",
 )
 _LAYERS = (-1, -2, -4)
-_TOKENS = 256
-_AT_ONCE = 1024  # sentences
-_MOST_CLUSTERS = 200  # a longer summary goes on with the sentences next nearest a centre
+_MAX_TOKENS = 256
+_BATCH_SIZE = 1024  # sentences
+_MAX_CLUSTERS = 200  # a longer summary goes on with the sentences next nearest a centre
 
 
 class _AnyEncoder(Choice):
@@ -71,6 +71,7 @@ class KMeans(Method[np.ndarray]):
         return self._encoders[name]
 
     def analyse(self, sources: Sequence[Source]) -> list[np.ndarray]:
+        """For each source, its embeddings: (sentences, the encoder's width)."""
         from gistmill.neural.pooling import POOLINGS
 
         encoder = self._encoder()
@@ -78,9 +79,9 @@ class KMeans(Method[np.ndarray]):
         texts = sorted({s.text for source in sources for s in source.sentences}, key=_by_length)
         vectors: dict[str, np.ndarray] = {}
         with progress("Encoding", len(texts)) as advance:
-            for start in range(0, len(texts), _AT_ONCE):
-                part = texts[start : start + _AT_ONCE]
-                embedded = encoder.embed(part, _LAYERS, _TOKENS)[:, *wanted].copy()
+            for start in range(0, len(texts), _BATCH_SIZE):
+                part = texts[start : start + _BATCH_SIZE]
+                embedded = encoder.embed(part, _LAYERS, _MAX_TOKENS)[:, *wanted].copy()
                 vectors.update(zip(part, embedded, strict=True))
                 advance(len(part))
         return [np.stack([vectors[s.text] for s in source.sentences]) for source in sources]
@@ -95,14 +96,14 @@ class KMeans(Method[np.ndarray]):
         first: dict[tuple[str, ...], int] = {}
         copies = [first.setdefault(s.tokens, index) for index, s in enumerate(source.sentences)]
         points = analysis[copies].astype(np.float32)
-        k = min(_clusters(source, length), len({point.tobytes() for point in points}))
+        k = min(_cluster_count(source, length), len({point.tobytes() for point in points}))
         model = cluster.KMeans(k, n_init=1, random_state=0).fit(points)
         distances = np.linalg.norm(points - model.cluster_centers_[model.labels_], axis=1)
         scores = with_query(source, scaled(-distances.astype(float)), params["query_weight"])
         ranked = by_score(scores.round(4))
         nearest = {model.labels_[index]: index for index in reversed(ranked)}
-        sizes = np.bincount(model.labels_)
-        centres = sorted(nearest.values(), key=lambda i: (-sizes[model.labels_[i]], i))
+        cluster_sizes = np.bincount(model.labels_)
+        centres = sorted(nearest.values(), key=lambda i: (-cluster_sizes[model.labels_[i]], i))
         if source.relevance is not None:
             centres.sort(key=lambda index: -scores[index])
         return Offer(scores, dict.fromkeys([*centres, *ranked]))
@@ -120,9 +121,9 @@ def _by_length(text: str) -> tuple[int, str]:
     return len(text), text
 
 
-def _clusters(source: Source, length: Length | None) -> int:
+def _cluster_count(source: Source, length: Length | None) -> int:
     """K: the sentences asked for, or as many of the usual size as the words allow."""
     length = length or KMeans.length
     words = source.budget(length)
     count = length.value if length.unit == "sentences" else words * len(source) / source.words
-    return min(max(round(count), 1), _MOST_CLUSTERS)
+    return min(max(round(count), 1), _MAX_CLUSTERS)

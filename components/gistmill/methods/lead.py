@@ -1,4 +1,4 @@
-"""The first sentences: the floor that every other method has to clear."""
+"""The first sentences: the baseline that every other method has to beat."""
 
 from collections.abc import Sequence
 
@@ -22,7 +22,7 @@ class Lead(Method[np.ndarray]):
     parameters = {"order": Choice("interleaved", ("interleaved", "in_order"), needs="documents")}
 
     def analyse(self, sources: Sequence[Source]) -> list[np.ndarray]:
-        return [np.array([s.position for s in source.sentences]) for source in sources]
+        return [source.positions for source in sources]
 
     @classmethod
     def offer(

@@ -12,7 +12,7 @@ from gistmill.runtime.threads import one_thread
 from gistmill.selection import Offer
 from gistmill.source import Source
 
-_ALL_UP_TO = 100  # sentences; past this, finding only some topics is quicker
+_MAX_FULL_DECOMPOSITION = 100  # sentences; past this, finding only some topics is quicker
 
 
 class LSA(Method[np.ndarray]):
@@ -34,27 +34,29 @@ class LSA(Method[np.ndarray]):
 
 
 def _scores(source: Source, topics: int) -> np.ndarray:
-    cells = source.term_counts
-    values = cells.counts * source.idf[cells.columns] * ~cells.isolated[cells.rows]
+    matrix = source.term_counts
+    values = matrix.counts * source.idf[matrix.columns] * ~matrix.is_isolated[matrix.rows]
     if not values.any():
         return np.zeros(len(source))
-    weights = (_by_lanczos if len(source) > _ALL_UP_TO else _by_all)(source, values, topics)
+    decompose = _by_lanczos if len(source) > _MAX_FULL_DECOMPOSITION else _by_full_decomposition
+    weights = decompose(source, values, topics)
     return np.sqrt(weights.sum(axis=1)).round(9)
 
 
-def _by_all(source: Source, values: np.ndarray, topics: int) -> np.ndarray:
-    """Sentences × topics of v²σ²."""
+def _by_full_decomposition(source: Source, values: np.ndarray, topics: int) -> np.ndarray:
+    """(sentences, topics): v²σ², from the `values` of the entries of `term_counts`."""
     with one_thread():
-        squares, vectors = np.linalg.eigh(source.term_counts.products(values))
-    return vectors[:, -topics:] ** 2 * np.abs(squares[-topics:])
+        eigenvalues, vectors = np.linalg.eigh(source.term_counts.row_products(values))
+    return vectors[:, -topics:] ** 2 * np.abs(eigenvalues[-topics:])
 
 
 def _by_lanczos(source: Source, values: np.ndarray, topics: int) -> np.ndarray:
+    """The same, finding only the strongest topics."""
     from scipy.sparse.linalg import LinearOperator, eigsh
 
     transposed, count = (matrix := source.term_counts.sparse(values)).T, len(source)
-    products = LinearOperator((count, count), lambda v: matrix @ (transposed @ v), dtype=float)
+    row_products = LinearOperator((count, count), lambda v: matrix @ (transposed @ v), dtype=float)
     with one_thread():
-        squares, vectors = eigsh(products, topics, tol=1e-6, rng=0)
-    # Through the matrix once more, so that copies of a sentence tie exactly.
-    return (products @ vectors) ** 2 / np.maximum(squares, 1e-9)
+        eigenvalues, vectors = eigsh(row_products, topics, tol=1e-6, rng=0)
+    # Multiplied by the matrix once more, so that copies of a sentence tie exactly.
+    return (row_products @ vectors) ** 2 / np.maximum(eigenvalues, 1e-9)

@@ -7,20 +7,22 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from gistmill.length import Length
-from gistmill.methods.supervised import Passage, Supervised, settings
+from gistmill.methods.supervised import Supervised, fit_settings
 from gistmill.mmr import mmr_offer, mmr_parameters
+from gistmill.numeric.sigmoid import sigmoid
 from gistmill.parameters import Float, Parameter, Params
 from gistmill.selection import Offer
 from gistmill.source import Source
+from gistmill.text.passage import Passage
 from gistmill.text.patents import invention_section
 
 if TYPE_CHECKING:
     from gistmill.neural.encoder import Encoder
     from gistmill.neural.reader import Reader
 
-_HEAD, _TAIL, _MOST_TOKENS = 128, 328, 510
-_FEWEST_WORDS = 4
-_USUALLY_ENOUGH = 24
+_HEAD_TOKENS, _TAIL_TOKENS, _MAX_TOKENS = 128, 328, 510
+_MIN_WORDS = 4
+_USUALLY_ENOUGH = 24  # sentences at each end, to fill the tokens
 
 
 class PatBertSum(Supervised[np.ndarray]):
@@ -31,20 +33,20 @@ class PatBertSum(Supervised[np.ndarray]):
     """
 
     parameters = {
-        **settings(profile="cpu", section=True, head_tail=True),
-        **settings(encoder="google-bert/bert-base-multilingual-cased", depth=0, pooling="mean"),
-        **settings(width=96, most_passages=2000),
-        **settings(
+        **fit_settings(profile="cpu", section=True, head_tail=True),
+        **fit_settings(encoder="google-bert/bert-base-multilingual-cased", depth=0, pooling="mean"),
+        **fit_settings(width=96, most_passages=2000),
+        **fit_settings(
             epochs=20, most_steps=1000, batch=4, accumulate=3, warmup=1000, patience=4, keep=3
         ),
-        **settings(learning_rate=1e-3, encoder_rate=0.0),
+        **fit_settings(learning_rate=1e-3, encoder_rate=0.0),
         "structure": Parameter(True),
         "alpha": Float(0.7, 0.0, 1.0),
         "beta": Float(0.2, 0.0, 1.0),
         "gamma": Float(0.1, 0.0, 1.0),
         **mmr_parameters(mmr_lambda=1.0, threshold=1.0),
     }
-    paper = {
+    gpu_profile = {
         "encoder": "hfl/chinese-bert-wwm-ext",
         "pooling": "cls",
         "width": 0,
@@ -54,7 +56,7 @@ class PatBertSum(Supervised[np.ndarray]):
         "learning_rate": 6e-5,
         "encoder_rate": 6e-5,
     }
-    labelled_by = ("rouge1", "rouge2")
+    oracle_metrics = ("rouge1", "rouge2")
     length = Length("words", 300)
 
     def build(self, encoder: "Encoder") -> "Reader":
@@ -65,29 +67,31 @@ class PatBertSum(Supervised[np.ndarray]):
     def sections(self, source: Source) -> Iterator[list[int]]:
         """Each document's sentences on the invention, without the very short ones."""
         for _, group in groupby(enumerate(source.sentences), lambda pair: pair[1].document):
-            places, sentences = zip(*group, strict=True)
+            indices, sentences = zip(*group, strict=True)
             if self.params["section"]:
                 section = invention_section([sentence.text for sentence in sentences])
-                places = places[section.start : section.stop]
-            yield [i for i in places if source.word_counts[i] >= _FEWEST_WORDS] or [*places]
+                indices = indices[section.start : section.stop]
+            yield [i for i in indices if source.word_counts[i] >= _MIN_WORDS] or [*indices]
 
     def passages(self, source: Source, encoder: "Encoder") -> list[Passage]:
-        room, passages = min(_MOST_TOKENS, encoder.longest), []
-        head = room * _HEAD // (_HEAD + _TAIL) if self.params["head_tail"] else room
-        longest = min(_HEAD, room)  # so that one long sentence leaves room for others
+        limit, passages = min(_MAX_TOKENS, encoder.longest), []
+        head = limit
+        if self.params["head_tail"]:
+            head = limit * _HEAD_TOKENS // (_HEAD_TOKENS + _TAIL_TOKENS)
+        longest = min(_HEAD_TOKENS, limit)  # so that one long sentence leaves room for others
         for section in self.sections(source):
-            for count in (_USUALLY_ENOUGH, room):  # sentences at each end, until no others can fit
+            for count in (_USUALLY_ENOUGH, limit):  # until no more sentences can fit
                 ends = section[:count] + section[count:][-count:]
                 tokens = encoder.tokenize([source.sentences[i].text for i in ends], longest)
-                least = min(sum(map(len, end)) for end in (tokens[:count], tokens[-count:]))
-                if least > room or ends == section:
+                shorter_end = min(sum(map(len, end)) for end in (tokens[:count], tokens[-count:]))
+                if shorter_end > limit or ends == section:
                     break
-            kept = head_and_tail([*map(len, tokens)], head, room)
-            passages.append(Passage(source, [ends[n] for n in kept], [tokens[n] for n in kept]))
+            kept = head_and_tail([*map(len, tokens)], head, limit)
+            passages.append(Passage([ends[n] for n in kept], [tokens[n] for n in kept]))
         return passages
 
     def analyse(self, sources: Sequence[Source]) -> list[np.ndarray]:
-        """Sentences × content, length, position and whether it is in the section.
+        """For each source, (sentences, 4): content, length, position, and 1 in the section.
 
         Content is NaN for a sentence that wasn't read. Untrained, it is 0 all over the section.
         """
@@ -111,15 +115,15 @@ class PatBertSum(Supervised[np.ndarray]):
     ) -> Offer:
         weights = [params[name] for name in ("alpha", "beta", "gamma")]
         total = analysis[:, :3] @ weights if params["structure"] else analysis[:, 0]
-        scores, unread = (1 + np.tanh(total / 2)) / 2, np.isnan(total)
+        scores, unread = sigmoid(total), np.isnan(total)
         # Sentences that weren't read follow, in order: the section's, then the others.
         after = (analysis[:, 3] + np.linspace(1, 0, len(source))) / 2.01
         return mmr_offer(source, np.where(unread, np.nanmin(scores) * after, scores), params)
 
 
-def head_and_tail(sizes: Sequence[int], head: int, room: int) -> list[int]:
-    """The places of the first sentences within `head` tokens, then of the last that fit `room`."""
-    first = max(sum(total <= head for total in accumulate(sizes)), 1)
-    left = room - sum(sizes[:first]) if head < room else 0
-    last = sum(total <= left for total in accumulate(reversed(sizes[first:])))
-    return [*range(first), *range(len(sizes) - last, len(sizes))]
+def head_and_tail(token_counts: Sequence[int], head: int, limit: int) -> list[int]:
+    """The indices of the first sentences within `head` tokens, then of the last within `limit`."""
+    first = max(sum(total <= head for total in accumulate(token_counts)), 1)
+    left = limit - sum(token_counts[:first]) if head < limit else 0
+    last = sum(total <= left for total in accumulate(reversed(token_counts[first:])))
+    return [*range(first), *range(len(token_counts) - last, len(token_counts))]

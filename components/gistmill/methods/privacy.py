@@ -1,6 +1,6 @@
 """Counts stories, so that a model keeps no term that only one of them has.
 
-A story is a record with all of its documents. A document that several records hold, as with
+A story is a record with all of its documents. A document that several records have, as with
 several queries on one text, counts for the first of them alone.
 """
 
@@ -10,11 +10,11 @@ from collections.abc import Iterable, Sequence
 from gistmill.record import Record
 from gistmill.source import Source
 
-FEWEST_STORIES = 2  # that must hold a term before a model may keep it
+FEWEST_STORIES = 2  # that must have a term before a model may keep it
 
 
 def own_documents(records: Iterable[Record]) -> list[set[int]]:
-    """For each record, the numbers of its documents that no earlier record holds."""
+    """For each record, the indices of its documents that no earlier record has."""
     seen: set[str] = set()
     own = []
     for record in records:
@@ -25,7 +25,7 @@ def own_documents(records: Iterable[Record]) -> list[set[int]]:
 
 
 def shared_terms(sources: Sequence[Source]) -> set[str]:
-    """The terms that a model may keep."""
+    """The terms that a model trained on `sources` may keep: those of two stories or more."""
     stories: Counter[str] = Counter()
     for source, own in zip(sources, own_documents(s.record for s in sources), strict=True):
         sentences = (sentence for sentence in source.sentences if sentence.document in own)

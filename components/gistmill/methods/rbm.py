@@ -25,10 +25,10 @@ if TYPE_CHECKING:
     from gistmill.neural.rbm import DeepRBM
 
 FEATURES = ("title", "position", "term_weight", "concept")
-_SIZES = (len(FEATURES), 16, 8)
+_LAYER_SIZES = (len(FEATURES), 16, 8)
 _WINDOW = 3  # terms
-_MOST_SENTENCES = 10_000  # to train on; the network is tiny
-_LEAST_AN_EPOCH = 5000  # fewer sentences are repeated, or there would be too few steps
+_MAX_SENTENCES = 10_000  # to train on; the network is tiny
+_MIN_PER_EPOCH = 5000  # fewer sentences are repeated, or there would be too few steps
 
 
 class RBM(Method[np.ndarray]):
@@ -51,41 +51,41 @@ class RBM(Method[np.ndarray]):
     network: "DeepRBM | None" = None
 
     def features(self, source: Source) -> np.ndarray:
-        """The sentence matrix: sentences × `FEATURES`, from 0 to 1."""
+        """(sentences, 4): the `FEATURES`, from 0 to 1."""
         text = _ContentWords(source) if self.params["tags"] else source
         title = set(text.terms_of(source.record.title))
-        head = source.positions == 0
         weights = text.term_counts.dot(text.term_counts.totals * text.idf)
         concept = _mutual_information(text.terms)
         return np.column_stack(
             [
                 [len(title.intersection(terms)) / max(len(title), 1) for terms in text.terms],
-                head | np.roll(head, -1),
+                source.is_first_or_last,
                 weights / max(weights.max(), 1e-12),
                 concept / max(concept.max(), 1e-12),
             ]
         )
 
     def fit(self, training: Training) -> None:
-        from gistmill.neural.loop import Schedule
+        from gistmill.neural.loop import RunOptions, Schedule
         from gistmill.neural.rbm import DeepRBM
 
-        train = self._sample(training.train, _MOST_SENTENCES, training.seed)
-        validation = self._sample(training.validation, _MOST_SENTENCES // 5, training.seed)
+        train = self._sample(training.train, _MAX_SENTENCES, training.seed)
+        validation = self._sample(training.validation, _MAX_SENTENCES // 5, training.seed)
         if len(train):
-            train = np.resize(train, (max(len(train), _LEAST_AN_EPOCH), len(FEATURES)))
+            train = np.resize(train, (max(len(train), _MIN_PER_EPOCH), len(FEATURES)))
             schedule = Schedule(epochs=10, batch=128, learning_rate=0.03, decay=1.0)
-            self.network = DeepRBM(_SIZES, training.seed)
-            self.network.learn(train, validation, schedule, training)
+            self.network = DeepRBM(_LAYER_SIZES, training.seed)
+            options = RunOptions(training.seed, training.checkpoints, training.report)
+            self.network.learn(train, validation, schedule, options)
 
-    def _sample(self, sources: Sequence[Source], most: int, seed: int) -> np.ndarray:
+    def _sample(self, sources: Sequence[Source], limit: int, seed: int) -> np.ndarray:
         from gistmill.neural.loop import shuffled
 
         rows = (row for source in shuffled(sources, seed) for row in self.features(source))
-        return np.array([*islice(rows, most)]).reshape(-1, len(FEATURES))
+        return np.array([*islice(rows, limit)]).reshape(-1, len(FEATURES))
 
     def analyse(self, sources: Sequence[Source]) -> list[np.ndarray]:
-        """Each sentence's features, refined if it is trained, and its overlap with the query."""
+        """For each source, (sentences, 5): the refined features, and the query's overlap."""
         analyses = []
         for source in sources:
             features = self.features(source)
@@ -112,7 +112,7 @@ class RBM(Method[np.ndarray]):
         if any(folder.glob("*.safetensors")):
             from gistmill.neural.rbm import DeepRBM
 
-            self.network = DeepRBM(_SIZES)
+            self.network = DeepRBM(_LAYER_SIZES)
             self.network.load(folder)
 
 
@@ -122,12 +122,12 @@ def _mutual_information(sentences: list[list[str]]) -> np.ndarray:
         [sorted({*terms[i : i + _WINDOW]}) for i in range(max(len(terms) - _WINDOW + 1, 1))]
         for terms in sentences
     ]
-    every = [window for own in windows for window in own]
-    alone = Counter(term for window in every for term in window)
-    together = Counter(pair for window in every for pair in combinations(window, 2))
+    all_windows = [window for own in windows for window in own]
+    alone = Counter(term for window in all_windows for term in window)
+    together = Counter(pair for window in all_windows for pair in combinations(window, 2))
 
     def information(a: str, b: str) -> float:
-        return max(math.log2(together[a, b] * len(every) / (alone[a] * alone[b])), 0.0)
+        return max(math.log2(together[a, b] * len(all_windows) / (alone[a] * alone[b])), 0.0)
 
     pairs = ({pair for window in own for pair in combinations(window, 2)} for own in windows)
     return np.array([math.fsum(information(*pair) for pair in own) for own in pairs])
@@ -138,7 +138,7 @@ class _ContentWords(Source):
 
     def __init__(self, source: Source) -> None:
         self.record, self.sentences = source.record, source.sentences
-        self.language = _unpaired(source.language.code)
+        self.language = _without_pairs(source.language.code)
 
     @cached_property
     def terms(self) -> list[list[str]]:
@@ -149,5 +149,5 @@ class _ContentWords(Source):
 
 
 @cache
-def _unpaired(code: str) -> Language:
+def _without_pairs(code: str) -> Language:
     return replace(get_language(code), pairs=False)

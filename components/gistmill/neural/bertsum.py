@@ -8,12 +8,12 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
 from gistmill.errors import GistmillError, unknown
-from gistmill.methods.supervised import Passage
 from gistmill.neural.batching import Input
 from gistmill.neural.encoder import Encoder
 from gistmill.neural.pooling import POOLINGS
 from gistmill.neural.reader import Reader
 from gistmill.parameters import Params
+from gistmill.text.passage import Passage
 
 _LAYERS, _HEADS, _DROPOUT = 2, 8, 0.1
 
@@ -41,16 +41,23 @@ class BertSum(Reader):
 
     def forward(self, passages: Sequence[Passage]) -> Tensor:
         states = self.bert.states([bertsum_input(p.tokens) for p in passages], layers=(-1,))
+        # (sentences, width), and then padded to (passages, the most sentences, width).
         vectors = self.pool(torch.cat(states), [len(ids) for p in passages for ids in p.tokens])
-        sizes = [len(passage.tokens) for passage in passages]
-        padded = self.narrow(pad_sequence(list(vectors.split(sizes)), batch_first=True)).float()
-        real = np.arange(max(sizes)) < np.array(sizes)[:, None]
-        padding, places = self.put(~real), self.put(np.arange(max(sizes)))
-        padded = padded + _sinusoids(places, padded.shape[2])
+        sentence_counts = [len(passage.tokens) for passage in passages]
+        padded = self.narrow(
+            pad_sequence(list(vectors.split(sentence_counts)), batch_first=True)
+        ).float()
+        is_sentence = np.arange(max(sentence_counts)) < np.array(sentence_counts)[:, None]
+        padding, positions = self.put(~is_sentence), self.put(np.arange(max(sentence_counts)))
+        padded = padded + _sinusoids(positions, padded.shape[2])
         with torch.autocast(self.place, enabled=False):
             for layer in self.transformer:
                 padded = layer(padded, src_key_padding_mask=padding)
-            return self.content(padded).flatten().index_select(0, self.put(np.flatnonzero(real)))
+            return (
+                self.content(padded)
+                .flatten()
+                .index_select(0, self.put(np.flatnonzero(is_sentence)))
+            )
 
 
 def bertsum_input(sentences: Sequence[Sequence[int]]) -> Input:
@@ -59,6 +66,9 @@ def bertsum_input(sentences: Sequence[Sequence[int]]) -> Input:
     return Input(ids, [number % 2 for number, tokens in enumerate(sentences) for _ in tokens])
 
 
-def _sinusoids(places: Tensor, width: int) -> Tensor:
-    angles = places[:, None] / 10_000 ** (torch.arange(0, width, 2, device=places.device) / width)
+def _sinusoids(positions: Tensor, width: int) -> Tensor:
+    """(positions, width): the Transformer's positional encoding."""
+    angles = positions[:, None] / 10_000 ** (
+        torch.arange(0, width, 2, device=positions.device) / width
+    )
     return torch.stack([angles.sin(), angles.cos()], dim=2).flatten(1)

@@ -1,4 +1,4 @@
-"""Embeddings on disk. It only saves time, so a cache that can't be used is passed over."""
+"""Embeddings on disk. It only saves time, so a cache that can't be used is skipped."""
 
 import logging
 import os
@@ -14,8 +14,8 @@ import platformdirs
 from gistmill.neural.folders import make_private
 from gistmill.runtime.caching import caches_bypassed
 
-_LIMIT = 10 * 2**30  # bytes; past this, the oldest entries go
-_INLINE = 2**17  # bytes; a larger entry gets a file of its own
+_MAX_SIZE = 10 * 2**30  # bytes; past this, the oldest entries go
+_MAX_INLINE_SIZE = 2**17  # bytes; a larger entry gets a file of its own
 
 
 def cache_folder() -> Path:
@@ -25,18 +25,19 @@ def cache_folder() -> Path:
 
 
 def read(keys: Sequence[str]) -> dict[str, bytes]:
-    """Those of the entries that exist."""
+    """The entries that the cache has for these keys."""
     if caches_bypassed():
         return {}
-    with _forgiving():
-        store = _open(cache_folder())
-        return {key: value for key in keys if (value := store.get(key)) is not None}
+    with _ignoring_errors():
+        if (folder := cache_folder()).exists():  # opening it would create it
+            store = _open(folder)
+            return {key: value for key in keys if (value := store.get(key)) is not None}
     return {}
 
 
 def write(entries: Mapping[str, bytes]) -> None:
     """An entry that exists stays: another batch may have rounded the same input differently."""
-    with _forgiving():
+    with _ignoring_errors():
         store = _open(cache_folder())
         with store.transact():
             for key, value in entries.items():
@@ -46,11 +47,11 @@ def write(entries: Mapping[str, bytes]) -> None:
 @cache
 def _open(folder: Path) -> diskcache.Cache:
     make_private(folder)
-    return diskcache.Cache(folder, size_limit=_LIMIT, disk_min_file_size=_INLINE)
+    return diskcache.Cache(folder, size_limit=_MAX_SIZE, disk_min_file_size=_MAX_INLINE_SIZE)
 
 
 @contextmanager
-def _forgiving() -> Iterator[None]:
+def _ignoring_errors() -> Iterator[None]:
     try:
         yield
     except (OSError, sqlite3.Error, diskcache.Timeout):

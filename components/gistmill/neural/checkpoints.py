@@ -19,7 +19,7 @@ _LATEST = "latest.safetensors"
 
 
 @contextmanager
-def claimed(folder: Path) -> Iterator[None]:
+def locked(folder: Path) -> Iterator[None]:
     """Workers on one machine share a fit's folder, so one trains and the others get its result."""
     make_private(folder)
     lock = FileLock(folder / "lock")
@@ -35,7 +35,7 @@ def claimed(folder: Path) -> Iterator[None]:
 
 
 @dataclass
-class Progress:
+class TrainingState:
     step: int = 0
     curves: list[tuple[int, dict[str, float]]] = field(default_factory=list)
     finished: bool = False
@@ -58,11 +58,11 @@ class Checkpoints:
     ) -> None:
         self._folder, self._model, self._optimizer, self._keep = folder, model, optimizer, keep
 
-    def restore(self) -> Progress:
+    def restore(self) -> TrainingState:
         """Puts the model and the optimizer back as they were last saved."""
         path = self._folder / _LATEST
         if not path.exists():
-            return Progress()
+            return TrainingState()
         weights: dict[str, Tensor] = {}
         moments: dict[int, dict[str, Tensor]] = {}
         for key, tensor in load_file(path).items():
@@ -71,23 +71,26 @@ class Checkpoints:
         self._model.load_state_dict(weights)
         self._optimizer.load_state_dict(self._optimizer.state_dict() | {"state": moments})
         with safe_open(path, "pt") as file:
-            return Progress(**json.loads(file.metadata()["progress"]))
+            return TrainingState(**json.loads(file.metadata()["progress"]))
 
-    def save(self, progress: Progress) -> None:
-        best = progress.best(self._keep)
-        if progress.step in best:
-            _write(self._path(progress.step), weights_of(self._model), progress)
-        states = self._optimizer.state_dict()["state"]
-        moments = {f"{n}/{name}": state[name] for n, state in states.items() for name in state}
-        _write(self._folder / _LATEST, weights_of(self._model) | moments, progress)
+    def save(self, state: TrainingState) -> None:
+        best = state.best(self._keep)
+        if state.step in best:
+            _write(self._path(state.step), cpu_weights(self._model), state)
+        moments = {
+            f"{index}/{name}": tensor
+            for index, tensors in self._optimizer.state_dict()["state"].items()
+            for name, tensor in tensors.items()
+        }
+        _write(self._folder / _LATEST, cpu_weights(self._model) | moments, state)
         self._remove_all_but(best)
 
-    def finish(self, progress: Progress) -> None:
+    def finish(self, state: TrainingState) -> None:
         """Gives the model the mean of the best weights, and keeps only that."""
-        best = [load_file(self._path(step)) for step in progress.best(self._keep)]
+        best = [load_file(self._path(step)) for step in state.best(self._keep)]
         self._model.load_state_dict({k: sum(w[k] for w in best) / len(best) for k in best[0]})
-        progress.finished = True
-        _write(self._folder / _LATEST, weights_of(self._model), progress)
+        state.finished = True
+        _write(self._folder / _LATEST, cpu_weights(self._model), state)
         self._remove_all_but([])
 
     def _path(self, step: int) -> Path:
@@ -98,12 +101,12 @@ class Checkpoints:
             path.unlink()
 
 
-def weights_of(model: nn.Module) -> dict[str, Tensor]:
+def cpu_weights(model: nn.Module) -> dict[str, Tensor]:
     # Copies: on CUDA an LSTM's weights share one buffer, which safetensors refuses.
     return {name: tensor.to("cpu", copy=True) for name, tensor in model.state_dict().items()}
 
 
-def _write(path: Path, tensors: dict[str, Tensor], progress: Progress) -> None:
+def _write(path: Path, tensors: dict[str, Tensor], state: TrainingState) -> None:
     partial = path.with_suffix(".partial")
-    save_file(tensors, partial, {"progress": json.dumps(vars(progress))})
+    save_file(tensors, partial, {"progress": json.dumps(vars(state))})
     partial.replace(path)

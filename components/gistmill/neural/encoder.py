@@ -14,47 +14,56 @@ from torch import Tensor
 from gistmill.errors import GistmillError
 from gistmill.hashing import digest
 from gistmill.neural import cache
-from gistmill.neural.architecture import flaw, longest_input
+from gistmill.neural.architecture import find_defect, longest_input
 from gistmill.neural.batching import Input, batches
-from gistmill.neural.device import Device, best_device, fetched
-from gistmill.neural.hub import Files, load_pretrained, locate, quietly
+from gistmill.neural.device import Device, best_device, to_numpy
+from gistmill.neural.hub import EncoderFiles, load_pretrained, locate, silence_transformers
 from gistmill.neural.pooling import POOLINGS
+from gistmill.text.languages import LANGUAGES
 from gistmill.text.words import encodable
 
 _REFERENCE, _COPY = "encoder.json", "encoder"
 _CACHE_VERSION = 2  # raise it when the same input would give another embedding
+_PREPARATIONS = dict(item for language in LANGUAGES for item in language.encoder_inputs.items())
 
 
-def _loaded(files: Files, depth: int) -> tuple[Any, Any, str | None]:
-    """The tokenizer, the model, and its flaw if it has one."""
+def _load(files: EncoderFiles, depth: int) -> tuple[Any, Any, str | None]:
+    """The tokenizer, the model, and why it can't be used, if so."""
     tokenizer, model = load_pretrained(files, depth)
-    with quietly():
-        return tokenizer, model, flaw(tokenizer, model)
+    with silence_transformers():
+        return tokenizer, model, find_defect(tokenizer, model)
 
 
 @lru_cache(maxsize=3)
-def _frozen(files: Files, depth: int, device: Device) -> tuple[Any, Any, str | None]:
-    """Its linear layers are cast once, where autocast would cast them for each batch."""
-    tokenizer, model, found = _loaded(files, depth)
+def _load_frozen(files: EncoderFiles, depth: int, device: Device) -> tuple[Any, Any, str | None]:
+    """The same, with linear layers that are cast once. Autocast would do it for each batch."""
+    tokenizer, model, defect = _load(files, depth)
     for module in model.modules():
         if isinstance(module, torch.nn.Linear):
             module.to(device.dtype)
-    return tokenizer, model, found
+    return tokenizer, model, defect
 
 
 class Encoder:
-    """Frozen, unless `trainable`: then it has weights of its own and uses no cache."""
+    """A tokenizer and its model, on the best device.
+
+    Args:
+        files: What `locate` found.
+        depth: How many of its layers to run. 0 is all.
+        trainable: Whether it is fine-tuned. It then has weights of its own, and uses no cache.
+        checked: Whether to refuse a model that isn't like BERT, or fails at the precision in use.
+    """
 
     def __init__(
-        self, files: Files, depth: int = 0, *, trainable: bool = False, checked: bool = True
+        self, files: EncoderFiles, depth: int = 0, *, trainable: bool = False, checked: bool = True
     ) -> None:
         self.files, self.depth, self.trainable = files, depth, trainable
         self.device = best_device(fine_tuning=trainable)
-        loaded = _loaded(files, depth) if trainable else _frozen(files, depth, self.device)
-        self.tokenizer, self.model, found = loaded
-        if checked and found:
+        loaded = _load(files, depth) if trainable else _load_frozen(files, depth, self.device)
+        self.tokenizer, self.model, defect = loaded
+        if checked and defect:
             raise GistmillError(
-                f"The encoder {files.name!r} can't be used: {found}. Choose another."
+                f"The encoder {files.name!r} can't be used: {defect}. Choose another."
             )
         self.model.requires_grad_(trainable).to(self.device.name)
         self.width: int = self.model.config.hidden_size
@@ -65,7 +74,7 @@ class Encoder:
     @torch.no_grad()
     def _check_precision(self) -> None:
         try:
-            with self.device.autocast(), quietly():
+            with self.device.autocast(), silence_transformers():
                 self.model(input_ids=self.device.put(self.tokenize(["Rain fell."], self.longest)))
         except RuntimeError as error:
             raise GistmillError(
@@ -76,20 +85,19 @@ class Encoder:
     def tokenize(self, texts: Sequence[str], longest: int) -> list[list[int]]:
         """Each text's token ids, between [CLS] and [SEP], and cut to `longest` with those."""
         texts = [*map(encodable, texts)]
-        if type(self.tokenizer).__name__.startswith("Phobert"):
-            from gistmill.text.tagging import joined_syllables
-
-            texts = [joined_syllables(text) for text in texts]
+        for tokenizer_name, prepare in _PREPARATIONS.items():
+            if type(self.tokenizer).__name__.startswith(tokenizer_name):
+                texts = [*map(prepare, texts)]
         only_ids = {"return_attention_mask": False, "return_token_type_ids": False}
         longest = min(longest, self.longest)
         return self.tokenizer(texts, truncation=True, max_length=longest, **only_ids)["input_ids"]
 
     def states(self, inputs: Sequence[Input], layers: Sequence[int]) -> list[Tensor]:
-        """For each input, tokens × (layers · width). Layer −1 is the last."""
+        """For each input, the hidden states: (tokens, layers · width). Layer −1 is the last."""
         return self._encode(inputs, layers, "tokens", Tensor.split)
 
     def embed(self, texts: Sequence[str], layers: Sequence[int], longest: int) -> np.ndarray:
-        """Texts × poolings × layers × width. One pass gives all, so a search encodes once."""
+        """(texts, poolings, layers, width). One pass gives all, so a search encodes once."""
 
         def pool(states: Tensor, sizes: list[int]) -> Sequence[Tensor]:
             return torch.stack(
@@ -98,7 +106,7 @@ class Encoder:
 
         inputs = [Input(ids) for ids in self.tokenize(texts, longest)]
         rows = torch.stack(self._encode(inputs, layers, [*POOLINGS], pool)).half()
-        return fetched(rows.view(len(texts), len(POOLINGS), len(layers), -1))
+        return to_numpy(rows.view(len(texts), len(POOLINGS), len(layers), -1))
 
     def _encode(
         self,
@@ -107,15 +115,15 @@ class Encoder:
         pooling: Any,
         pool: Callable[[Tensor, list[int]], Sequence[Tensor]],
     ) -> list[Tensor]:
-        def computed(some: Sequence[Input]) -> list[Tensor]:
+        def computed(batch_inputs: Sequence[Input]) -> list[Tensor]:
             rows: dict[int, Tensor] = {}
-            for batch, states in self._run(some, layers):
+            for batch, states in self._run(batch_inputs, layers):
                 rows.update(
-                    zip(batch, pool(states, [len(some[n].ids) for n in batch]), strict=True)
+                    zip(batch, pool(states, [len(batch_inputs[n].ids) for n in batch]), strict=True)
                 )
-            return [rows[number] for number in range(len(some))]
+            return [rows[number] for number in range(len(batch_inputs))]
 
-        # A GPU encodes a text again sooner than a disk gives it back.
+        # A GPU encodes a text again faster than a disk reads it.
         if self.trainable or self.device.name == "cuda":
             return computed(inputs)
         code = _CACHE_VERSION, transformers.__version__
@@ -123,9 +131,9 @@ class Encoder:
         # The ids stand for the text and its truncation.
         keys = [setup + digest(item) for item in inputs]
         found = cache.read(keys)
-        if lacking := {key: i for key, i in zip(keys, inputs, strict=True) if key not in found}:
-            rows = (row.half().numpy().tobytes() for row in computed([*lacking.values()]))
-            cache.write(new := dict(zip(lacking, rows, strict=True)))
+        if missing := {key: i for key, i in zip(keys, inputs, strict=True) if key not in found}:
+            rows = (row.half().numpy().tobytes() for row in computed([*missing.values()]))
+            cache.write(new := dict(zip(missing, rows, strict=True)))
             found |= new
         halves = (torch.frombuffer(bytearray(found[key]), dtype=torch.half) for key in keys)
         return [row.view(-1, len(layers) * self.width).float() for row in halves]
@@ -133,12 +141,12 @@ class Encoder:
     def _run(
         self, inputs: Sequence[Input], layers: Sequence[int]
     ) -> Iterator[tuple[list[int], Tensor]]:
-        """Each batch's numbers, and the states of its tokens in one row."""
-        for numbers, arguments, real in batches(inputs, self.model, self.device):
+        """The indices of each batch's inputs, and their states: (tokens, layers · width)."""
+        for indices, arguments, unpadded in batches(inputs, self.model, self.device):
             with self.device.autocast():
                 hidden = self.model(**arguments, output_hidden_states=True).hidden_states
             states = torch.cat([hidden[max(layer, -len(hidden))] for layer in layers], dim=-1)
-            yield numbers, states.flatten(0, 1).index_select(0, real).float()
+            yield indices, states.flatten(0, 1).index_select(0, unpadded).float()
 
     def save(self, folder: Path) -> None:
         """Records the revision, or copies weights that the hub can't give back as safetensors."""
@@ -146,12 +154,12 @@ class Encoder:
             reference = {"name": self.files.name, "revision": self.files.revision}
             (folder / _REFERENCE).write_text(json.dumps(reference | {"depth": self.depth}))
         else:
-            exact = self.model if self.trainable else self._uncast()
-            with quietly():
+            exact = self.model if self.trainable else self._reload_in_fp32()
+            with silence_transformers():
                 exact.save_pretrained(folder / _COPY)
                 self.tokenizer.save_pretrained(folder / _COPY)
 
-    def _uncast(self) -> Any:
+    def _reload_in_fp32(self) -> Any:
         """The frozen model in fp32, read again from its files."""
         if self.files.have_changed():
             raise GistmillError(f"The encoder {self.files.name!r} changed while in use. Retrain.")
@@ -168,4 +176,4 @@ class Encoder:
             raise ValueError("it has no encoder")
         if not files.has_safetensors:
             raise ValueError("its encoder's weights are not safetensors")
-        return cls(files, depth, checked=False)  # a saved model goes on as it was trained
+        return cls(files, depth, checked=False)  # a saved model must keep loading

@@ -11,18 +11,18 @@ from gistmill.errors import GistmillError
 from gistmill.hashing import checksum, digest
 
 _VOCABULARY = ["tokenizer.json", "vocab.*"]
-_TEXTS = ["config.json", "*token*.json", "merges.txt", "bpe.codes", *_VOCABULARY]
+_TEXT_FILES = ["config.json", "*token*.json", "merges.txt", "bpe.codes", *_VOCABULARY]
 _WEIGHTS = ["model*.safetensors", "model.safetensors.index.json"]
-# Fetched only where the above are lacking. torch reads these weights without running code.
+# Fetched only where the above are missing. torch reads these weights without running code.
 _OLD_WEIGHTS = ["pytorch_model*.bin", "pytorch_model.bin.index.json"]
 _OLD_VOCABULARY = ["*.model"]
 # All that transformers may read of a local folder.
-_LOCAL = ["*.json", "*.safetensors", *_TEXTS, *_OLD_WEIGHTS, *_OLD_VOCABULARY]
+_LOCAL = ["*.json", "*.safetensors", *_TEXT_FILES, *_OLD_WEIGHTS, *_OLD_VOCABULARY]
 _TOKENIZER = "tokenizer_config.json"
 
 
 @dataclass(frozen=True)
-class Files:
+class EncoderFiles:
     name: str
     folder: Path
     revision: str  # the hub's commit, or a hash of a local folder's content
@@ -36,14 +36,19 @@ class Files:
         return not self.on_hub and _content_hash(self.folder) != self.revision
 
 
-def locate(name: str, revision: str | None = None) -> Files:
-    """The encoder's files. The hub is asked only for what hasn't been downloaded yet."""
+def locate(name: str, revision: str | None = None) -> EncoderFiles:
+    """The encoder's files. The hub is asked only for what hasn't been downloaded yet.
+
+    Args:
+        name: A local folder, or a model's name on the hub.
+        revision: A commit on the hub. By default, the latest that is known.
+    """
     folder = Path(name).expanduser()
     if revision is None and (folder / "config.json").is_file():
-        return Files(name, folder, _content_hash(folder), on_hub=False)
-    with _explained(name, "can't be had"):
+        return EncoderFiles(name, folder, _content_hash(folder), on_hub=False)
+    with _explain_errors(name, "can't be fetched"):
         folder = _snapshot(name, revision)
-    return Files(name, folder, folder.name, on_hub=True)
+    return EncoderFiles(name, folder, folder.name, on_hub=True)
 
 
 def _content_hash(folder: Path) -> str:
@@ -76,7 +81,7 @@ def _download(name: str, revision: str | None, **options: Any) -> Path:
     from huggingface_hub import snapshot_download
 
     options |= {"revision": revision, "ignore_patterns": "*/*"}
-    folder = Path(snapshot_download(name, allow_patterns=_TEXTS + _WEIGHTS, **options))
+    folder = Path(snapshot_download(name, allow_patterns=_TEXT_FILES + _WEIGHTS, **options))
     for usual, old in ((_WEIGHTS, _OLD_WEIGHTS), (_VOCABULARY, _OLD_VOCABULARY)):
         if not _has(folder, usual):
             snapshot_download(name, allow_patterns=old, **options)
@@ -87,36 +92,36 @@ def _has(folder: Path, patterns: list[str]) -> bool:
     return any(any(folder.glob(pattern)) for pattern in patterns)
 
 
-def load_pretrained(files: Files, depth: int) -> tuple[Any, Any]:
+def load_pretrained(files: EncoderFiles, depth: int) -> tuple[Any, Any]:
     """The tokenizer, and the model cut to its first `depth` layers, or whole if that is 0."""
     from transformers import AutoConfig, AutoModel, AutoTokenizer
 
-    from gistmill.neural.architecture import cut
+    from gistmill.neural.architecture import limit_depth
 
-    safely: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
-    with _explained(files.name, "can't be loaded"), quietly():
-        config = AutoConfig.from_pretrained(files.folder, **safely)
+    options: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
+    with _explain_errors(files.name, "can't be loaded"), silence_transformers():
+        config = AutoConfig.from_pretrained(files.folder, **options)
         if config.is_encoder_decoder:
-            raise ValueError("it has a decoder, unlike BERT and its kin")
-        cut(config, depth)
-        tokenizer = AutoTokenizer.from_pretrained(files.folder, **safely)
+            raise ValueError("it has a decoder, unlike BERT")
+        limit_depth(config, depth)
+        tokenizer = AutoTokenizer.from_pretrained(files.folder, **options)
         if len(tokenizer) <= len(tokenizer.all_special_ids):
             raise ValueError("its tokenizer has no vocabulary")
         # Kernels are code that is fetched from the hub. A config.json can name one for attention.
-        safely |= {"use_kernels": False, "attn_implementation": None}
+        options |= {"use_kernels": False, "attn_implementation": None}
         model, found = AutoModel.from_pretrained(
-            files.folder, config=config, dtype="float32", output_loading_info=True, **safely
+            files.folder, config=config, dtype="float32", output_loading_info=True, **options
         )
         # transformers fills gaps with random numbers. The pooler is never used.
-        if lacking := sorted(key for key in found["missing_keys"] if "pooler" not in key):
-            raise ValueError(f"it has no weights for {lacking[0]}")
+        if missing := sorted(key for key in found["missing_keys"] if "pooler" not in key):
+            raise ValueError(f"it has no weights for {missing[0]}")
     if getattr(model, "pooler", None) is not None:
         model.pooler = None
     return tokenizer, model.eval()
 
 
 @contextmanager
-def quietly() -> Iterator[None]:
+def silence_transformers() -> Iterator[None]:
     """Hides transformers' bars and its list of the weights that a bare encoder leaves unused."""
     from transformers.utils import logging
 
@@ -131,17 +136,17 @@ def quietly() -> Iterator[None]:
 
 
 @contextmanager
-def _explained(name: str, trouble: str) -> Iterator[None]:
+def _explain_errors(name: str, problem: str) -> Iterator[None]:
     try:
         yield
     except Exception as error:  # the libraries raise a dozen unrelated kinds
         cause = str(error).strip().partition("\n")[0].rstrip(".")
         raise GistmillError(
-            f"The encoder {name!r} {trouble}: {cause}. Check the name and the network, or set "
+            f"The encoder {name!r} {problem}: {cause}. Check the name and the network, or set "
             "`encoder` to a folder that holds its config.json, weights and tokenizer."
         ) from error
 
 
 @cache
-def _checksum(path: Path, changed: int) -> str:
+def _checksum(path: Path, ctime_ns: int) -> str:
     return checksum(path)

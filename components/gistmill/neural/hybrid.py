@@ -9,17 +9,17 @@ from torch import Tensor, nn
 from torch.nn.functional import layer_norm, mish
 from torch.nn.utils.rnn import PackedSequence, pack_sequence
 
-from gistmill.methods.supervised import Passage
 from gistmill.neural.batching import Input
 from gistmill.neural.encoder import Encoder
 from gistmill.neural.reader import Reader
 from gistmill.parameters import Params
+from gistmill.text.passage import Passage
 
 _KERNELS, _FILTERS, _K = (2, 3, 4, 5), 50, 2  # 4 × 50 × 2 = 400 numbers a sentence
 _TFIDF_WIDTH = 128
 _DROPOUT = 0.2
-_USUALLY_PICKED = 0.07
-_ROUND_TO = 512  # tokens; the CPU's kernels are compiled anew for each shape
+_SHARE_PICKED = 0.07  # of the sentences, in a typical text
+_ROUND_TO = 512  # tokens; the CPU's kernels are compiled again for each shape
 
 
 class SentenceCNN(nn.Module):
@@ -34,38 +34,45 @@ class SentenceCNN(nn.Module):
         self.taps = nn.Linear(channels, sum(_KERNELS) * _FILTERS)
 
     def forward(self, sentences: Sequence[Tensor]) -> Tensor:
-        """From each sentence's tokens × channels to sentences × 400."""
+        """From each sentence's (tokens, channels) to (sentences, 400)."""
         reach, channels = max(_KERNELS) - 1, sentences[0].shape[1]
         gap = sentences[0].new_zeros(reach, channels)
         sizes = torch.tensor([states.shape[0] + reach for states in sentences])
-        places, sizes = int(sizes.sum()), sizes.to(gap.device, non_blocking=True)
-        end = gap.new_zeros(reach + -(places + reach) % _ROUND_TO, channels)
+        length, sizes = int(sizes.sum()), sizes.to(gap.device, non_blocking=True)
+        end = gap.new_zeros(reach + -(length + reach) % _ROUND_TO, channels)
         row = torch.cat([*(part for states in sentences for part in (states, gap)), end])
         taps = iter(self.taps(row).split(_FILTERS, dim=1))
-        shifted = ([next(taps)[n : n + places] for n in range(k)] for k in _KERNELS)
+        shifted = ([next(taps)[n : n + length] for n in range(k)] for k in _KERNELS)
         maps = torch.cat([reduce(torch.add, columns) for columns in shifted], dim=1)
         largest = _k_max(mish(maps.detach().float()), sizes, reach)
-        return mish(torch.cat([maps.gather(0, place) for place in largest], dim=1).float())
+        return mish(torch.cat([maps.gather(0, rows) for rows in largest], dim=1).float())
 
 
 def _k_max(maps: Tensor, sizes: Tensor, gap: int) -> Iterator[Tensor]:
-    """For each sentence and filter, the place of the largest value, then of the next largest."""
-    owner = torch.repeat_interleave(sizes, output_size=len(maps))
-    places = torch.arange(len(maps), device=maps.device)
-    maps.masked_fill_((places >= sizes.cumsum(0)[owner] - gap)[:, None], -torch.inf)
+    """(sentences, filters): the position of the largest value, and then of the next largest.
 
-    def most(values: Tensor) -> Tensor:
-        index, empty = owner[:, None].expand_as(maps), maps.new_empty(len(sizes), maps.shape[1])
+    `maps` is (tokens, filters), and is overwritten. Each sentence's `sizes` includes a `gap`.
+    """
+    sentence_of = torch.repeat_interleave(sizes, output_size=len(maps))
+    positions = torch.arange(len(maps), device=maps.device)
+    maps.masked_fill_((positions >= sizes.cumsum(0)[sentence_of] - gap)[:, None], -torch.inf)
+
+    def max_by_sentence(values: Tensor) -> Tensor:
+        index = sentence_of[:, None].expand_as(maps)
+        empty = maps.new_empty(len(sizes), maps.shape[1])
         return empty.scatter_reduce_(0, index, values, "amax", include_self=False)
 
     for _ in range(_K):
-        place = most((maps == most(maps)[owner]) * places[:, None].float()).long()
-        maps.scatter_(0, place, -torch.inf)
-        yield place
+        is_max = maps == max_by_sentence(maps)[sentence_of]
+        position = max_by_sentence(is_max * positions[:, None].float()).long()
+        maps.scatter_(0, position, -torch.inf)
+        yield position
 
 
 class HybridNetwork(Reader):
-    def __init__(self, encoder: Encoder, params: Params, terms: int, cues: int) -> None:
+    """A CNN gives each sentence a vector, LSTMs add its context, and TF-IDF joins it."""
+
+    def __init__(self, encoder: Encoder, params: Params, vocabulary_size: int, cues: int) -> None:
         super().__init__(encoder)
         self.layers = tuple(range(-params["layers"], 0))
         self.cnn = SentenceCNN(encoder.width * len(self.layers))
@@ -78,11 +85,11 @@ class HybridNetwork(Reader):
             width = 2 * hidden
         self.dropout = nn.Dropout(_DROPOUT)
         # A linear layer on sparse rows.
-        self.fc0 = nn.EmbeddingBag(max(terms, 1), _TFIDF_WIDTH, mode="sum")
+        self.fc0 = nn.EmbeddingBag(max(vocabulary_size, 1), _TFIDF_WIDTH, mode="sum")
         nn.init.normal_(self.fc0.weight, std=0.01)
         self.fc = nn.Linear(width + _TFIDF_WIDTH, 2)
-        # Few sentences are picked. Left to find that out, the LSTMs saturate and stop reading.
-        self.fc.bias.data = torch.tensor([1 - _USUALLY_PICKED, _USUALLY_PICKED]).log()
+        # Starts at the share that is picked. If the LSTMs have to learn that, they saturate.
+        self.fc.bias.data = torch.tensor([1 - _SHARE_PICKED, _SHARE_PICKED]).log()
 
     def forward(self, passages: Sequence[Passage]) -> Tensor:
         inputs = [Input(ids) for passage in passages for ids in passage.tokens]
@@ -105,8 +112,10 @@ class HybridNetwork(Reader):
         return sequences.data[self.put(numbers.data.argsort())]
 
     def _tfidf(self, passages: Sequence[Passage]) -> Tensor:
-        terms, columns, weights = (_joined(passages, n) for n in ("terms", "columns", "weights"))
-        starts = self.put(terms.cumsum() - terms)
+        """(sentences, 128): each sentence's TF-IDF row, projected."""
+        term_counts = _joined(passages, "term_counts")
+        columns, weights = _joined(passages, "columns"), _joined(passages, "weights")
+        starts = self.put(term_counts.cumsum() - term_counts)
         return self.fc0(self.put(columns, torch.long), starts, self.put(weights))
 
 

@@ -15,20 +15,21 @@ import torch
 from torch import Tensor, nn
 
 from gistmill.errors import GistmillError
-from gistmill.methods.base import Training
-from gistmill.neural.checkpoints import Checkpoints, claimed
+from gistmill.neural.checkpoints import Checkpoints, locked
 from gistmill.neural.device import Device
 from gistmill.parameters import Params
-from gistmill.runtime.progress import progress
+from gistmill.runtime.progress import Report, no_report, progress
 
 Example = TypeVar("Example")
 
-_LARGEST_GRADIENT = 1.0
+_MAX_GRADIENT_NORM = 1.0
 _CHECK_EVERY = 2000  # steps, besides the end of each epoch
 
 
 @dataclass(frozen=True)
 class Schedule:
+    """How long and how fast to train. A check is a pass over the validation set."""
+
     epochs: int
     batch: int
     learning_rate: float
@@ -45,17 +46,24 @@ class Schedule:
         """From those of a method's parameters that have a field's name."""
         return cls(**{f.name: params[f.name] for f in fields(cls) if f.name in params})
 
-    def steps(self, steps_an_epoch: int) -> int:
-        every = self.epochs * steps_an_epoch
-        return min(every, self.most_steps or every)
+    def steps(self, steps_per_epoch: int) -> int:
+        total = self.epochs * steps_per_epoch
+        return min(total, self.most_steps or total)
 
-    def pace(self, step: int, steps_an_epoch: int) -> float:
+    def rate_factor(self, step: int, steps_per_epoch: int) -> float:
         """The share of the full rate at a step, counted from 0."""
-        warmup = max(min(self.warmup, self.steps(steps_an_epoch) // 10), 1)
-        rise = (step + 1) / warmup
+        warmup = max(min(self.warmup, self.steps(steps_per_epoch) // 10), 1)
+        ramp = (step + 1) / warmup
         if self.decay is None:
-            return min(rise, rise**-0.5)
-        return min(rise, 1.0) * self.decay ** (step // steps_an_epoch)
+            return min(ramp, ramp**-0.5)
+        return min(ramp, 1.0) * self.decay ** (step // steps_per_epoch)
+
+
+@dataclass(frozen=True)
+class RunOptions:
+    seed: int = 0
+    checkpoints: Path | None = None  # a temporary folder if None
+    report: Report = no_report  # called with the losses after each check
 
 
 @contextmanager
@@ -67,9 +75,9 @@ def seeded(*seed: int) -> Iterator[None]:
 
 
 def shuffled(records: Sequence[Example], seed: int) -> Iterator[Example]:
-    """In a repeatable random order, touching each only when it is asked for."""
-    places = range(len(records))
-    return (records[place] for place in random.Random(seed).sample(places, len(places)))
+    """In a repeatable random order, reading each only when it is needed."""
+    indices = range(len(records))
+    return (records[index] for index in random.Random(seed).sample(indices, len(indices)))
 
 
 class Loop(Generic[Example]):
@@ -98,19 +106,23 @@ class Loop(Generic[Example]):
         )
         self._scaler = torch.amp.GradScaler(device.name, enabled=device.dtype == torch.float16)
         # Small batches leave a GPU idle, so it takes a whole step at once if it has the memory.
-        self._at_once = schedule.batch * (schedule.accumulate if device.name == "cuda" else 1)
+        self._batch_size = schedule.batch * (schedule.accumulate if device.name == "cuda" else 1)
 
     def run(
-        self, label: str, train: Sequence[Example], validation: Sequence[Example], job: Training
+        self,
+        label: str,
+        train: Sequence[Example],
+        validation: Sequence[Example],
+        options: RunOptions,
     ) -> None:
         """Leaves the best weights in the model. Without `validation`, the training loss decides."""
         if self._schedule.epochs:
             with (
                 TemporaryDirectory() as scratch,
-                claimed(folder := job.checkpoints or Path(scratch)),
+                locked(folder := options.checkpoints or Path(scratch)),
             ):
-                saved = Checkpoints(folder, self._model, self._optimizer, self._schedule.keep)
-                self._run(label, train, validation, job, saved)
+                checkpoints = Checkpoints(folder, self._model, self._optimizer, self._schedule.keep)
+                self._run(label, train, validation, options, checkpoints)
         self._model.zero_grad()
         self._model.eval()
 
@@ -119,58 +131,60 @@ class Loop(Generic[Example]):
         label: str,
         train: Sequence[Example],
         validation: Sequence[Example],
-        job: Training,
-        saved: Checkpoints,
+        options: RunOptions,
+        checkpoints: Checkpoints,
     ) -> None:
-        schedule, state = self._schedule, saved.restore()
+        schedule, state = self._schedule, checkpoints.restore()
         for step, metrics in state.curves:
-            job.report(step, metrics)
+            options.report(step, metrics)
         if state.finished:
             return
         size = schedule.batch * schedule.accumulate
-        an_epoch = math.ceil(len(train) / size)
-        total = schedule.steps(an_epoch)
+        steps_per_epoch = math.ceil(len(train) / size)
+        total = schedule.steps(steps_per_epoch)
         losses: list[Tensor] = []  # read only at a check, as that waits for a GPU
         with progress(f"Training {label}", total, state.step) as advance:
             while state.step < total and state.checks_since_best() < schedule.patience:
-                epoch, place = divmod(state.step, an_epoch)
-                if place == 0 or not losses:
-                    order = np.random.default_rng([job.seed, epoch]).permutation(len(train))
-                examples = [train[index] for index in order[place * size : (place + 1) * size]]
-                pace = schedule.pace(state.step, an_epoch)
-                losses.append(self.step(examples, pace, (job.seed, state.step)))
+                epoch, step_in_epoch = divmod(state.step, steps_per_epoch)
+                if step_in_epoch == 0 or not losses:
+                    order = np.random.default_rng([options.seed, epoch]).permutation(len(train))
+                start = step_in_epoch * size
+                examples = [train[index] for index in order[start : start + size]]
+                rate_factor = schedule.rate_factor(state.step, steps_per_epoch)
+                losses.append(self.step(examples, rate_factor, (options.seed, state.step)))
                 state.step += 1
                 advance(1)
-                if 0 in (state.step % an_epoch, state.step % _CHECK_EVERY, total - state.step):
+                ends_epoch = state.step % steps_per_epoch == 0
+                if ends_epoch or state.step % _CHECK_EVERY == 0 or state.step == total:
                     state.curves.append((state.step, self._check(label, losses, validation)))
-                    saved.save(state)
-                    job.report(*state.curves[-1])
+                    checkpoints.save(state)
+                    options.report(*state.curves[-1])
                     losses = []
-        saved.finish(state)
+        checkpoints.finish(state)
 
-    def step(self, examples: Sequence[Example], pace: float, seed: Sequence[int]) -> Tensor:
+    def step(self, examples: Sequence[Example], rate_factor: float, seed: Sequence[int]) -> Tensor:
         """One update of the weights. Returns the loss before it."""
         if not self._model.training:
             self._model.train()
         with seeded(*seed):
             total = self._gradients(examples)
         self._scaler.unscale_(self._optimizer)
-        nn.utils.clip_grad_norm_(self._weights, _LARGEST_GRADIENT, foreach=True)
+        nn.utils.clip_grad_norm_(self._weights, _MAX_GRADIENT_NORM, foreach=True)
         for group in self._optimizer.param_groups:
-            group["lr"] = group["peak"] * pace
+            group["lr"] = group["peak"] * rate_factor
         self._scaler.step(self._optimizer)
         self._scaler.update()
         return total
 
     def _gradients(self, examples: Sequence[Example]) -> Tensor:
-        """Leaves them in the weights, and returns the loss."""
+        """Computes the gradients and returns the loss. It halves the batch if memory runs out."""
         while True:
             self._optimizer.zero_grad()
             with suppress(torch.OutOfMemoryError):
-                return torch.stack([*map(self._backward, self._shares(examples))]).sum()
-            if self._at_once == 1:
+                return torch.stack([*map(self._backward, self._batch_losses(examples))]).sum()
+            if self._batch_size == 1:
                 raise GistmillError("The GPU's memory is too small. Choose a smaller encoder.")
-            self._at_once //= 2
+            self._batch_size //= 2
 
     def _backward(self, loss: Tensor) -> Tensor:
         self._scaler.scale(loss).backward()
@@ -181,16 +195,19 @@ class Loop(Generic[Example]):
         self, label: str, losses: list[Tensor], validation: Sequence[Example]
     ) -> dict[str, float]:
         self._model.eval()
-        train = fmean(torch.stack(losses).tolist())
-        unseen = sum(loss.item() for loss in self._shares(validation)) if validation else train
-        if not math.isfinite(unseen):
-            raise GistmillError(f"The loss of {label} is {unseen}. Lower its learning_rate.")
-        return {"train_loss": train, "validation_loss": unseen}
+        validation_loss = train_loss = fmean(torch.stack(losses).tolist())
+        if validation:
+            validation_loss = sum(loss.item() for loss in self._batch_losses(validation))
+        if not math.isfinite(validation_loss):
+            raise GistmillError(
+                f"The loss of {label} is {validation_loss}. Lower its learning_rate."
+            )
+        return {"train_loss": train_loss, "validation_loss": validation_loss}
 
-    def _shares(self, examples: Sequence[Example]) -> Iterator[Tensor]:
-        """Each batch's share of the mean loss."""
-        for start in range(0, len(examples), self._at_once):
-            batch = examples[start : start + self._at_once]
+    def _batch_losses(self, examples: Sequence[Example]) -> Iterator[Tensor]:
+        """Each batch's loss, weighted so that they add up to the mean."""
+        for start in range(0, len(examples), self._batch_size):
+            batch = examples[start : start + self._batch_size]
             with self._device.autocast():
                 loss = self._loss(batch)
             yield loss * len(batch) / len(examples)

@@ -1,4 +1,7 @@
-"""From the tokens of texts that stand in one row, and each text's size, to a vector a text."""
+"""A vector for each text: from `states` of shape (tokens, width) to (texts, width).
+
+The texts' tokens follow one another, and `token_counts` says how many each text has.
+"""
 
 from collections.abc import Callable, Sequence
 from itertools import accumulate
@@ -8,17 +11,17 @@ from torch import Tensor
 from torch.nn.functional import embedding_bag
 
 
-def _starts(states: Tensor, sizes: Sequence[int]) -> Tensor:
-    return torch.tensor([0, *accumulate(sizes[:-1])]).to(states.device, non_blocking=True)
+def _starts(states: Tensor, token_counts: Sequence[int]) -> Tensor:
+    return torch.tensor([0, *accumulate(token_counts[:-1])]).to(states.device, non_blocking=True)
 
 
-def _mean(states: Tensor, sizes: Sequence[int]) -> Tensor:
+def _mean(states: Tensor, token_counts: Sequence[int]) -> Tensor:
     tokens = torch.arange(len(states), device=states.device)
-    return embedding_bag(tokens, states, _starts(states, sizes), mode="mean")
+    return embedding_bag(tokens, states, _starts(states, token_counts), mode="mean")
 
 
-def _first(states: Tensor, sizes: Sequence[int]) -> Tensor:
-    return states.index_select(0, _starts(states, sizes))
+def _first(states: Tensor, token_counts: Sequence[int]) -> Tensor:
+    return states.index_select(0, _starts(states, token_counts))
 
 
 POOLINGS: dict[str, Callable[[Tensor, Sequence[int]], Tensor]] = {"mean": _mean, "cls": _first}

@@ -1,6 +1,6 @@
 """The network of `rbm`: stacked restricted Boltzmann machines, unrolled into an autoencoder."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
@@ -11,24 +11,26 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy, linear, softplus
 
-from gistmill.methods.base import Training
 from gistmill.neural.device import Device
-from gistmill.neural.loop import Loop, Schedule, seeded
+from gistmill.neural.loop import Loop, RunOptions, Schedule, seeded
+from gistmill.runtime.progress import Report
 
 _FILE = "network.safetensors"
 
 
-class Machine(nn.Module):
+class RBM(nn.Module):
+    """One restricted Boltzmann machine. Tensors are (sentences, visible or hidden units)."""
+
     def __init__(self, visible: int, hidden: int) -> None:
         super().__init__()
         self.weight = nn.Parameter(torch.randn(hidden, visible) / visible**0.5)
         self.visible_bias = nn.Parameter(torch.zeros(visible))
         self.hidden_bias = nn.Parameter(torch.zeros(hidden))
 
-    def up(self, visible: Tensor) -> Tensor:
+    def to_hidden(self, visible: Tensor) -> Tensor:
         return linear(visible, self.weight, self.hidden_bias).sigmoid()
 
-    def down(self, hidden: Tensor) -> Tensor:
+    def to_visible(self, hidden: Tensor) -> Tensor:
         return linear(hidden, self.weight.T, self.visible_bias).sigmoid()
 
     def free_energy(self, visible: Tensor) -> Tensor:
@@ -38,12 +40,12 @@ class Machine(nn.Module):
     def loss(self, visible: Tensor) -> Tensor:
         """The reconstruction's cross-entropy, with the gradient of contrastive divergence."""
         with torch.no_grad():
-            hidden = self.up(visible)
-            error = binary_cross_entropy(self.down(hidden), visible)
+            hidden = self.to_hidden(visible)
+            error = binary_cross_entropy(self.to_visible(hidden), visible)
             if not self.training:
                 return error
-            dreamt = self.down(hidden.bernoulli())
-        divergence = self.free_energy(visible) - self.free_energy(dreamt)
+            sampled = self.to_visible(hidden.bernoulli())
+        divergence = self.free_energy(visible) - self.free_energy(sampled)
         return error + divergence - divergence.detach()
 
 
@@ -54,41 +56,44 @@ class DeepRBM(nn.Module):
         super().__init__()
         self.sizes = sizes
         with seeded(seed):
-            self.machines = [Machine(*pair) for pair in pairwise(sizes)]
+            self.machines = [RBM(*pair) for pair in pairwise(sizes)]
         self.stack = nn.ModuleList(self.machines)
 
     def forward(self, features: Tensor) -> Tensor:
         for machine in self.machines:
-            features = machine.up(features)
+            features = machine.to_hidden(features)
         for machine in self.machines[::-1]:
-            features = machine.down(features)
+            features = machine.to_visible(features)
         return features
 
     def loss(self, features: Tensor) -> Tensor:
         return binary_cross_entropy(self(features), features)
 
     def learn(
-        self, train: np.ndarray, validation: np.ndarray, schedule: Schedule, job: Training
+        self, train: np.ndarray, validation: np.ndarray, schedule: Schedule, options: RunOptions
     ) -> None:
-        """Trains each machine on what the one below it makes of the rows, then all together."""
-        features = rows = torch.tensor(np.concatenate([train, validation]), dtype=torch.float)
-        numbers = range(len(train)), range(len(train), len(rows))
+        """Trains each machine on the hidden units of the one below it, and then all together.
 
-        def run(
-            name: str, model: Machine | DeepRBM, data: Tensor, report: Callable[..., None]
-        ) -> None:
+        `train` and `validation` are (sentences, features).
+        """
+        features = rows = torch.tensor(np.concatenate([train, validation]), dtype=torch.float)
+        splits = range(len(train)), range(len(train), len(rows))
+
+        def run(name: str, model: RBM | DeepRBM, data: Tensor, report: Report) -> None:
             stage = replace(
-                job, report=report, checkpoints=job.checkpoints and job.checkpoints / name
+                options,
+                report=report,
+                checkpoints=options.checkpoints and options.checkpoints / name,
             )
             loop: Loop[int] = Loop(
                 model, lambda batch: model.loss(data[list(batch)]), schedule, Device()
             )
-            loop.run(name, *numbers, stage)
+            loop.run(name, *splits, stage)
 
         for number, machine in enumerate(self.machines, 1):
-            run(f"rbm{number}", machine, rows, _prefixed(f"rbm{number}_", job))
-            rows = machine.up(rows).detach()
-        run("rbm", self, features, job.report)
+            run(f"rbm{number}", machine, rows, _prefixed(f"rbm{number}_", options))
+            rows = machine.to_hidden(rows).detach()
+        run("rbm", self, features, options.report)
 
     @torch.no_grad()
     def reconstruct(self, features: np.ndarray) -> np.ndarray:
@@ -101,5 +106,5 @@ class DeepRBM(nn.Module):
         self.load_state_dict(load_file(folder / _FILE))
 
 
-def _prefixed(prefix: str, job: Training) -> Callable[..., None]:
-    return lambda step, metrics: job.report(step, {prefix + k: v for k, v in metrics.items()})
+def _prefixed(prefix: str, options: RunOptions) -> Report:
+    return lambda step, metrics: options.report(step, {prefix + k: v for k, v in metrics.items()})

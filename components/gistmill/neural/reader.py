@@ -10,26 +10,25 @@ import torch
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
-from gistmill.methods.base import Training
-from gistmill.methods.supervised import Passage
-from gistmill.neural.checkpoints import weights_of
-from gistmill.neural.device import fetched
+from gistmill.neural.checkpoints import cpu_weights
+from gistmill.neural.device import to_numpy
 from gistmill.neural.encoder import Encoder
-from gistmill.neural.loop import Loop, Schedule
+from gistmill.neural.loop import Loop, RunOptions, Schedule
+from gistmill.text.passage import Passage
 
 _FILE = "network.safetensors"
-_AT_ONCE = {"cpu": 32, "cuda": 96}  # passages
+_BATCH_SIZE = {"cpu": 32, "cuda": 96}  # passages
 
 
 class Reader(nn.Module, ABC):
     def __init__(self, encoder: Encoder) -> None:
         super().__init__()
-        self.bert = encoder  # not a module, so its weights are saved and trained apart
+        self.bert = encoder  # not a module, so its weights are saved and trained separately
         self.place, self.put = encoder.device.name, encoder.device.put
 
     @abstractmethod
     def forward(self, passages: Sequence[Passage]) -> Tensor:
-        """The log odds that each sentence belongs in the summary, all passages in a row."""
+        """(sentences of all passages,): the log odds that each belongs in the summary."""
 
     def loss(self, passages: Sequence[Passage]) -> Tensor:
         labels = self.put([label for passage in passages for label in passage.labels], torch.float)
@@ -41,26 +40,26 @@ class Reader(nn.Module, ABC):
         train: Sequence[Passage],
         validation: Sequence[Passage],
         schedule: Schedule,
-        job: Training,
+        options: RunOptions,
     ) -> None:
         trained = nn.ModuleDict({"reader": self})
         if self.bert.trainable:
             trained["encoder"] = self.bert.model
-        Loop(trained, self.loss, schedule, self.bert.device).run(label, train, validation, job)
+        Loop(trained, self.loss, schedule, self.bert.device).run(label, train, validation, options)
 
     @torch.no_grad()
     def rate(self, passages: Iterable[Passage]) -> Iterator[tuple[Passage, np.ndarray]]:
         """Each passage with its logits. Only a few are held at a time."""
-        waiting = iter(passages)
-        following = list(islice(waiting, _AT_ONCE[self.place]))
+        remaining = iter(passages)
+        following = list(islice(remaining, _BATCH_SIZE[self.place]))
         while batch := following:
             logits = self(batch)
-            following = list(islice(waiting, _AT_ONCE[self.place]))  # while a GPU works
+            following = list(islice(remaining, _BATCH_SIZE[self.place]))  # while a GPU works
             ends = np.cumsum([len(passage.indices) for passage in batch])
-            yield from zip(batch, np.split(fetched(logits), ends[:-1]), strict=True)
+            yield from zip(batch, np.split(to_numpy(logits), ends[:-1]), strict=True)
 
     def save(self, folder: Path) -> None:
-        save_file(weights_of(self), folder / _FILE)
+        save_file(cpu_weights(self), folder / _FILE)
         self.bert.save(folder)
 
     def load(self, folder: Path) -> None:

@@ -5,33 +5,47 @@ from collections.abc import Callable
 import numpy as np
 
 _TOLERANCE = 1e-5
-_MOST_STEPS = 100
-_SOLVED_UP_TO = 150  # sentences; past this, walking is quicker
+_MAX_STEPS = 100
+_MAX_SOLVED_EXACTLY = 150  # sentences; past this, power iteration is quicker
 
 
 def pagerank(weights: np.ndarray, jump: float) -> np.ndarray:
-    """The stationary distribution."""
-    if (n := len(weights)) > _SOLVED_UP_TO:
-        return walked(weights.dot, n, jump)
+    """(sentences,): the stationary distribution of a random walk.
+
+    Args:
+        weights: (sentences, sentences): the edges.
+        jump: The chance that a step goes to a random sentence.
+    """
+    if (n := len(weights)) > _MAX_SOLVED_EXACTLY:
+        return pagerank_by_iteration(weights.dot, n, jump)
     system = weights * ((jump - 1) / _degrees(weights.sum(axis=0)))
     system.flat[:: n + 1] += 1
-    return _even(np.linalg.solve(system, np.full(n, jump / n)))
+    return _rounded(np.linalg.solve(system, np.full(n, jump / n)))
 
 
-def walked(weigh: Callable[[np.ndarray], np.ndarray], n: int, jump: float) -> np.ndarray:
-    """The same, for a graph too large to write out. `weigh` multiplies a vector by its weights."""
-    onward, p = (1 - jump) / _degrees(weigh(np.ones(n))), np.full(n, 1 / n)
-    for _ in range(_MOST_STEPS):
-        p, before = jump / n + weigh(p * onward), p
+def pagerank_by_iteration(
+    multiply: Callable[[np.ndarray], np.ndarray], n: int, jump: float
+) -> np.ndarray:
+    """(n,): the same by power iteration, for a graph too large to store as a matrix.
+
+    Args:
+        multiply: Gives the matrix of weights times a vector of shape (n,).
+        n: The number of sentences.
+        jump: As in `pagerank`.
+    """
+    per_weight, p = (1 - jump) / _degrees(multiply(np.ones(n))), np.full(n, 1 / n)
+    for _ in range(_MAX_STEPS):
+        p, before = jump / n + multiply(p * per_weight), p
         if np.abs(p - before).sum() < _TOLERANCE:
             break
-    return _even(p)
+    return _rounded(p)
 
 
 def _degrees(sums: np.ndarray) -> np.ndarray:
+    """A sentence with no edge gets infinity, so that dividing by it gives 0."""
     return np.where(sums < 1e-6, np.inf, sums)
 
 
-def _even(p: np.ndarray) -> np.ndarray:
+def _rounded(p: np.ndarray) -> np.ndarray:
     """Without the rounding errors that would break a tie."""
     return p.round(12)

@@ -1,4 +1,4 @@
-"""A table of counts, mostly zeros. For one article, making scipy's costs more than using it."""
+"""A sparse matrix of counts. For one article, building scipy's costs more than using it."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -12,12 +12,16 @@ import numpy as np
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-_DENSE_UP_TO = 2_000_000  # entries
+_MAX_DENSE_ENTRIES = 2_000_000
 
 
 @dataclass(frozen=True)
 class SparseCounts:
-    """The entries that aren't zero, row by row. Methods take `values` with one for each."""
+    """A matrix's non-zero entries, sorted by row and then by column.
+
+    `rows`, `columns` and `counts` have shape (entries,). So has the `values` that some methods
+    take in the place of the counts.
+    """
 
     rows: np.ndarray
     columns: np.ndarray
@@ -26,7 +30,7 @@ class SparseCounts:
 
     @classmethod
     def of(cls, rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> "SparseCounts":
-        """Counts how often each pair of a row and a column is given."""
+        """Counts each (row, column) pair in two arrays of the same length."""
         codes = rows * shape[1] + columns
         codes.sort()
         [firsts] = changes(np.concatenate([codes, [-1]])).nonzero()
@@ -36,54 +40,61 @@ class SparseCounts:
 
     @cached_property
     def starts(self) -> np.ndarray:
-        """Where each row starts, and then where the last ends."""
+        """(rows + 1,): the index of each row's first entry, and then the number of entries."""
         return self.rows.searchsorted(np.arange(self.shape[0] + 1))
 
     @cached_property
-    def holders(self) -> np.ndarray:
-        """How many rows hold each column."""
+    def document_frequency(self) -> np.ndarray:
+        """(columns,): how many rows have an entry in each column."""
         return np.bincount(self.columns, minlength=self.shape[1])
 
     @cached_property
     def totals(self) -> np.ndarray:
-        """The sum of each column."""
+        """(columns,): the sum of each column."""
         return np.bincount(self.columns, self.counts, self.shape[1])
 
     @property
-    def isolated(self) -> np.ndarray:
-        """Whether each row shares no column with another. If none shares any, the empty rows."""
-        alone = self.row_sums(self.holders[self.columns] > 1) == 0
+    def is_isolated(self) -> np.ndarray:
+        """(rows,): whether a row shares no column with another.
+
+        If that is true of them all, only the empty rows count as isolated.
+        """
+        alone = self.row_sums(self.document_frequency[self.columns] > 1) == 0
         return self.row_sums(self.counts) == 0 if alone.all() else alone
 
     def row(self, index: int) -> slice:
+        """Which entries are in this row."""
         return slice(self.starts[index], self.starts[index + 1])
 
     def row_sums(self, values: np.ndarray) -> np.ndarray:
+        """(rows,): the sum of each row's values."""
         return np.bincount(self.rows, values, self.shape[0]).astype(float, copy=False)
 
     def dot(self, weights: np.ndarray) -> np.ndarray:
-        """The counts times a weight for each column."""
+        """(rows,): the matrix times `weights`, whose shape is (columns,)."""
         return self.row_sums(self.counts * weights[self.columns])
 
-    def unit(self, values: np.ndarray) -> np.ndarray:
-        """The values, scaled so that each row has length 1 unless it is all zeros."""
+    def normalized(self, values: np.ndarray) -> np.ndarray:
+        """(entries,): the values, scaled so that each row has length 1 unless it is all zeros."""
         return values / np.sqrt(self.row_sums(values * values) + 1e-300)[self.rows]
 
-    def products(self, values: np.ndarray) -> np.ndarray:
-        """Rows × rows: the dot product of each with each."""
-        shared = self.holders > 1
-        numbers = shared.cumsum() * shared  # columns of one row alone fall together in column 0
+    def row_products(self, values: np.ndarray) -> np.ndarray:
+        """(rows, rows): the dot product of each row with each."""
+        shared = self.document_frequency > 1
+        # A column with one entry adds only to the diagonal, so all of those go to column 0.
+        numbers = shared.cumsum() * shared
         width = np.count_nonzero(shared) + 1
-        if self.shape[0] * width > _DENSE_UP_TO:
+        if self.shape[0] * width > _MAX_DENSE_ENTRIES:
             sparse = self.sparse(values)
             return (sparse @ sparse.T).toarray()
         dense = np.zeros((self.shape[0], width), values.dtype)
         dense[self.rows, numbers[self.columns]] = values
-        products = dense[:, 1:] @ dense[:, 1:].T
-        products.flat[:: self.shape[0] + 1] = self.row_sums(values * values)
-        return products
+        row_products = dense[:, 1:] @ dense[:, 1:].T
+        row_products.flat[:: self.shape[0] + 1] = self.row_sums(values * values)
+        return row_products
 
     def sparse(self, values: np.ndarray) -> "csr_array":
+        """(rows, columns): the values as scipy's matrix."""
         from scipy.sparse import csr_array
 
         return csr_array((values, self.columns, self.starts), shape=self.shape)

@@ -8,7 +8,13 @@ RESAMPLES = 2000
 
 
 def resampled_means(values: np.ndarray, texts: Sequence[str], seed: int = 0) -> np.ndarray:
-    """Means of `values` over resamples. Records that share a text are drawn together."""
+    """(`RESAMPLES`,): the mean of `values` in each resample.
+
+    Args:
+        values: (records,): a score for each record.
+        texts: A key for each record's text. Records that share one are drawn together.
+        seed: For the draws.
+    """
     _, group = np.unique(texts, return_inverse=True)
     totals, sizes = np.bincount(group, values), np.bincount(group)
     random = np.random.default_rng(seed)
@@ -17,6 +23,6 @@ def resampled_means(values: np.ndarray, texts: Sequence[str], seed: int = 0) -> 
 
 
 def interval(values: np.ndarray, texts: Sequence[str], seed: int = 0) -> tuple[float, float]:
-    """The 95% confidence interval of the mean."""
+    """The 95% confidence interval of the mean. The arguments are as in `resampled_means`."""
     low, high = np.quantile(resampled_means(values, texts, seed), [0.025, 0.975])
     return float(low), float(high)

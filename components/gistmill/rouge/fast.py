@@ -1,4 +1,4 @@
-"""ROUGE-1, -2 and -L for trials and labels. A property test holds it equal to rouge-score."""
+"""ROUGE-1, -2 and -L for trials and labels. A property test checks it against rouge-score."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -22,7 +22,7 @@ class FastRouge:
         self._references = [(ids, Counter(ids), Counter(pairwise(ids))) for ids in encoded]
 
     def encode(self, tokens: Iterable[str]) -> list[int]:
-        """Tokens as numbers. Those that no reference holds share one."""
+        """Tokens as numbers. Those that no reference has share one."""
         ids = self._ids
         return [ids.get(token, _ABSENT) for token in tokens]
 

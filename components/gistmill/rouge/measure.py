@@ -18,7 +18,14 @@ METRICS: tuple[Metric, ...] = ("rouge1", "rouge2", "rougeL")
 
 @dataclass(frozen=True)
 class Measure:
-    """`stock` and `stem` are for comparing with papers. The stock tokenizer keeps only a–z, 0–9."""
+    """Which ROUGE to compute.
+
+    Args:
+        tokenizer: `unicode` reads any script. `stock` is rouge-score's own, which keeps only a–z
+            and 0–9. It is for comparing with papers.
+        stem: Whether to apply Porter's stemmer, as papers do.
+        objective: The metrics whose mean is maximized.
+    """
 
     tokenizer: Literal["unicode", "stock"] = "unicode"
     stem: bool = False
@@ -36,7 +43,13 @@ class Measure:
     def score(
         self, records: Sequence[Record], summaries: Sequence[str], *, lsum: bool = False
     ) -> np.ndarray:
-        """Records × metrics of F1 × 100, each metric taking its best reference."""
+        """(records, metrics): F1 × 100, each metric taking its best reference.
+
+        Args:
+            records: They have the references.
+            summaries: One for each record.
+            lsum: Whether to add a column for ROUGE-Lsum, after those of `METRICS`.
+        """
         from rouge_score.rouge_scorer import RougeScorer
 
         metrics = (*METRICS, "rougeLsum") if lsum else METRICS
@@ -46,21 +59,22 @@ class Measure:
             texts = [summary, *record.references]
             if lsum:
                 language = record.language or detect_language(record.references)
-                texts = [_a_sentence_a_line(text, language) for text in texts]
+                texts = [_one_sentence_per_line(text, language) for text in texts]
             best = scorer.score_multi(texts[1:], texts[0])
             rows.append([100 * best[metric].fmeasure for metric in metrics])
         return np.array(rows, dtype=float).reshape(-1, len(metrics))
 
     def value(self, scores: np.ndarray) -> np.ndarray:
-        """Each record's objective: the mean of the chosen metrics."""
+        """(records,): the mean of the `objective` metrics, from what `score` gives."""
         return scores[:, [METRICS.index(metric) for metric in self.objective]].mean(axis=1)
 
     def means(self, scores: np.ndarray) -> dict[str, float]:
+        """The mean over the records of each metric, and of the objective."""
         means = [*scores.mean(axis=0).tolist(), float(self.value(scores).mean())]
         return dict(zip((*METRICS, "objective"), means, strict=True))
 
 
-def _a_sentence_a_line(text: str, language: str) -> str:
+def _one_sentence_per_line(text: str, language: str) -> str:
     """Adds line breaks at sentence ends, but never inside a token."""
     ends = [end for _, end in sentence_spans(text, get_language(language))]
     cuts = [end for end in ends if not text[end - 1].isalnum()]

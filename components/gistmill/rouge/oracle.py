@@ -1,4 +1,4 @@
-"""Training labels: the sentences that a greedy search picks with the references in hand."""
+"""Training labels: the sentences that a greedy search picks to match the references."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -10,10 +10,16 @@ from gistmill.text.words import tokenize
 
 
 def oracle(source: Source, visible: Sequence[int], metrics: Sequence[Metric]) -> set[int]:
-    """Adds the visible sentence that most raises the sum of `metrics`, until none does."""
+    """The indices of the picks. Each is the sentence that most raises the score, until none does.
+
+    Args:
+        source: A text whose record has references.
+        visible: The indices of the sentences that may be picked.
+        metrics: The score is their sum.
+    """
     sentences = tuple(source.sentences[index].tokens for index in visible)
     picked = _greedy(sentences, source.record.references, tuple(metrics))
-    return {visible[place] for place in picked}
+    return {visible[index] for index in picked}
 
 
 @lru_cache(maxsize=20_000)
@@ -24,16 +30,16 @@ def _greedy(
     encoded = [rouge.encode(tokens) for tokens in sentences]
     columns = [METRICS.index(metric) for metric in metrics]
 
-    def value(places: list[int]) -> float:
-        scores = rouge.score([token for place in sorted(places) for token in encoded[place]])
+    def value(indices: list[int]) -> float:
+        scores = rouge.score([token for index in sorted(indices) for token in encoded[index]])
         return sum(scores[column] for column in columns)
 
     picked: list[int] = []
-    left, reached = [place for place, ids in enumerate(encoded) if any(ids)], 0.0
-    while left:
-        values = [value([*picked, place]) for place in left]
-        if max(values) <= reached:
+    remaining, best = [index for index, ids in enumerate(encoded) if any(ids)], 0.0
+    while remaining:
+        values = [value([*picked, index]) for index in remaining]
+        if max(values) <= best:
             break
-        reached = max(values)
-        picked.append(left.pop(values.index(reached)))
+        best = max(values)
+        picked.append(remaining.pop(values.index(best)))
     return tuple(picked)

@@ -18,4 +18,5 @@ def bypass_caches() -> Iterator[None]:
 
 
 def caches_bypassed() -> bool:
+    """Whether this thread is inside `bypass_caches`."""
     return _bypassed.get()

@@ -1,7 +1,13 @@
-"""Progress bars, on standard error."""
+"""Progress bars on standard error, and reports of training curves."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+
+Report = Callable[[int, Mapping[str, float]], None]  # takes a step, and metrics by name
+
+
+def no_report(step: int, metrics: Mapping[str, float]) -> None:
+    pass
 
 
 @contextmanager

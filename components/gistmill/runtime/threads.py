@@ -15,27 +15,27 @@ from threadpoolctl import LibController, OpenBLASController, ThreadpoolControlle
 Limits = dict[LibController, int]
 
 _lock = Lock()
-_inside = 0  # how many `one_thread` blocks are running, in all threads
+_open_blocks = 0  # of `one_thread`, in all threads
 _process_limits: Limits = {}  # to restore when the last of them ends
 
 
 @contextmanager
 def one_thread() -> Iterator[None]:
-    """A limit that holds for the whole process is lifted by the last thread to leave."""
-    global _inside
+    """Limits BLAS to one thread. A process-wide limit is lifted when the last block ends."""
+    global _open_blocks
     with _lock:
         before = {lib: n for lib in _libraries(len(sys.modules)) if (n := lib.num_threads) != 1}
         thread_limits = {lib: n for lib, n in before.items() if _is_per_thread(lib)}
         _process_limits.update({lib: n for lib, n in before.items() if lib not in thread_limits})
         _set(dict.fromkeys(before, 1))
-        _inside += 1
+        _open_blocks += 1
     try:
         yield
     finally:
         with _lock:
-            _inside -= 1
+            _open_blocks -= 1
             _set(thread_limits)
-            if not _inside:
+            if not _open_blocks:
                 _set(_process_limits)
                 _process_limits.clear()
 
@@ -54,5 +54,5 @@ def _set(limits: Limits) -> None:
 
 @lru_cache(maxsize=1)
 def _libraries(modules: int) -> list[LibController]:
-    """Looked for again after any import, which may have loaded another."""
+    """The BLAS libraries. The count of `modules` keys the cache, as an import may load one."""
     return ThreadpoolController().select(user_api="blas").lib_controllers

@@ -12,4 +12,5 @@ MAX_WHOLE_FILE = 500_000_000  # for a format that can't be read a row at a time
 
 
 def too_many(what: str, limit: int) -> GistmillError:
+    """The error for a text with more than `limit` of `what`, such as "sentences"."""
     return GistmillError(f"The text is past the limit of {limit:,} {what}. Split it into parts.")

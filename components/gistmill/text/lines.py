@@ -6,16 +6,17 @@ from itertools import islice, pairwise
 
 from gistmill.text.languages.base import Language
 from gistmill.text.limits import MAX_LINES, too_many
+from gistmill.text.scripts import CJK_STOPS
 from gistmill.text.stops import is_ended
 
 _BREAKS = "\n\r\f\v\x85\u2028\u2029"
 _LINE = re.compile(rf"\S(?:[^{_BREAKS}]*\S)?")
 _ONE_BREAK = re.compile(r"[ \t]*(?:\r\n|\n|\r)[ \t]*")
 _LIST_ITEM = re.compile(r"[-*+–#>]+\s|[•·▪◦●]|\(?(?:\d{1,2}|[a-z])[.)]\s|\d{1,2}[.、．][^\d\s]")
-_END_INSIDE = re.compile(r"[.!?] |[。！？].")
-_WIDEST_WRAP = 130
+_STOP_INSIDE = re.compile(f"[.!?] |[{CJK_STOPS}].")
+_WIDEST_WRAP = 130  # characters
 _NARROWEST_WRAP = 30
-_FULL = 0.9  # of the width; type set in a proportional font wraps unevenly
+_FULL_LINE = 0.9  # of the width; type set in a proportional font wraps unevenly
 
 
 def blocks(text: str, language: Language) -> Iterator[tuple[int, int]]:
@@ -42,28 +43,31 @@ def _wraps(lines: list[re.Match[str]], language: Language) -> list[bool]:
     may_wrap = narrowest <= width <= _WIDEST_WRAP
     if not may_wrap and not any(line[0][0].islower() for line in lines):
         return [False] * (len(lines) - 1)
-    full, runs_on, unfinished = [], [], 0
+    full, continues, unfinished = [], [], 0
     for line, following in pairwise(lines):
         is_lower = following[0][0].islower()
-        joinable = (may_wrap or is_lower) and _joinable(line, following)
-        is_full = joinable and may_wrap and _filled(line[0], following[0], language) > _FULL * width
-        is_open = joinable and not is_ended(line[0])
+        joinable = (may_wrap or is_lower) and _can_join(line, following)
+        is_full = (
+            joinable
+            and may_wrap
+            and _length_with_next_word(line[0], following[0], language) > _FULL_LINE * width
+        )
+        is_unfinished = joinable and not is_ended(line[0])
         is_long = is_full or len(line[0]) >= 2 * _NARROWEST_WRAP
         full.append(is_full)
-        runs_on.append(is_open and is_long and is_lower)
-        unfinished += is_full and is_open
-    # Full lines alone prove nothing: a list of headlines has them too.
-    wrapped = any(a and b for a, b in zip(full, runs_on, strict=True)) or (
-        unfinished >= 2 and any(_END_INSIDE.search(line[0]) for line in lines)
+        continues.append(is_unfinished and is_long and is_lower)
+        unfinished += is_full and is_unfinished
+    # Full lines alone don't show that the text is wrapped: a list of headlines has them too.
+    wrapped = any(a and b for a, b in zip(full, continues, strict=True)) or (
+        unfinished >= 2 and any(_STOP_INSIDE.search(line[0]) for line in lines)
     )
-    return [(wrapped and a) or b for a, b in zip(full, runs_on, strict=True)]
+    return [(wrapped and a) or b for a, b in zip(full, continues, strict=True)]
 
 
-def _filled(line: str, following: str, language: Language) -> int:
-    """The line's length, had it taken one more word."""
+def _length_with_next_word(line: str, following: str, language: Language) -> int:
     return len(line) + 1 + (len(following.split(maxsplit=1)[0]) if language.spaced else 1)
 
 
-def _joinable(line: re.Match[str], following: re.Match[str]) -> bool:
+def _can_join(line: re.Match[str], following: re.Match[str]) -> bool:
     adjacent = _ONE_BREAK.fullmatch(line.string, line.end(), following.start())
     return bool(adjacent) and not _LIST_ITEM.match(following[0])

@@ -7,6 +7,7 @@ from html.entities import html5
 
 from gistmill.text.edits import Edit, EditedText
 from gistmill.text.languages.base import word_set
+from gistmill.text.scripts import CJK
 
 _BLOCKS = word_set("""
 address article aside blockquote body caption center dd details dialog div dl dt fieldset
@@ -14,7 +15,7 @@ figcaption figure footer form h1 h2 h3 h4 h5 h6 head header hgroup html legend l
 optgroup option p pre section summary table tbody td tfoot th thead tr ul
 """)
 _BREAKS = word_set("br hr")
-_HIDDEN = word_set("iframe noscript script style svg template title")  # with all that they hold
+_HIDDEN = word_set("iframe noscript script style svg template title")  # their content is no text
 _INLINE = word_set("""
 a abbr acronym area audio b base bdi bdo big button canvas cite code col colgroup data del dfn em
 embed font i img input ins kbd label link map mark meta nobr object output param picture q rp rt
@@ -35,7 +36,7 @@ _ENTITY = r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|(?P<name>[A-Za-z][A-Za-z0-9]{1
 _ENTITIES = re.compile(_ENTITY)
 _ENTITIES_AND_SPACES = re.compile(rf"{_ENTITY}|[ \t\r\n]{{2,}}|[\t\r\n]")
 _SPACES = re.compile(r"[ \t\r\n]+")
-_UNSPACED = re.compile("[\u3000-\u9fff\uff00-\uffef]{2}")
+_BOTH_CJK = re.compile(f"[{CJK}]{{2}}")
 _PARAGRAPH_BREAK = "\n\n"
 
 
@@ -45,7 +46,7 @@ def plain_text(text: str) -> str:
 
 
 def without_markup(text: str) -> EditedText:
-    """The plain text, with the way back to the original's offsets."""
+    """The plain text, which can map its offsets back to the original."""
     if "<" in text and _is_html(text):
         return EditedText(text, _html_edits(text))
     return EditedText(text, _text_edits(text, 0, len(text), _ENTITIES) if "&" in text else ())
@@ -97,7 +98,7 @@ def _html_edits(text: str) -> Iterator[Edit]:
 def _markup(text: str) -> Iterator[tuple[int, int, str, bool]]:
     """Each tag's span and name, and whether it closes. Last comes an empty one at the text's end.
 
-    The span of a comment or a hidden element takes in all that it holds.
+    The span of a comment or a hidden element includes its content.
     """
     position = 0
     while tag := _TAG.search(text, position):
@@ -118,6 +119,6 @@ def _text_edits(text: str, start: int, end: int, pattern: re.Pattern[str]) -> It
     for match in pattern.finditer(text, start, end):
         if match[0][0] != "&":
             around = text[match.start() - 1] + text[match.end() : match.end() + 1]
-            yield *match.span(), "" if "\n" in match[0] and _UNSPACED.match(around) else " "
+            yield *match.span(), "" if "\n" in match[0] and _BOTH_CJK.match(around) else " "
         elif not match["name"] or f"{match['name']};" in html5:
             yield *match.span(), html.unescape(match[0]).replace("\u00a0", " ")

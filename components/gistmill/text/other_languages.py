@@ -4,25 +4,24 @@ import re
 from collections.abc import Iterator
 from itertools import chain, pairwise
 
-import sentencex
-
 from gistmill.errors import GistmillError
 from gistmill.text.languages.base import Language
+from gistmill.text.scripts import CJK_STOPS
 
 _WINDOW = 12_000  # characters
 
 _OPENING = re.compile(r"""[“‘«「『(（"'](?:(?<!["'])|(?<!\S.)(?=\S))""")
 _CLOSING = re.compile(r"""[”’»」』)）"']""")
 _ITEM_NUMBER = re.compile(r"(?:\d{1,3}(?:\.\d{1,2})*|[IVX]{1,4})\.(?= )")
-# sentencex reads on past a stop that a digit or a small letter follows, even a Japanese one.
-_AFTER_WIDE_STOP = re.compile(r"([。！？][”’」』]?)[0-9a-z]")
+# sentencex ignores a stop that a digit or a lower-case letter follows, even a Japanese one.
+_AFTER_WIDE_STOP = re.compile(f"([{CJK_STOPS}][”’」』]?)[0-9a-z]")
 
 
 def sentencex_ends(block: str, language: Language, longest: int) -> Iterator[int]:
     """The offset after each sentence of one paragraph.
 
-    sentencex keeps a quotation whole, so a stray mark swallows pages. A sentence of more than
-    `longest` characters is therefore split again without its marks.
+    sentencex keeps a quotation whole, so a stray mark can make pages one sentence. One of more
+    than `longest` characters is therefore split again without its quotation marks.
     """
     if number := _ITEM_NUMBER.match(block):
         block = number[0].replace(".", "_") + block[number.end() :]
@@ -49,6 +48,8 @@ def _in_windows(text: str, code: str) -> Iterator[int]:
 
 
 def _ends(text: str, code: str) -> list[int]:
+    import sentencex  # slow to load, and the supported languages do without it
+
     try:
         found = sentencex.get_sentence_boundaries(code, text)
     except BaseException as error:

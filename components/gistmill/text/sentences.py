@@ -11,13 +11,14 @@ from gistmill.text.enclosures import masked
 from gistmill.text.languages.base import Language
 from gistmill.text.lines import blocks
 from gistmill.text.other_languages import sentencex_ends
+from gistmill.text.scripts import HAN, INVISIBLE, LATIN
 from gistmill.text.stops import sentence_ends
-from gistmill.text.words import INVISIBLE, LATIN, has_words, nfc, visible
+from gistmill.text.words import has_words, nfc, visible
 
 LONGEST = 3000  # characters; text with no sentence end is cut into pieces of this size
 
 _UNCLEAN = regex.compile(rf"\p{{M}}+|[{INVISIBLE}]")
-_MAYBE_UNCLEAN = re.compile(rf"[^{LATIN}\u2010-\u2027\u4e00-\u9fff]+")
+_MAYBE_UNCLEAN = re.compile(rf"[^{LATIN}\u2010-\u2027{HAN}]+")
 _ODD_SPACE = re.compile(r"[\u00a0\u1680\u2000-\u200a\u202f\u205f\ud800-\udfff]")
 # These tell a wrapped line from a new paragraph, so they stay until the paragraphs are known.
 _LAYOUT = "\n\r\t\u3000"
@@ -28,7 +29,7 @@ def sentence_spans(text: str, language: Language) -> Iterator[tuple[int, int]]:
     clean = _clean(text)
     for offset, block_end in blocks(clean.text, language):
         block, start = clean.text[offset:block_end], 0
-        for end in _cut(block, _ends(block, language)):
+        for end in _cut_long(block, _ends(block, language)):
             piece = block[start:end].lstrip()
             if has_words(piece):
                 start = offset + end - len(piece)
@@ -44,8 +45,8 @@ def _ends(block: str, language: Language) -> Iterable[int]:
     return sentence_ends(masked(block, language.longest_quote), language.stop_rules)
 
 
-def _cut(block: str, ends: Iterable[int]) -> Iterator[int]:
-    """The same ends, and more between words wherever a sentence is too long."""
+def _cut_long(block: str, ends: Iterable[int]) -> Iterator[int]:
+    """These ends, and more between words wherever a sentence is too long."""
     start = 0
     for end in ends:
         while end - start > LONGEST:
@@ -56,13 +57,14 @@ def _cut(block: str, ends: Iterable[int]) -> Iterator[int]:
 
 def _clean(text: str) -> EditedText:
     """The text in NFC, with plain spaces and no invisible characters."""
-    rare = "" if text.isascii() else "".join(_MAYBE_UNCLEAN.findall(text))
-    if _ODD_SPACE.search(rare):
+    unusual = "" if text.isascii() else "".join(_MAYBE_UNCLEAN.findall(text))
+    if _ODD_SPACE.search(unusual):
         text = _ODD_SPACE.sub(" ", text)
-    return EditedText(text, _compositions(text) if _UNCLEAN.search(rare) else ())
+    return EditedText(text, _compositions(text) if _UNCLEAN.search(unusual) else ())
 
 
 def _compositions(text: str) -> Iterator[Edit]:
+    """Edits that join each letter to its accents, and drop invisible characters."""
     done = 0
     for match in _UNCLEAN.finditer(text):
         start, end = match.span()

@@ -3,16 +3,24 @@
 import re
 from collections.abc import Iterator
 
-from gistmill.text.enclosures import CLOSERS, STOPS
 from gistmill.text.languages.base import StopRules
+from gistmill.text.scripts import (
+    CLOSERS,
+    HAN,
+    HAN_ONE_TO_TEN,
+    PLAIN_CAPITALS,
+    STOPS,
+    UNAMBIGUOUS_STOPS,
+)
 
 _MARK = f"[{re.escape(STOPS + CLOSERS)}]"
 _MORE_MARKS = rf"""(?:{_MARK}++|["']| {_MARK}(?!\w)| ["'](?= ?[.,]|$)){{0,20}}"""
+_BRACKET_CITATION = r" ?\[\d{1,3}(?:[-–,] ?\d{1,3}){0,20}\]"
 # As in "found.[12]", "Lee. (2019)" and "found.12 The".
-_CITATION = r" ?\[\d{1,3}(?:[-–,] ?\d{1,3}){0,20}\]| \(\d{4}\)|(?<=[a-z]{4}\.)\d\d?(?= [A-Z]|$)"
+_CITATION = _BRACKET_CITATION + r"| \(\d{4}\)|(?<=[a-z]{4}\.)\d\d?(?= [A-Z]|$)"
 # Tokenized text writes 25.000 as "25 . 000".
 _NO_DECIMAL_POINT = r"(?<!\d\.(?=\d))(?<!\d \.(?= \d{3}\b))"
-# Most stops stand between small letters and a capital. Unless an abbreviation has that ending,
+# Most stops stand between lower-case letters and a capital. Unless an abbreviation has that ending,
 # they need no closer look.
 _PLAIN = r"(?<=(?P<ending>[a-z]{3})\.)(?= [“‘]?[A-Z])"
 # A stop, with the stops, closing marks and citations that follow it.
@@ -24,35 +32,40 @@ _NEXT_WORD = re.compile(r"(?P<gap>\s*+(?:[-–—\"'“‘«(\[] ?){0,4})(?P<wor
 _ENDINGS = tuple(STOPS)
 _AFTER_A_STOP = f"{CLOSERS}\"' "
 _CITED_ENDING = re.compile(rf"[{STOPS}]{_MORE_MARKS}(?:{_CITATION}){{1,20}}$")
+_BRACKET_CITED_ENDING = re.compile(rf"[{STOPS}]{_MORE_MARKS}(?:{_BRACKET_CITATION}){{1,20}}$")
 _LONGEST_CITED_ENDING = 100
 
 _FULL_STOPS = frozenset([".", ".)", "．"])
-_CONTINUES = frozenset(",;:，；：、》")
-_UNAMBIGUOUS = re.compile("[。！？｡؟।۔]")
+_MID_SENTENCE_MARKS = frozenset(",;:，；：、》")
+_UNAMBIGUOUS = re.compile(f"[{UNAMBIGUOUS_STOPS}]")
 _ELLIPSIS = re.compile(r"(?:…|\. ?\.)\W?$")
-_DASHED_SPEAKER = re.compile(r"(?<=[”’\"']) ?[-–—]{1,2} ?\w")
-_HAN = re.compile("[\u3400-\u9fff]")
+_DASH_AND_SPEAKER = re.compile(r"(?<=[”’\"']) ?[-–—]{1,2} ?\w")
+_HAN = re.compile(f"[{HAN}]")
 
 _LONGEST_WORD = 20  # characters to look back
-_LONGEST_UNLISTED = 4  # letters in what may be an abbreviation that no list has
-_WORD_BREAK = re.compile(r"[^\w.]|\.\.+|[\u3400-\u9fff_]")
+_LONGEST_UNLISTED_ABBREVIATION = 4  # letters
+_WORD_BREAK = re.compile(rf"[^\w.]|\.\.+|[{HAN}_]")
 _INITIALS = re.compile(r"(?:[^\W\d]{1,2}\.)+[^\W\d]{1,2}")  # U.S, Ph.D, a.m
 _SERIAL = re.compile(r"[A-Z_]{2}|[A-Z]\d")  # the start of a number such as WO 96/015
-# What comes before the stop in "1.", "2.3.", "Step 4.", "IV.", "b." and "三．".
+# What comes before the stop in "1.", "2.3.", "Step 4.", "IV." and "b.", or a Han numeral.
 _ITEM_NUMBER = re.compile(
-    r"\s*[(（]?(?:(?:[A-ZĐ][^\W\d]{2,7}\.? )?\d{1,3}(?:\.\d\d?)*"
-    r"|[IVX]{1,4}|[a-z]|[一二三四五六七八九十]{1,3}) ?"
+    rf"\s*[(（]?(?:(?:[{PLAIN_CAPITALS}][^\W\d]{{2,7}}\.? )?\d{{1,3}}(?:\.\d\d?)*"
+    rf"|[IVX]{{1,4}}|[a-z]|[{HAN_ONE_TO_TEN}]{{1,3}}) ?"
 )
 _INLINE_ITEM = re.compile(r"(?:[:：] ?1|[;；] ?\d\d?)$")
 _LONGEST_ADDRESS = 100  # characters on each side of a stop
 _ADDRESS = re.compile(r"(?i)www\.|://|@|\.(?:com|net|org|gov|edu|vn|cn|io)\b|\w\.\w+[.(/]\w")
 
 
-def is_ended(text: str) -> bool:
-    """Whether it ends as a sentence does, unlike a heading."""
+def is_ended(text: str, strict: bool = False) -> bool:
+    """Whether it ends as a sentence does, unlike a heading.
+
+    Closing marks and citations may follow the stop. If `strict`, a citation needs square brackets.
+    """
     if text.rstrip(_AFTER_A_STOP).endswith(_ENDINGS):
         return True
-    return bool(_CITED_ENDING.search(text[-_LONGEST_CITED_ENDING:]))
+    cited_ending = _BRACKET_CITED_ENDING if strict else _CITED_ENDING
+    return bool(cited_ending.search(text[-_LONGEST_CITED_ENDING:]))
 
 
 def sentence_ends(text: str, rules: StopRules) -> Iterator[int]:
@@ -68,23 +81,23 @@ def sentence_ends(text: str, rules: StopRules) -> Iterator[int]:
 def _is_end(text: str, start: int, stop: re.Match[str], rules: StopRules) -> bool:
     """Whether the sentence that began at `start` ends at this stop."""
     marks, (at, end) = stop["marks"], stop.span()
-    if not (next_word := _NEXT_WORD.match(text, end)) or next_word["word"] in _CONTINUES:
+    if not (next_word := _NEXT_WORD.match(text, end)) or next_word["word"] in _MID_SENTENCE_MARKS:
         return False
     gap, following = next_word.groups()
-    is_apart = " " in gap or _ends_without_space(text, at, following)
+    is_separated = " " in gap or _ends_without_space(text, at, following)
     if marks in _FULL_STOPS:
-        return is_apart and _full_stop_is_end(text, start, at, gap, following, rules)
-    if _DASHED_SPEAKER.match(text, end) or rules.after_quote.match(text, end):
+        return is_separated and _full_stop_is_end(text, start, at, gap, following, rules)
+    if _DASH_AND_SPEAKER.match(text, end) or rules.after_quote_pattern.match(text, end):
         return False
     if _UNAMBIGUOUS.search(marks):
         return True
     if _ELLIPSIS.search(marks):
         is_leading = not text[start:at].strip()
-        is_capital = following[0].isupper() and following != "I"  # which is always one
+        is_capital = following[0].isupper() and following not in rules.always_capitalized
         return not is_leading and (is_capital or bool(marks[-1] == "”" and _HAN.match(following)))
     if following.islower() and "“" not in gap:
-        return is_apart and len(marks) == 1 and _is_lower_case(text, start)
-    return is_apart
+        return is_separated and len(marks) == 1 and _is_lower_case(text, start)
+    return is_separated
 
 
 def _full_stop_is_end(
@@ -106,8 +119,8 @@ def _full_stop_is_end(
         or (word in rules.before_number and _is_number(following, word))
         or (not before.endswith(" ") and _is_initials(word))
     ):
-        return bool(rules.ends_anyway.match(text, at))
-    if following.islower() and gap == " " and 0 < len(word) <= _LONGEST_UNLISTED:
+        return bool(rules.ends_anyway_pattern.match(text, at))
+    if following.islower() and gap == " " and 0 < len(word) <= _LONGEST_UNLISTED_ABBREVIATION:
         return _is_lower_case(text, start) and word.capitalize() not in rules.before_name
     return True
 
@@ -126,7 +139,7 @@ def _is_lower_case(text: str, start: int) -> bool:
 
 
 def _ends_without_space(text: str, at: int, following: str) -> bool:
-    """Chinese needs no space, and scraped text may have lost it, as in "closed.Ferries"."""
+    """Han text needs no space, and scraped text may have lost it, as in "closed.Ferries"."""
     if _HAN.match(text, max(at - 1, 0)):
         return not following.isascii() or text[at] in "!?"
     if _HAN.match(following):

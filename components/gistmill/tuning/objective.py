@@ -1,6 +1,6 @@
 """Scores one trial, repeating only the steps that its parameters change."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import Any
@@ -13,33 +13,32 @@ from gistmill.methods.base import Method, Training
 from gistmill.parameters import Params, Stage
 from gistmill.rouge.fast import FastRouge, Scores
 from gistmill.rouge.measure import Measure
+from gistmill.runtime.progress import Report
 from gistmill.selection import Selection, select
 from gistmill.source import Source
 
-Report = Callable[[int, Mapping[str, float]], None]
-
-ENOUGH = 200  # records to tune on; a smaller validation set is topped up from `train`
+_MIN_RECORDS = 200  # to tune on; a smaller validation set is topped up from `train`
 _FOLDS = 4
 
 
 class Objective:
     """Fits once for each set of `fit` parameters, and analyses once for each set of the rest.
 
-    A small validation set misleads, so training records join it, each analysed by a model that
-    was fitted without it.
+    A small validation set misleads, so training records join it. They are analysed out of
+    fold, each by a model that was fitted without it.
     """
 
     def __init__(self, method: type[Method[Any]], training: Training, measure: Measure) -> None:
         self._method, self._training = method, training
         self._folds = _folds(training) if method.cross_validate else []
-        self.sources = [*training.validation, *(s for held, _ in self._folds for s in held)]
+        self.sources = [*training.validation, *(s for held_out, _ in self._folds for s in held_out)]
         self._scorers = [_scorer(source, measure) for source in self.sources]
         self._fit_key: str | None = None
         self._fitted: dict[int | None, Method[Any]] = {}
         self._analyses: dict[str, list[Any]] = {}
 
     def scores(self, params: Params, length: Length | None, report: Report) -> np.ndarray:
-        """Records × ROUGE-1, -2 and -L."""
+        """(records, 3): ROUGE-1, -2 and -L."""
         analyses = self._analysed(params, report)
         rows = []
         for source, analysis, score in zip(self.sources, analyses, self._scorers, strict=True):
@@ -48,7 +47,7 @@ class Objective:
         return np.array(rows)
 
     def fitted(self, params: Params, report: Report, fold: int | None = None) -> Method[Any]:
-        """The method with these parameters, fitted on `train`, less one fold if one is named."""
+        """The method with these parameters, fitted on `train`, without one fold if one is named."""
         key = self.fit_key(params)
         if key != self._fit_key:  # models can be large, so only the latest fit is kept
             self._fit_key, self._fitted = key, {}
@@ -71,8 +70,8 @@ class Objective:
         key = self._key(params, "fit", "analyse")
         if key not in self._analyses:
             analyses = [*self.fitted(params, report).analyse(self._training.validation)]
-            for fold, (held, _) in enumerate(self._folds):
-                analyses += self.fitted(params, report, fold).analyse(held)
+            for fold, (held_out, _) in enumerate(self._folds):
+                analyses += self.fitted(params, report, fold).analyse(held_out)
             self._analyses[key] = analyses
         return self._analyses[key]
 
@@ -83,19 +82,19 @@ class Objective:
 
 def _folds(training: Training) -> list[tuple[Sequence[Source], Sequence[Source]]]:
     """For each fold, the training records to score and those to fit on. No text is in both."""
-    wanted = ENOUGH - len(training.validation)
+    wanted = _MIN_RECORDS - len(training.validation)
     if wanted <= 0:
         return []
     keys = [source.record.text_key for source in training.train]
-    lent = set(sorted(keys)[:wanted])
+    added = set(sorted(keys)[:wanted])
     count = 1 if len(keys) >= _FOLDS * wanted else _FOLDS
-    fold_of = {key: number % count for number, key in enumerate(sorted(lent))}
-    folds = []
+    fold_of = {key: number % count for number, key in enumerate(sorted(added))}
+    keyed, folds = [*zip(training.train, keys, strict=True)], []
     for fold in range(count):
-        held = [s for s, key in zip(training.train, keys, strict=True) if fold_of.get(key) == fold]
-        rest = [s for s, key in zip(training.train, keys, strict=True) if fold_of.get(key) != fold]
-        folds.append((held, rest))
-    return [(held, rest) for held, rest in folds if held and rest]
+        held_out = [source for source, key in keyed if fold_of.get(key) == fold]
+        rest = [source for source, key in keyed if fold_of.get(key) != fold]
+        folds.append((held_out, rest))
+    return [(held_out, rest) for held_out, rest in folds if held_out and rest]
 
 
 def _scorer(source: Source, measure: Measure) -> Callable[[Selection], Scores]:

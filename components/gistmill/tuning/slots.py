@@ -16,11 +16,18 @@ Storage = str | BaseStorage | None
 
 _SLOT = "slot"
 _DONE = (TrialState.COMPLETE, TrialState.PRUNED)
-_POLL = 0.5  # seconds
+_POLL_SECONDS = 0.5
 
 
 def open_study(storage: Storage, name: str | None, shared: bool = False) -> optuna.Study:
-    """Unless it is `shared`, a running trial was killed. If it is, heartbeats tell."""
+    """Creates or resumes a study.
+
+    Args:
+        storage: Optuna's storage or its URL. None keeps the study in memory.
+        name: The study's name there.
+        shared: Whether other processes work on it. If not, a trial that is still running was
+            killed, and is marked as failed. If so, heartbeats show which were killed.
+    """
     optuna.logging.set_verbosity(optuna.logging.ERROR)
     study = optuna.create_study(
         storage=storage,
@@ -34,21 +41,21 @@ def open_study(storage: Storage, name: str | None, shared: bool = False) -> optu
     return study
 
 
-def filled(study: optuna.Study, wanted: int) -> dict[int, FrozenTrial]:
+def finished_trials(study: optuna.Study, wanted: int) -> dict[int, FrozenTrial]:
     """The finished trials, by slot."""
     done = {t.user_attrs[_SLOT]: t for t in study.get_trials(deepcopy=False, states=_DONE)}
     return {slot: done[slot] for slot in range(wanted) if slot in done}
 
 
-def has_room(study: optuna.Study, wanted: int) -> bool:
+def has_free_slot(study: optuna.Study, wanted: int) -> bool:
     """Whether a slot is free. If others hold all that are left, it waits a moment for them."""
-    if len(filled(study, wanted)) + len(_running(study)) < wanted:
+    if len(finished_trials(study, wanted)) + len(_running(study)) < wanted:
         return True
     _wait(study)
     return False
 
 
-def claim(trial: optuna.Trial) -> int:
+def claim_slot(trial: optuna.Trial) -> int:
     """The lowest free slot. Earlier trials choose first, so no two take the same."""
     while True:
         trials = trial.study.get_trials(deepcopy=False, states=(*_DONE, TrialState.RUNNING))
@@ -62,8 +69,8 @@ def claim(trial: optuna.Trial) -> int:
     return slot
 
 
-class Fixed(optuna.samplers.RandomSampler):
-    """Gives the values of a starting trial."""
+class FixedSampler(optuna.samplers.RandomSampler):
+    """Gives the values of a default trial."""
 
     def __init__(self, values: dict[str, Any]) -> None:
         super().__init__()
@@ -82,4 +89,4 @@ def _running(study: optuna.Study) -> list[FrozenTrial]:
 def _wait(study: optuna.Study) -> None:
     with catch_warnings(action="ignore", category=optuna.exceptions.ExperimentalWarning):
         fail_stale_trials(study)
-    time.sleep(_POLL)
+    time.sleep(_POLL_SECONDS)

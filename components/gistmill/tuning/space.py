@@ -11,13 +11,13 @@ from gistmill.methods.base import Method
 from gistmill.parameters import Parameter, Params
 from gistmill.source import Source
 
-_OWN = "own"  # the method's own length, or its own place to stop
+_OWN = "own"  # the method's default length, or its `Offer.stop`
 _UNITS = ("sentences", "about", "ratio")
-_START_SCALES = (1.0, 1.5, 0.7)
+_DEFAULT_SCALES = (1.0, 1.5, 0.7)
 
 
-class Space:
-    """The parameters that are neither fixed nor idle on this corpus, and the length.
+class SearchSpace:
+    """The parameters that are not fixed and that matter on this corpus, and the length.
 
     A length is searched as a unit and a multiple of the references' typical size, so one range
     serves headlines and patent abstracts alike.
@@ -42,25 +42,26 @@ class Space:
             for name, parameter in method.parameters.items()
             if type(parameter) is not Parameter and name not in fixed and present[parameter.needs]
         }
-        sizes = [(s, s.language.count_words(s.record.references[0])) for s in sources]
+        reference_words = [(s, s.language.count_words(s.record.references[0])) for s in sources]
         self._typical = {
-            "sentences": median(size * len(s) / s.words for s, size in sizes),
-            "about": median(size for _, size in sizes),
-            "ratio": median(size / s.words for s, size in sizes),
+            "sentences": median(words * len(s) / s.words for s, words in reference_words),
+            "about": median(words for _, words in reference_words),
+            "ratio": median(words / s.words for s, words in reference_words),
         }
 
     @property
     def is_empty(self) -> bool:
+        """Whether there is nothing to search."""
         return self._length is not None and not self._searched
 
-    def starts(self) -> list[dict[str, Any]]:
-        """The defaults: first at the method's own length, then at lengths like the references'."""
+    def default_trials(self) -> list[dict[str, Any]]:
+        """The defaults: at the method's default length, then at lengths like the references'."""
         params = {name: self.defaults[name] for name in self._searched}
         if self._length:
             return [params]
         lengths = [(_OWN, 1.0)]
         if self._method.length:
-            lengths += [(unit, scale) for scale in _START_SCALES for unit in _UNITS]
+            lengths += [(unit, scale) for scale in _DEFAULT_SCALES for unit in _UNITS]
         return [params | {"length_unit": unit, "length_scale": scale} for unit, scale in lengths]
 
     def suggest(self, trial: Trial) -> tuple[dict[str, Any], Length | None]:
@@ -69,7 +70,7 @@ class Space:
 
     def _suggest_length(self, trial: Trial) -> Length | None:
         if self._method.length is None:
-            return None  # it finds its own place to stop, and its parameters tune that
+            return None  # the method decides where to stop, and its parameters tune that
         unit = trial.suggest_categorical("length_unit", (_OWN, *_UNITS))
         scale = trial.suggest_float("length_scale", 0.4, 3.0, log=True)
         if unit == _OWN:

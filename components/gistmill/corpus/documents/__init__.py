@@ -10,7 +10,12 @@ from gistmill.corpus.files import extension, parsing, read_text
 
 
 def read_document(path: Path, encoding: str | None = None) -> str:
-    """A file of any other kind is taken for plain text."""
+    """The prose of one file, with a blank line between the paragraphs of HTML, PDF and Word.
+
+    Args:
+        path: Its extension tells the kind. One that isn't in `DOCUMENTS` is read as plain text.
+        encoding: Of plain text or HTML. By default UTF-8, or whatever a page declares.
+    """
     return DOCUMENTS.get(extension(path), read_text)(path, encoding)
 
 

@@ -1,6 +1,5 @@
 """The article on a web page, without menus, comments, scripts, headlines and credits."""
 
-import gzip
 import re
 import warnings
 from collections.abc import Iterator
@@ -9,27 +8,24 @@ from typing import Any
 
 from w3lib.encoding import html_to_unicode
 
-from gistmill.corpus.documents.cues import PAGE_NOTE
-from gistmill.corpus.documents.prose import Paragraph, body_text, split_at_breaks
-from gistmill.corpus.files import read_text, too_large, wrong_encoding
+from gistmill.corpus.documents.cues import STORY_NOTE
+from gistmill.corpus.documents.prose import Element, Paragraph, body_text, split_at_breaks
+from gistmill.corpus.files import opener, read_text, too_large, wrong_encoding
 from gistmill.text.limits import MAX_CHARACTERS
+from gistmill.text.scripts import REPLACEMENT
 
-Element = Any  # lxml's
-
-_UNSEEN = ["//del", "//s", "//strike", "//p[@hidden]", "//span[@hidden]"]
+_HIDDEN = ["//del", "//s", "//strike", "//p[@hidden]", "//span[@hidden]"]
 _INLINE = {"hi", "ref", "code"}  # among the tags of trafilatura's own tree
 _SITE_NAME = re.compile(r"(?: [-–—] | ?[|_]).*")  # after the headline, in a page's title
-_UNDECODED = "\ufffd"
 _LONGEST_NOTE = 120  # characters
 
 
 def read_html(path: Path, encoding: str | None) -> str:
-    return body_text(html_paragraphs(path, encoding), path)
+    return body_text(_paragraphs(path, encoding), path)
 
 
-def html_paragraphs(path: Path, encoding: str | None) -> list[Paragraph]:
-    opener: Any = gzip.open if path.suffix.lower() == ".gz" else open
-    with opener(path, "rb") as file:
+def _paragraphs(path: Path, encoding: str | None) -> list[Paragraph]:
+    with opener(path)(path, "rb") as file:
         content = file.read(MAX_CHARACTERS + 1)
     if len(content) > MAX_CHARACTERS:
         raise too_large(path, MAX_CHARACTERS, "bytes")
@@ -45,7 +41,7 @@ def html_paragraphs(path: Path, encoding: str | None) -> list[Paragraph]:
     titles |= {_SITE_NAME.sub("", title) for title in titles}
     for date in tree.xpath("//p//time"):
         date.tag = "span"  # or it is cut out of its sentence
-    article: Any = trafilatura.bare_extraction(tree, include_comments=False, prune_xpath=_UNSEEN)
+    article: Any = trafilatura.bare_extraction(tree, include_comments=False, prune_xpath=_HIDDEN)
     if article is None:
         return []
     paragraphs = [
@@ -54,33 +50,37 @@ def html_paragraphs(path: Path, encoding: str | None) -> list[Paragraph]:
         for text in split_at_breaks(block)
     ]
     # w3lib puts this character in the place of bytes that the page's charset doesn't have.
-    is_garbled = any(_UNDECODED in paragraph.text for paragraph in paragraphs)
-    if is_garbled and not encoding and page.count(_UNDECODED) > content.count(_UNDECODED.encode()):
+    is_garbled = any(REPLACEMENT in paragraph.text for paragraph in paragraphs)
+    if (
+        is_garbled
+        and not encoding
+        and page.count(REPLACEMENT) > content.count(REPLACEMENT.encode())
+    ):
         raise wrong_encoding(path)
     return paragraphs
 
 
 def _blocks(element: Element) -> Iterator[tuple[str, str]]:
     """Each stretch of text between the edges of paragraphs, cells and the like, with its tag."""
-    parts = [_spaced(element.text)]
+    parts = [_on_one_line(element.text)]
     for child in element:
         if child.tag == "lb":
             parts.append("\n")
         elif child.tag in _INLINE and element.tag != "body":
-            parts.append(_spaced("".join(child.itertext())))
+            parts.append(_on_one_line("".join(child.itertext())))
         else:
             yield element.tag, "".join(parts)
             yield from _blocks(child)
             parts = []
-        parts.append(_spaced(child.tail))
+        parts.append(_on_one_line(child.tail))
     yield element.tag, "".join(parts)
 
 
-def _spaced(text: str | None) -> str:
+def _on_one_line(text: str | None) -> str:
     return (text or "").replace("\n", " ")
 
 
 def _is_label(text: str, tag: str, titles: set[str]) -> bool:
-    if len(text) <= _LONGEST_NOTE and PAGE_NOTE.match(text):
+    if len(text) <= _LONGEST_NOTE and STORY_NOTE.match(text):
         return True
     return (tag == "head" or text in titles) and not text.endswith((".", "。"))

@@ -4,15 +4,19 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from gistmill.corpus.documents.cues import ENDED, LIST_ITEM, PAUSED, UNSPACED
+from gistmill.corpus.documents.cues import LIST_CLAUSE_END, LIST_ITEM
 from gistmill.corpus.files import within_limit
+from gistmill.text.scripts import CJK, CJK_COMMAS
+from gistmill.text.stops import is_ended
 
 # With less prose than both of these, the labels are the content, as in an outline or a form.
-_LEAST_SHARE = 0.2
-_LEAST_CHARACTERS = 2000
-_UNSPACED = re.compile(f"[{UNSPACED}]")
+_MIN_PROSE_SHARE = 0.2
+_MIN_PROSE_CHARACTERS = 2000
+_CJK = re.compile(f"[{CJK}]")
+
+Element = Any  # of an lxml tree, which the readers of HTML and Word walk
 
 
 class Paragraph(NamedTuple):
@@ -22,9 +26,13 @@ class Paragraph(NamedTuple):
 
 def body_text(paragraphs: Iterable[Paragraph], path: Path) -> str:
     """The paragraphs, with a blank line between them."""
-    found = [paragraph for paragraph in paragraphs if paragraph.text]
-    prose = [paragraph for paragraph in found if not paragraph.is_label]
-    kept = prose if _size(prose) >= min(_LEAST_SHARE * _size(found), _LEAST_CHARACTERS) else found
+    everything = [paragraph for paragraph in paragraphs if paragraph.text]
+    prose = [paragraph for paragraph in everything if not paragraph.is_label]
+    kept = (
+        prose
+        if _size(prose) >= min(_MIN_PROSE_SHARE * _size(everything), _MIN_PROSE_CHARACTERS)
+        else everything
+    )
     return within_limit("\n\n".join(paragraph.text for paragraph in kept), path)
 
 
@@ -32,19 +40,19 @@ def _size(paragraphs: list[Paragraph]) -> int:
     return sum(len(paragraph.text) for paragraph in paragraphs)
 
 
-def is_ended(text: str) -> bool:
-    """Whether it ends as a sentence does."""
-    return bool(ENDED.search(text[-100:]))
+def ends_with_stop(text: str) -> bool:
+    """Whether it ends as a sentence does, unlike a table's cell such as "Lee et al. (2019)"."""
+    return is_ended(text, strict=True)
 
 
-def is_paused(text: str) -> bool:
+def ends_list_clause(text: str) -> bool:
     """Whether it ends as the opening of a list does, or one of its items."""
-    return bool(PAUSED.search(text[-10:]))
+    return bool(LIST_CLAUSE_END.search(text[-10:]))
 
 
 def separator(line: str, following: str) -> str:
-    """What a line break inside a sentence stands for: a space, or nothing in Chinese."""
-    return "" if _UNSPACED.search(line[-1] + following[0]) else " "
+    """What a line break inside a sentence stands for: a space, or nothing in CJK text."""
+    return "" if _CJK.search(line[-1] + following[0]) else " "
 
 
 def split_at_breaks(text: str) -> Iterator[str]:
@@ -52,8 +60,10 @@ def split_at_breaks(text: str) -> Iterator[str]:
     lines = [" ".join(words) for line in text.split("\n") if (words := line.split())]
     parts = lines[:1]
     for line, following in pairwise(lines):
-        runs_on = line[-1] in ",，、" or (following[0].islower() and not is_ended(line))
-        if runs_on and not LIST_ITEM.match(following):
+        continues = line[-1] in "," + CJK_COMMAS or (
+            following[0].islower() and not ends_with_stop(line)
+        )
+        if continues and not LIST_ITEM.match(following):
             parts += [separator(line, following), following]
         else:
             yield "".join(parts)

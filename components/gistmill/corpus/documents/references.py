@@ -10,15 +10,17 @@ from gistmill.corpus.documents.prose import Paragraph
 _ENTRY = re.compile(
     r"^[\[［]\w{1,8}[\]］]|(?<!\d)(?:19|20)\d\d(?!\d)|https?:|www\.|[\[［][A-Z/]{1,5}[\]］]"
 )
-_SURE_ENTRY = re.compile(r"^[\[［]\d{1,3}[\]］].{,300}[ ,，.．(](?:19|20)\d\d(?:[,，.．:：)(]|$)")
-_MOST_MISSES = 2  # paragraphs of prose in a row, after which the list is over
+# A number in brackets and a year mark an entry even where no heading came first.
+_CLEAR_ENTRY = re.compile(r"^[\[［]\d{1,3}[\]］].{,300}[ ,，.．(](?:19|20)\d\d(?:[,，.．:：)(]|$)")
+_MAX_MISSES = 2  # paragraphs of prose in a row, after which the list is over
 
 
-def without_references(paragraphs: Iterable[Paragraph]) -> list[Paragraph]:
-    marked, misses = [], _MOST_MISSES
+def mark_references(paragraphs: Iterable[Paragraph]) -> list[Paragraph]:
+    """The same paragraphs, with the references and their heading marked as labels."""
+    marked, misses = [], _MAX_MISSES
     for paragraph in paragraphs:
         if REFERENCES.fullmatch(paragraph.text) or (
-            _ENTRY if misses < _MOST_MISSES else _SURE_ENTRY
+            _ENTRY if misses < _MAX_MISSES else _CLEAR_ENTRY
         ).search(paragraph.text):
             misses = 0
             paragraph = paragraph._replace(is_label=True)

@@ -9,15 +9,21 @@ from zipfile import is_zipfile
 import docx
 from docx.oxml.ns import qn
 
-from gistmill.corpus.documents.cues import CAPTION, LEADER, METADATA
-from gistmill.corpus.documents.prose import Paragraph, body_text, is_ended, split_at_breaks
-from gistmill.corpus.documents.references import without_references
-from gistmill.corpus.documents.word_styles import Element, Styles
+from gistmill.corpus.documents.cues import CAPTION, DOT_LEADER, METADATA
+from gistmill.corpus.documents.prose import (
+    Element,
+    Paragraph,
+    body_text,
+    ends_with_stop,
+    split_at_breaks,
+)
+from gistmill.corpus.documents.references import mark_references
+from gistmill.corpus.documents.word_styles import Styles
 from gistmill.errors import GistmillError
 
 _P, _RUN, _ROW, _CELL, _TEXT_BOX = map(qn, ("w:p", "w:r", "w:tr", "w:tc", "w:txbxContent"))
 _FIELD_MARK, _FIELD_CODE = qn("w:fldChar"), qn("w:instrText")
-_CHOICES = "{http://schemas.openxmlformats.org/markup-compatibility/2006}AlternateContent"
+_ALTERNATIVES = "{http://schemas.openxmlformats.org/markup-compatibility/2006}AlternateContent"
 _TEXTS = {qn("w:t"), qn("m:t")}
 _CHARACTERS = {
     qn("w:br"): "\n",
@@ -30,21 +36,17 @@ _CHARACTERS = {
 _AROUND = {qn("m:d"): ("(", ")"), qn("m:den"): ("/", "")}
 _REMOVED = {qn("w:del"), qn("w:moveFrom"), qn("w:cellDel")}
 # Besides those: properties, a displayed formula, and the pronunciation above a character.
-_UNREAD = _REMOVED | {*map(qn, ("w:pPr", "w:rPr", "w:sdtPr", "m:oMathPara", "w:rt"))}
+_SKIPPED = _REMOVED | {*map(qn, ("w:pPr", "w:rPr", "w:sdtPr", "m:oMathPara", "w:rt"))}
 _PROPERTIES = {_ROW: qn("w:trPr"), _CELL: qn("w:tcPr")}
 _CONTROL, _SHOWS_PROMPT = qn("w:sdt"), f"{qn('w:sdtPr')}/{qn('w:showingPlcHdr')}"
 
 _GENERATED_LIST = re.compile(r"\s*(?:TOC|INDEX|TOA|BIBLIOGRAPHY)\b")
-_TYPED_ENTRY = re.compile(r"[^\t.!?。]\t+\d{1,4}\s*$")  # of the contents
-_DEEPEST_FIELD = 20  # as in Word
+_TYPED_ENTRY = re.compile(r"[^\t.!?。]\t+\d{1,4}\s*$")  # in a table of contents
+_MAX_FIELD_DEPTH = 20  # as in Word
 _LONGEST_HEADING = 200  # characters
 
 
 def read_word(path: Path) -> str:
-    return body_text(word_paragraphs(path), path)
-
-
-def word_paragraphs(path: Path) -> list[Paragraph]:
     if not is_zipfile(path):
         raise GistmillError(
             f"{path} can't be read as a Word document: it is encrypted, damaged, or another kind "
@@ -52,7 +54,7 @@ def word_paragraphs(path: Path) -> list[Paragraph]:
         )
     document = docx.Document(str(path))
     reader = _Reader(Styles(document.styles.element))
-    return without_references(reader.read(document.element.body))
+    return body_text(mark_references(reader.read(document.element.body)), path)
 
 
 @dataclass
@@ -69,7 +71,7 @@ class _Reader:
         self._parts: list[str] = []  # of the paragraph so far
         self._boxes: list[Element] = []  # text boxes, which wait for that paragraph's end
         self._fields: list[_Field] = []  # those that are open, outermost first
-        self._is_listing = False  # whether the paragraph so far is in a generated list
+        self._in_generated_list = False  # such as the table of contents
 
     def read(self, container: Element) -> Iterator[Paragraph]:
         yield from self._walk(container, None)
@@ -82,18 +84,18 @@ class _Reader:
                 self._add(_CHARACTERS.get(tag) or (child.text or "").replace("\n", " "))
             elif tag in (_FIELD_MARK, _FIELD_CODE):
                 self._follow_field(child)
-            elif tag in _UNREAD or _is_removed(child, _PROPERTIES.get(tag)) or _is_prompt(child):
+            elif tag in _SKIPPED or _is_removed(child, _PROPERTIES.get(tag)) or _is_prompt(child):
                 continue
             elif tag == _RUN and self._styles.hides(child.find(qn("w:rPr")), paragraph):
                 for mark in child.iterchildren(_FIELD_MARK):
                     self._follow_field(mark)
             elif tag == _TEXT_BOX:
                 self._boxes.append(child)
-            elif tag == _CHOICES:  # each holds the same text, for another version of Word
+            elif tag == _ALTERNATIVES:  # each holds the same text, for another version of Word
                 yield from self._walk(child[:1], paragraph)
             elif tag == _P:
                 yield from self._walk(child, child)
-                if not self._runs_on(child):
+                if not self._joins_next(child):
                     yield from self._finish(child)
             elif tag in _AROUND:
                 self._add(_AROUND[tag][0])
@@ -107,7 +109,9 @@ class _Reader:
     def _add(self, text: str) -> None:
         if all(field.has_result for field in self._fields):
             self._parts.append(text)
-            self._is_listing |= any(_GENERATED_LIST.match(field.code) for field in self._fields)
+            self._in_generated_list |= any(
+                _GENERATED_LIST.match(field.code) for field in self._fields
+            )
 
     def _follow_field(self, element: Element) -> None:
         """A field is its code and then its result, and may hold other fields in either."""
@@ -121,7 +125,7 @@ class _Reader:
         elif self._fields:
             self._fields[-1].code += element.text or ""
 
-    def _runs_on(self, paragraph: Element) -> bool:
+    def _joins_next(self, paragraph: Element) -> bool:
         """Whether its paragraph mark is deleted or hidden, which joins it to the next."""
         properties = paragraph.find(qn("w:pPr"))
         if properties is None:
@@ -131,17 +135,19 @@ class _Reader:
 
     def _finish(self, paragraph: Element | None) -> Iterator[Paragraph]:
         whole, boxes = "".join(self._parts), self._boxes
-        is_entry = self._is_listing or self._styles.is_entry(paragraph)
-        self._parts, self._boxes, self._is_listing = [], [], False
-        # A field whose code never ends would swallow the rest of the document.
-        self._fields = [field for field in self._fields if field.has_result][:_DEEPEST_FIELD]
+        is_entry = self._in_generated_list or self._styles.is_entry(paragraph)
+        self._parts, self._boxes, self._in_generated_list = [], [], False
+        # A field whose code never ends would hide the rest of the document.
+        self._fields = [field for field in self._fields if field.has_result][:_MAX_FIELD_DEPTH]
         if is_entry or _TYPED_ENTRY.search(whole):
             yield Paragraph(" ".join(whole.split()), is_label=True)
         else:
             is_heading = len(whole) <= _LONGEST_HEADING and self._styles.is_heading(paragraph)
             for text in split_at_breaks(whole):
-                is_label = (is_heading or CAPTION.match(text)) and not is_ended(text)
-                yield Paragraph(text, bool(is_label or LEADER.search(text) or METADATA.match(text)))
+                is_label = (is_heading or CAPTION.match(text)) and not ends_with_stop(text)
+                yield Paragraph(
+                    text, bool(is_label or DOT_LEADER.search(text) or METADATA.match(text))
+                )
         for box in boxes:
             yield from _Reader(self._styles).read(box)
 

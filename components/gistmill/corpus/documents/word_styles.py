@@ -3,11 +3,10 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from typing import Any
 
 from docx.oxml.ns import qn
 
-Element = Any  # lxml's
+from gistmill.corpus.documents.prose import Element
 
 # Word stores these names in English, whatever language it shows them in.
 _HEADING = re.compile(r"(?i)heading ?\d|title|subtitle|caption|toc ?heading")
@@ -45,15 +44,15 @@ class Styles:
 
     def _names(self, paragraph: Element | None) -> list[str]:
         key = _value(paragraph, "pPr", "pStyle")
-        return [key, *(_value(style, "name") for style in self._lineage(key))] if key else []
+        return [key, *(_value(style, "name") for style in self._with_ancestors(key))] if key else []
 
     def _inherits_hiding(self, key: str) -> bool:
-        for style in self._lineage(key):
+        for style in self._with_ancestors(key):
             if (vanish := style.find(_path("rPr", "vanish"))) is not None:
                 return _is_on(vanish)
         return False
 
-    def _lineage(self, key: str) -> Iterator[Element]:
+    def _with_ancestors(self, key: str) -> Iterator[Element]:
         """A style, and then those that it is based on."""
         seen = set()
         while key in self._styles and key not in seen:

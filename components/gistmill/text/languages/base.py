@@ -1,28 +1,35 @@
 """What a language declares. The defaults serve any script."""
 
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
+from typing import NamedTuple
 
 import regex
 
-_MOST_STEMS = 100_000
+from gistmill.text.languages.document_cues import DocumentCues
+from gistmill.text.languages.tagger import Tagger
+
+_MAX_CACHED_STEMS = 100_000
+_NO_DOCUMENT_CUES = DocumentCues()
 
 
 class Cue:
     """Finds any of some patterns in a sentence. Quickest if each starts with ^ or a literal."""
 
     def __init__(self, *patterns: str) -> None:
-        self._opens = re.compile("|".join(p for p in patterns if p[0] == "^") or "(?!)").match
-        inner = "|".join(p for p in patterns if p[0] != "^") or r"\A(?!)"
-        self._holds, self._hints = re.compile(inner).search, re.compile(inner, re.MULTILINE).search
+        self._at_start = re.compile("|".join(p for p in patterns if p[0] == "^") or "(?!)").match
+        unanchored = "|".join(p for p in patterns if p[0] != "^") or r"\A(?!)"
+        self._anywhere = re.compile(unanchored).search
+        self._in_any_line = re.compile(unanchored, re.MULTILINE).search
 
     def found_in(self, texts: Sequence[str]) -> list[bool]:
-        if not self._hints("\n".join(texts)):
-            return [*map(bool, map(self._opens, texts))]
-        return [bool(self._opens(text) or self._holds(text)) for text in texts]
+        """For each text, whether a pattern matches it."""
+        if not self._in_any_line("\n".join(texts)):  # one search usually rules them all out
+            return [*map(bool, map(self._at_start, texts))]
+        return [bool(self._at_start(text) or self._anywhere(text)) for text in texts]
 
 
 _NEVER = Cue()
@@ -30,13 +37,25 @@ _NEVER = Cue()
 
 @dataclass(frozen=True)
 class StopRules:
-    """What tells a sentence's end from another stop. Words are listed without their full stop."""
+    """What tells a sentence's end from another stop.
 
-    before_name: frozenset[str]  # never end a sentence, as "Dr."
-    before_number: frozenset[str]  # abbreviations only before a number, as "no."
-    abbreviations: frozenset[str]  # these and initials end a sentence only where `ends_anyway`
-    ends_anyway: regex.Pattern[str]  # matches at the full stop; see `stops`
-    after_quote: regex.Pattern[str]  # matches where the sentence goes on, as with who spoke
+    Words are listed without their full stop. Patterns are for the `regex` package.
+
+    Args:
+        before_name: Words that never end a sentence, such as "Dr".
+        before_number: Words that are abbreviations only before a number, such as "no".
+        abbreviations: These words, and initials, end a sentence only where `ends_anyway` says.
+        ends_anyway: Pairs of patterns, for the text before such a full stop and the text after.
+        after_quote: Matches after a quotation if its sentence goes on, as with who spoke.
+        always_capitalized: Words whose capital doesn't show that a sentence starts.
+    """
+
+    before_name: frozenset[str]
+    before_number: frozenset[str]
+    abbreviations: frozenset[str]
+    ends_anyway: tuple[tuple[str, str], ...]
+    after_quote: str
+    always_capitalized: frozenset[str] = frozenset()
 
     @cached_property
     def listed_endings(self) -> frozenset[str]:
@@ -44,37 +63,88 @@ class StopRules:
         words = self.before_name | self.before_number | self.abbreviations
         return frozenset(word[-3:] for word in words)
 
+    # Compiled on first use, so that starting up doesn't pay for every language.
+    @cached_property
+    def ends_anyway_pattern(self) -> regex.Pattern[str]:
+        """Matches at the full stop."""
+        contexts = (rf"(?<=(?:{before}) ?\.)(?={after})" for before, after in self.ends_anyway)
+        return regex.compile(rf"\.(?:{'|'.join(contexts) or '(?!)'})")
+
+    @cached_property
+    def after_quote_pattern(self) -> regex.Pattern[str]:
+        return regex.compile(self.after_quote or "(?!)")
+
+
+class PatentHeadings(NamedTuple):
+    """Regular expressions for a heading in lower case, without its number."""
+
+    invention: str = ""  # of the section that states the invention
+    after_invention: str = ""  # of any section that may come next
+
+
+_NO_PATENT_HEADINGS = PatentHeadings()
+
 
 @dataclass(frozen=True, eq=False)
 class Language:
+    """All that differs by language. Only `code` is required.
+
+    Args:
+        code: Its ISO 639-1 code.
+        spaced: Whether spaces stand between words. If not, a length counts characters.
+        stop_words: Tokens that are no content words.
+        stem: Gives a token's stem.
+        pairs: Whether a word may span two tokens. Each pair of tokens is then a term too.
+        tagger: Tags parts of speech for `rbm`, which otherwise keeps every token.
+        encoder_inputs: For encoders that need their text prepared, the start of the tokenizer's
+            class name and the function that does it.
+        stop_rules: Tell where sentences end. Without them, sentencex does.
+        longest_quote: In characters. A longer quotation is split into its sentences.
+        elisions: A pattern for words whose leading apostrophe opens no quotation, as in 'til.
+        leans_back: Found in a sentence that needs the one before it, such as "He said so."
+        aside: Found in a caption, a byline or a link.
+        credit: Matches the start of a picture's credit, which follows its caption.
+        document_cues: The wording of captions, headings and notes in a PDF, Word or HTML file.
+        patent_headings: The headings that `patbertsum` looks for.
+    """
+
     code: str
-    spaced: bool = True  # whether spaces stand between words
+    # Words
+    spaced: bool = True
     stop_words: frozenset[str] = frozenset()
-    stop_rules: StopRules | None = None  # without them, sentencex finds the sentences
-    longest_quote: int = 300  # characters; a longer quotation is split into its sentences
     stem: Callable[[str], str] = str
-    pairs: bool = False  # whether a word may span two tokens
-    leans_back: Cue = _NEVER  # found in a sentence that needs the one before it
-    aside: Cue = _NEVER  # found in a caption, a byline or a link
-    credit: re.Pattern[str] | None = None  # opens a picture's credit, which follows its caption
+    pairs: bool = False
+    tagger: Tagger | None = None
+    encoder_inputs: Mapping[str, Callable[[str], str]] = field(default_factory=dict)
+    # Sentences
+    stop_rules: StopRules | None = None
+    longest_quote: int = 300
+    elisions: str = ""
+    # Sentences that read badly in a summary
+    leans_back: Cue = _NEVER
+    aside: Cue = _NEVER
+    credit: re.Pattern[str] | None = None
+    # Documents
+    document_cues: DocumentCues = _NO_DOCUMENT_CUES
+    patent_headings: PatentHeadings = _NO_PATENT_HEADINGS
 
     def terms(self, tokens: Sequence[str]) -> list[str]:
-        """The content words. Pairs of tokens stand in for words that spaces don't mark."""
+        """The stems of the content words. Pairs of tokens stand in for words of two tokens."""
         if not self.pairs:
             return [*filter(None, map(self._stems.__getitem__, tokens))]
         stems = [*map(self._stems.__getitem__, tokens)]
         return [*filter(None, stems), *[f"{a} {b}" for a, b in pairwise(stems) if a and b]]
 
     @cached_property
-    def _stems(self) -> "_Stems":
-        return _Stems(self)
+    def _stems(self) -> "_StemCache":
+        return _StemCache(self)
 
     def __getstate__(self) -> dict[str, object]:
-        """A copy leaves the stems behind: they are those of every text that the process read."""
+        """A pickle leaves out the cached stems, which come from every text the process read."""
         return {name: value for name, value in vars(self).items() if name != "_stems"}
 
     def count_words(self, text: str) -> int:
-        """Words as a length counts them: between spaces, or by characters."""
+        """The words between spaces, or the characters if the language has no spaces."""
         parts = text.split()
         return len(parts) if self.spaced else sum(map(len, parts))
 
@@ -84,23 +154,17 @@ class Language:
         return text[: max(word.end() for _, word in zip(range(words), ends, strict=False))]
 
 
-class _Stems(dict[str, str]):
-    """The stems of the tokens seen lately, in half of `lru_cache`'s time. A stop word has none."""
+class _StemCache(dict[str, str]):
+    """Each recent token's stem, or "" for a stop word. It is twice as quick as `lru_cache`."""
 
     def __init__(self, language: Language) -> None:
         self._stop_words, self._stem = language.stop_words, language.stem
 
     def __missing__(self, token: str) -> str:
-        if len(self) >= _MOST_STEMS:
+        if len(self) >= _MAX_CACHED_STEMS:
             self.clear()
         stem = self[token] = "" if token in self._stop_words else self._stem(token)
         return stem
-
-
-def stops(*contexts: tuple[str, str]) -> regex.Pattern[str]:
-    """Matches a full stop between any of these pairs of patterns."""
-    either = "|".join(rf"(?<=(?:{before}) ?\.)(?={after})" for before, after in contexts)
-    return regex.compile(rf"\.(?:{either})")
 
 
 def word_set(words: str) -> frozenset[str]:

@@ -2,10 +2,18 @@
 
 import re
 
-import regex
 import Stemmer
 
-from gistmill.text.languages.base import Cue, Language, StopRules, stops, word_set
+from gistmill.text.languages.base import Cue, Language, PatentHeadings, StopRules, word_set
+from gistmill.text.languages.document_cues import (
+    CAPTION_NUMBER,
+    DIVISION_NUMBER,
+    METADATA_MARK,
+    DocumentCues,
+)
+from gistmill.text.languages.tagger import Tagger
+
+# Words
 
 _STOP_WORDS = """
 a about above after again against all also am an and any are aren as at be because been before
@@ -17,6 +25,14 @@ she should shouldn so some such t than that the their theirs them themselves the
 this those through to too under until up upon ve very was wasn we were weren what when where which
 while who whom whose why will with would wouldn you your yours yourself yourselves
 """
+
+
+def _stem(word: str) -> str:
+    # A Snowball stemmer keeps state, so threads can't share one.
+    return Stemmer.Stemmer("english", 0).stemWord(word)
+
+
+# Sentences
 
 _TITLES = """
 Adm Amb Atty Brig Capt Cmdr Col Cpl Det Dr Drs Fr Ft Gen Gens Gov Govs Hon Insp Lieut Lt Maj Messrs
@@ -37,7 +53,7 @@ Publ Res Sci Ser Soc Vol
 DR GEN GOV MR MRS PROF REP SEN ST
 al approx dept ed eds esp etc excl govt incl resp
 """
-# Words that are far likelier to open a sentence than to go on with a name.
+# Words that are far likelier to open a sentence than to continue a name.
 _OPENERS = """
 About According Additionally After Afterwards Again All Almost Also Although Among An And Another
 Any Are As At Because Before Both But By Can Consequently Could Currently Despite Did Do Does During
@@ -55,7 +71,7 @@ _OPENER = rf"{_OPENING}(?=[A-Z])(?:{'|'.join(_OPENERS.split())}|Mrs?|Ms|(?:A|I|N
 _PLURAL_SUBJECT = r" [A-Z][a-z]+[^\Ws]s (?:are|had|have|said|say|were|will|[a-z]+ed)\b"
 _LABEL = "appendix|class|exhibit|grade|group|hepatitis|option|part|phase|plan|point|type|vitamin"
 _DAY_OR_ZONE = r" (?:[A-Z][a-z]+day|[A-Z]{1,4}T|UTC|Eastern|Central|Pacific|[A-Z][a-z]+\.? \d)\b"
-_ENDS_ANYWAY = stops(
+_ENDS_ANYWAY = (
     ("", _OPENER),
     (r"\b(?:across|from|in|into|left|outside|to) the U\.[SK]", _PLURAL_SUBJECT),
     (r"\betc", _CAPITAL),
@@ -72,9 +88,10 @@ _SAID = (
 )
 _NAME = r"(?:[A-Z][\w.'’-]{0,30} ){1,4}"
 _HOW = r"\w+ly|again|as|at|from|in|of|on|to|when|with|(?:me|him|her|us|them)\b"
-_SPEAKER = regex.compile(
+# Who spoke, after a quotation.
+_SPEAKER = (
     rf"(?<=[”’\"']) {_NAME}(?:added|ask|said|says?|wrote)\."
-    # A question or a cry keeps its own mark where a statement would have a comma.
+    # A question or an exclamation keeps its own mark where a statement would have a comma.
     rf"|(?<=[?!…][”’\"']) (?!(?:Everyone|He|It|Nobody|She|They|We) ){_NAME}"
     rf"(?:told |(?:{_SAID})(?:\.|, [a-z]| (?:{_HOW})\b))"
 )
@@ -84,7 +101,10 @@ STOP_RULES = StopRules(
     abbreviations=word_set(_ABBREVIATIONS),
     ends_anyway=_ENDS_ANYWAY,
     after_quote=_SPEAKER,
+    always_capitalized=word_set("I"),
 )
+
+# Sentences that read badly in a summary
 
 _LEANS_BACK = Cue(
     r"^(?:\w+, )?(?i:he|she|they|his|her|their|its|these|those|such|both|that)\b",
@@ -98,20 +118,53 @@ _ASIDE = Cue(
     r"Click here|click here|»$",
     r"\((?:pictured|left|right|centre|center)\)",
 )
+_CREDIT = re.compile(r"\(?(?i:photo|photograph|image|picture|credit) ?(?::|by )")
 
+# Documents
 
-def _stem(word: str) -> str:
-    # A Snowball stemmer keeps state, so threads can't share one.
-    return Stemmer.Stemmer("english", 0).stemWord(word)
-
+_DOCUMENT_CUES = DocumentCues(
+    caption=rf"(?i:fig(?:ure|[.．])|table|chart|algorithm){CAPTION_NUMBER}",
+    division=rf"(?:Article|(?:Subs|S)ection|Chapter|Part|Appendix){DIVISION_NUMBER}",
+    run_in_heading=(
+        r"(?:\d{1,2}(?:\.\d{1,2})+\.?|(?:Article|Section) [\dIVX.]+) [A-Z][\w-]{2,}"
+        r"(?:,? (?:[A-Z][\w-]+|and|by|for|in|of|on|or|the|to|with)){,10}\. (?=[A-Z])"
+    ),
+    metadata=rf"(?i:key ?words|index terms|doi){METADATA_MARK}",
+    credit=r"\(?(?:Photo(?:graph)?|Image|Picture) (?:by|courtesy) ",
+    references="references|bibliography|works cited",
+    one_word_heading="Abstract|Summary",
+    numbered_step="Step|Chapter|Part",
+    conjunction="and|or",
+    note_label=(
+        "original title|(?:photo(?:graph)?|image|picture)s?(?: credits?)?|credit|video|you are here"
+    ),
+    before_page_number="page",
+    before_page_count="of",
+)
+_HEADING_END = r"[\s\d.]*(?:$|:)"
+_PATENT_HEADINGS = PatentHeadings(
+    invention=(
+        r"(?:(?:brief |objects? and )?summary(?: and objects?)?(?: of (?:\w+ ){0,5}\w+)?"
+        rf"|(?:disclosure|statements?|brief description) of (?:the )?invention){_HEADING_END}"
+    ),
+    after_invention=(
+        r"(?:(?:(?:brief |short )?description|detailed \w+)(?: of [\w ()]{1,60})?"
+        r"|best modes? [\w ]{1,50}|drawings|figures|background[\w ]{0,30}|claims)"
+        rf"{_HEADING_END}"
+    ),
+)
 
 ENGLISH = Language(
     code="en",
-    longest_quote=100,
     stop_words=word_set(_STOP_WORDS),
-    stop_rules=STOP_RULES,
     stem=_stem,
+    tagger=Tagger("textblob.en", "tag", ("NN", "VB", "JJ", "CD", "FW")),
+    stop_rules=STOP_RULES,
+    longest_quote=100,
+    elisions="em|til|till|cause|n|tis|twas|bout|round",
     leans_back=_LEANS_BACK,
-    credit=re.compile(r"\(?(?i:photo|photograph|image|picture|credit) ?(?::|by )"),
     aside=_ASIDE,
+    credit=_CREDIT,
+    document_cues=_DOCUMENT_CUES,
+    patent_headings=_PATENT_HEADINGS,
 )

@@ -2,9 +2,16 @@
 
 import re
 
-import regex
+from gistmill.text.languages.base import Cue, Language, StopRules, word_set
+from gistmill.text.languages.document_cues import (
+    CAPTION_NUMBER,
+    DIVISION_NUMBER,
+    METADATA_MARK,
+    DocumentCues,
+)
+from gistmill.text.languages.tagger import Tagger
 
-from gistmill.text.languages.base import Cue, Language, StopRules, stops, word_set
+# Words
 
 _STOP_WORDS = """
 à ạ ấy bị bởi cả các cái chỉ cho chứ chưa có của cùng cũng cứ đã đang đây đấy để đến đều đó được
@@ -12,6 +19,15 @@ gì hay hãy họ hoặc hơn khi không kia là lại lên lúc mà mình mỗi
 nhưng những nó nữa ở qua ra rằng rất rồi sau sẽ tại theo thì tôi tới trên trong từ từng và vẫn vào
 vậy về vì với vừa
 """
+_TAGGER = Tagger("underthesea", "pos_tag", ("N", "V", "A", "M", "FW"))
+
+
+def _join_syllables(text: str) -> str:
+    """The text as PhoBERT reads it, with an underscore between a word's syllables."""
+    return _TAGGER.library().word_tokenize(text, format="text")
+
+
+# Sentences
 
 # Degrees and offices, and the English titles that news keeps.
 _BEFORE_NAME = """
@@ -37,7 +53,7 @@ _PLACE = (
     rf"\b(?:{'|'.join(_PLACES.split())}) ?"
     rf"|(?<!{_PERSON}|\.)\b[PQ]|(?:, |\(|\b(?:ở|tại|ngụ|trú|thuộc|UBND) )[HX]"
 )
-_ENDS_ANYWAY = stops(
+_ENDS_ANYWAY = (
     ("", _OPENER),
     (rf"(?<!{_PLACE})", _SYLLABLE),
     # A letter that is no initial: châu Á, nước Ý, bảng B, 30 độ C.
@@ -49,7 +65,7 @@ _SAID = (
     "|giải thích|tâm sự|bày tỏ|nhớ lại|tuyên bố|phát biểu|nhận xét"
 )
 # A short clause that ends in such a verb, after a quotation or a dialogue's dash.
-_SPEAKER = regex.compile(
+_SPEAKER = (
     r"(?:(?<=[”’\"'])| ?[-–—]) ?[^.!?…:“”\"]{1,80} "
     rf"(?:{_SAID})(?: thêm| lại| tiếp| vậy)? ?(?:\.|$)"
 )
@@ -59,7 +75,10 @@ _STOP_RULES = StopRules(
     abbreviations=word_set(_ABBREVIATIONS),
     ends_anyway=_ENDS_ANYWAY,
     after_quote=_SPEAKER,
+    always_capitalized=word_set("I"),  # the Roman numeral
 )
+
+# Sentences that read badly in a summary
 
 _LEANS_BACK = Cue(
     r"^(?:Họ|Hắn|Nó|(?:Điều|Việc|Người) (?:đó|này))\b",
@@ -72,13 +91,33 @@ _ASIDE = Cue(
     r"^(?:Xem thêm|Xem video|Đọc thêm|Mời (?:quý )?độc giả|>)",
     r"\((?:(?:bên|bìa|ngoài cùng bên) )?(?:trái|phải|giữa|ảnh)\)",
 )
+_CREDIT = re.compile(r"[-–(]? ?(?:Ảnh|ẢNH|Đồ họa|Đồ hoạ|Video)(?: ?:| minh h)")
+
+# Documents
+
+_DOCUMENT_CUES = DocumentCues(
+    caption=rf"(?i:hình(?: ảnh| vẽ)?|bảng|biểu đồ|sơ đồ){CAPTION_NUMBER}",
+    division=rf"(?:Điều|Chương|Mục|Phần|Phụ lục){DIVISION_NUMBER}",
+    list_item=r"Điều \d+\. ",
+    metadata=rf"(?i:từ kh(?:óa|oá)){METADATA_MARK}",
+    credit="Ảnh minh h",
+    references="(?:danh mục )?tài liệu tham khảo",
+    numbered_step="Bước|Chương|Phần",
+    conjunction="và|hoặc",
+    note_label="ảnh|nguồn(?: ảnh)?|đồ họa|đồ hoạ|video",
+    before_page_number="trang",
+    misencoded={"ƣ": "ư", "Ƣ": "Ư"},  # in PDFs that Word wrote
+)
 
 VIETNAMESE = Language(
     code="vi",
     stop_words=word_set(_STOP_WORDS),
-    stop_rules=_STOP_RULES,
     pairs=True,
+    tagger=_TAGGER,
+    encoder_inputs={"Phobert": _join_syllables},
+    stop_rules=_STOP_RULES,
     leans_back=_LEANS_BACK,
-    credit=re.compile(r"[-–(]? ?(?:Ảnh|ẢNH|Đồ họa|Đồ hoạ|Video)(?: ?:| minh h)"),
     aside=_ASIDE,
+    credit=_CREDIT,
+    document_cues=_DOCUMENT_CUES,
 )

@@ -3,15 +3,21 @@
 import re
 from dataclasses import replace
 
-import regex
+from gistmill.text.languages.base import Cue, Language, PatentHeadings
+from gistmill.text.languages.document_cues import DocumentCues
+from gistmill.text.languages.en import STOP_RULES as ENGLISH_STOP_RULES
+from gistmill.text.languages.tagger import Tagger
+from gistmill.text.scripts import HAN_NUMBER
 
-from gistmill.text.languages import en
-from gistmill.text.languages.base import Cue, Language
+# Words
 
 _STOP_WORDS = (
     "的了着是在和与及或而但也都就又还很把被从向之其这那些我你您他她它们个吗呢吧啊呀嗯哦么"
     "這個們與從還著嗎麼"
 )
+_TAGGER = Tagger("rjieba", "tag", ("n", "v", "a", "m", "b", "i", "j", "l", "s", "t", "eng"))
+
+# Sentences
 
 _SAID = (
     "[说說问問喊叫称稱答]|[说說问問喊叫写寫答笑叹]道|表示|介绍|介紹|回忆|回憶|解释|解釋|强调|強調"
@@ -21,17 +27,57 @@ _SAID = (
 _SPEAKER = rf"(?<=[”’」』\"]) ?[^。！？：:“”「」\"]{{1,40}}?(?:{_SAID})(?:[。，,]|$)"
 # A few words that are quoted in the middle of a clause, as in 喊着“救命！”跑了.
 _MID_CLAUSE = r"(?<=[！？!?…][”」])(?<=\p{Han}[“「][^“「]{1,12})\p{Han}"
-_AFTER_QUOTE = regex.compile(f"{_SPEAKER}|{_MID_CLAUSE}")
+# The abbreviations in Chinese text are English ones.
+_STOP_RULES = replace(ENGLISH_STOP_RULES, after_quote=f"{_SPEAKER}|{_MID_CLAUSE}")
+
+# Sentences that read badly in a summary
+
+_LEANS_BACK = Cue(r"^(?:[他她它]|对此|其中|否则)")
+_ASIDE = Cue(r"^[（(【]?(?:图为|图片|资料图|图源|来源|编辑|责任编辑|点击)", r"摄[）)]?$")
+_CREDIT = re.compile(r"[（(]?(?:图源|图片来源|摄影)[:：].{,20}$")
+
+# Documents
+
+_DOCUMENT_CUES = DocumentCues(
+    caption=r"[图表圖] ?\d+(?:[.．-] ?\d+)*+(?:[:：]|(?!.*[，。]))",  # "图 2 是……。" is a sentence
+    division=rf"第(?:{HAN_NUMBER}| ?\d+ ?)[章节]",
+    list_item=rf"第{HAN_NUMBER}[条章节](?: |$)",
+    metadata=(
+        r"[\[［【*＊]?(?:关 ?键 ?[词字]|中图法?分类号|文献标[志识]码|文章编号"
+        r"|收稿日期|基金项目|作者简介)[:：\]］】 ]"
+    ),
+    references="参 ?考 ?文 ?献",
+    note_label=(
+        "(?:本文)?原(?:标题|標題|题)|[来來]源|图源|图片来源|摄影|(?:责任)?编辑|责编|校对"
+        "|(?:当前|您的)位置"
+    ),
+    date=r"\d{4}[-/年]\d\d?[-/月]\d\d?日?",
+    before_page_number="第",
+    after_page_number="页",
+    before_page_count="，? ?共",
+    bold_font="simhei",
+)
+_HEADING_END = r"\s*(?:$|[:：】\]\s。])"
+_PATENT_HEADINGS = PatentHeadings(
+    invention=(
+        rf"(?:(?:本?发明|本?实用新型)的?(?:内容|概述|概要|简述)|(?:發明|新型)內容){_HEADING_END}"
+    ),
+    after_invention=(
+        rf"(?:附图的?(?:简要)?说明|具体实施(?:方式|例)|圖式簡單說明|實施方式){_HEADING_END}"
+    ),
+)
 
 CHINESE = Language(
     code="zh",
     spaced=False,
-    longest_quote=150,
     stop_words=frozenset(_STOP_WORDS),
-    # The abbreviations in Chinese text are English ones.
-    stop_rules=replace(en.STOP_RULES, after_quote=_AFTER_QUOTE),
     pairs=True,
-    leans_back=Cue(r"^(?:[他她它]|对此|其中|否则)"),
-    credit=re.compile(r"[（(]?(?:图源|图片来源|摄影)[:：].{,20}$"),
-    aside=Cue(r"^[（(【]?(?:图为|图片|资料图|图源|来源|编辑|责任编辑|点击)", r"摄[）)]?$"),
+    tagger=_TAGGER,
+    stop_rules=_STOP_RULES,
+    longest_quote=150,
+    leans_back=_LEANS_BACK,
+    aside=_ASIDE,
+    credit=_CREDIT,
+    document_cues=_DOCUMENT_CUES,
+    patent_headings=_PATENT_HEADINGS,
 )

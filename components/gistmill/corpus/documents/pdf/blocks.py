@@ -3,27 +3,27 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from gistmill.corpus.documents.cues import CAPTION, FIELD, LEADER, LIST_ITEM, SECTION_NUMBER
-from gistmill.corpus.documents.pdf.edges import is_at, right_edges
+from gistmill.corpus.documents.cues import CAPTION, DOT_LEADER, FIELD, LIST_ITEM, SECTION_NUMBER
+from gistmill.corpus.documents.pdf.edges import reaches, right_edges
 from gistmill.corpus.documents.pdf.layout import (
-    NARROWEST,
+    NARROWEST_COLUMN,
     Layout,
+    continues_sentence,
     is_full,
     is_under,
     is_wide,
+    line_spacing,
     overlap,
-    pitch,
-    reads_on,
     same_size,
 )
 from gistmill.corpus.documents.pdf.lines import Line
-from gistmill.corpus.documents.prose import is_ended, is_paused
+from gistmill.corpus.documents.prose import ends_list_clause, ends_with_stop
 
 # Distances are in ems.
 INDENT = 0.8
 _DOUBLE_SPACING = 2.4
 
-_OPEN_STACKS = 12  # how many of the latest stacks a line may extend
+_RECENT_STACKS = 12  # how many of the latest stacks a line may extend
 
 
 @dataclass(eq=False)
@@ -35,11 +35,11 @@ class Block:
     def is_column(self) -> bool:
         """Whether it is shaped as running text is, unlike most cells and labels."""
         last = self.lines[-1]
-        return is_wide(last) or (len(self.lines) > 2 and last.ems > NARROWEST)
+        return is_wide(last) or (len(self.lines) > 2 and last.width_in_ems > NARROWEST_COLUMN)
 
     @property
     def reaches_edge(self) -> bool:
-        return is_at(self.lines[-1], self.edge)
+        return reaches(self.lines[-1], self.edge)
 
 
 def page_blocks(lines: list[Line], layout: Layout) -> Iterator[Block]:
@@ -55,12 +55,12 @@ def page_blocks(lines: list[Line], layout: Layout) -> Iterator[Block]:
 
 
 def _stacks(lines: list[Line]) -> list[list[Line]]:
-    """The lines that stand one under another. This parts columns that were drawn row by row."""
+    """The lines that stand one under another. This separates columns that were drawn row by row."""
     stacks: list[list[Line]] = []
     for line in lines:
-        above = [stack for stack in stacks[-_OPEN_STACKS:] if is_under(line, stack[-1])]
+        above = [stack for stack in stacks[-_RECENT_STACKS:] if is_under(line, stack[-1])]
         nearest = max(above, key=lambda stack: _nearness(stack[-1], line), default=None)
-        if nearest is None or (nearest is not stacks[-1] and _starts_anew(nearest[-1], line)):
+        if nearest is None or (nearest is not stacks[-1] and _starts_new_stack(nearest[-1], line)):
             stacks.append([line])
         else:
             nearest.append(line)
@@ -68,10 +68,10 @@ def _stacks(lines: list[Line]) -> list[list[Line]]:
 
 
 def _nearness(line: Line, below: Line) -> float:
-    return overlap(line, below) / pitch(line, below) ** 2
+    return overlap(line, below) / line_spacing(line, below) ** 2
 
 
-def _starts_anew(line: Line, below: Line) -> bool:
+def _starts_new_stack(line: Line, below: Line) -> bool:
     """Whether a line that was drawn later only happens to stand below this one."""
     is_label = not is_wide(line) and line.left > below.left + INDENT * line.size
     return not same_size(line, below) or (is_label and is_wide(below))
@@ -80,14 +80,14 @@ def _starts_anew(line: Line, below: Line) -> bool:
 def _wraps(block: Block, below: Line, layout: Layout) -> bool:
     """Whether the line below a block continues it."""
     line = block.lines[-1]
-    if line.ends_cell or LEADER.search(line.text):
+    if line.ends_cell or DOT_LEADER.search(line.text):
         return False
     is_close, full = layout.is_close(line, below), is_full(line, below, block.edge)
     is_alike = same_size(line, below)
-    has_stop = is_ended(line.text) or is_paused(line.text)
+    has_stop = ends_with_stop(line.text) or ends_list_clause(line.text)
     if CAPTION.match(block.lines[0].text) and not (is_close and is_alike and full):
         return False
-    if reads_on(line, below):
+    if continues_sentence(line, below):
         return (full and is_wide(line)) or (is_alike and is_close and not has_stop)
     if not (full and is_alike):
         return False
@@ -99,8 +99,8 @@ def _wraps(block: Block, below: Line, layout: Layout) -> bool:
         return is_close and is_even
     if is_close:
         return not (line.bold and not below.bold and (is_indented or len(block.lines) == 1))
-    # A formula in a line spreads its neighbours, and Chinese has no small letter to go by.
-    is_near = line.is_chinese or pitch(line, below) < _DOUBLE_SPACING
+    # A formula in a line pushes its neighbours apart, and CJK has no lower case to go by.
+    is_near = line.is_cjk or line_spacing(line, below) < _DOUBLE_SPACING
     return is_even and block.reaches_edge and is_near
 
 

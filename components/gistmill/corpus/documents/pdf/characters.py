@@ -3,7 +3,8 @@
 import re
 import unicodedata
 
-UNKNOWN = "\ufffd"  # stands for a glyph that its font gives no Unicode for
+from gistmill.corpus.documents.cues import MISENCODED
+from gistmill.text.scripts import REPLACEMENT
 
 _LIGATURES = range(0xFB00, 0xFB07)
 _RADICALS = range(0x2F00, 0x2FD6)  # some fonts give them for the characters that look the same
@@ -12,16 +13,16 @@ _NO_UNICODE = (*range(0x20), *range(0x7F, 0xA0), *range(0xE000, 0xF900), 0xFFFE,
 
 _PLAIN = {
     **{c: unicodedata.normalize("NFKC", chr(c)) for c in (*_LIGATURES, *_RADICALS, *_FULL_WIDTH)},
-    **dict.fromkeys(_NO_UNICODE, UNKNOWN),
+    **dict.fromkeys(_NO_UNICODE, REPLACEMENT),
     **dict.fromkeys(map(ord, "\u200b\ufeff"), ""),
-    ord("ƣ"): "ư",
-    ord("Ƣ"): "Ư",  # as Word mislabels them in Vietnamese
+    **str.maketrans(MISENCODED),
 }
 _SPACE_UNDER_ACCENT = re.compile(" (?=[\u0300-\u036f])")
 _DECIMAL_POINT = re.compile(r"(?<=\d)．(?=\d)")
 
 
 def plain(word: str) -> str:
+    """The word with plain letters and digits. A glyph with no Unicode becomes `REPLACEMENT`."""
     if word.isascii() and word.isprintable():
         return word
     paired = word.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

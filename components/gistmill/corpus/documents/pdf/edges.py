@@ -4,27 +4,34 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from gistmill.corpus.documents.cues import HAN, LIST_ITEM
-from gistmill.corpus.documents.pdf.layout import NARROWEST, Layout, is_wide, reads_on, same_size
+from gistmill.corpus.documents.cues import LIST_ITEM
+from gistmill.corpus.documents.pdf.layout import (
+    NARROWEST_COLUMN,
+    Layout,
+    continues_sentence,
+    is_wide,
+    same_size,
+)
 from gistmill.corpus.documents.pdf.lines import Line
+from gistmill.text.scripts import HAN
 
 # Distances are in ems.
 _FLUSH = 0.3  # between the right ends of two justified lines
-_HAN_FLUSH = 1.1  # a Chinese stop may hang in the margin
-_HAN_NARROWEST = 4.5  # column
+_CJK_FLUSH = 1.1  # a CJK stop may hang in the margin
+_CJK_NARROWEST_COLUMN = 4.5
 _AT_EDGE = 1.5
 
 _WINDOW = 5  # lines on each side that show where a column ends
 _ENDS_IN_HAN = re.compile(f"[{HAN}]$")
-_HAN_PUNCTUATION = re.compile("[，。；]")
+_CJK_PUNCTUATION = re.compile("[，。；]")
 
 
 def right_edges(stack: list[Line], layout: Layout) -> Iterator[float]:
-    """For each of some lines that stand one under another, by the nearby ones that plainly wrap."""
-    # Whether each line is justified with the next. The last one isn't, which serves index -1 too.
+    """The column's right edge at each line of a stack, from the nearby lines that clearly wrap."""
+    # Whether each line is justified with the next. The final False also serves as index -1.
     justified = [*_justified(stack, layout), False]
-    runs_on = [*(reads_on(line, below) for line, below in pairwise(stack)), False]
-    wraps = [runs_on[i] or justified[i] or justified[i - 1] for i in range(len(stack))]
+    continues = [*(continues_sentence(line, below) for line, below in pairwise(stack)), False]
+    wraps = [continues[i] or justified[i] or justified[i - 1] for i in range(len(stack))]
     for index, line in enumerate(stack):
         if justified[index]:
             window = range(index, index + 1)
@@ -36,23 +43,28 @@ def right_edges(stack: list[Line], layout: Layout) -> Iterator[float]:
         yield max(line.right, max(ends, default=layout.margin(line)))
 
 
-def is_at(line: Line, edge: float) -> bool:
+def reaches(line: Line, edge: float) -> bool:
     return edge - line.right < _AT_EDGE * line.size
 
 
 def _justified(stack: list[Line], layout: Layout) -> Iterator[bool]:
-    """Two lines may end together by chance, so it takes a further sign."""
+    """Whether each line is justified with the next. Ending at the same place isn't enough."""
     flush = [*(_is_flush(line, below) for line, below in pairwise(stack)), False]
     for index, (line, below) in enumerate(pairwise(stack)):
         has_third = flush[index - 1] or flush[index + 1]
-        breaks_off = _ENDS_IN_HAN.search(line.text) and _HAN_PUNCTUATION.search(below.text)
-        yield flush[index] and bool(has_third or breaks_off or is_at(line, layout.margin(line)))
+        breaks_off = _ENDS_IN_HAN.search(line.text) and _CJK_PUNCTUATION.search(below.text)
+        yield flush[index] and bool(has_third or breaks_off or reaches(line, layout.margin(line)))
 
 
 def _is_flush(line: Line, below: Line) -> bool:
     if LIST_ITEM.match(below.text) or not same_size(line, below):
         return False
-    difference, width = abs(line.right - below.right) / line.size, min(line.ems, below.ems)
-    if line.is_chinese and is_wide(line):
-        return difference < _HAN_FLUSH
-    return difference < _FLUSH and width > (_HAN_NARROWEST if line.is_chinese else NARROWEST)
+    difference, width = (
+        abs(line.right - below.right) / line.size,
+        min(line.width_in_ems, below.width_in_ems),
+    )
+    if line.is_cjk and is_wide(line):
+        return difference < _CJK_FLUSH
+    return difference < _FLUSH and width > (
+        _CJK_NARROWEST_COLUMN if line.is_cjk else NARROWEST_COLUMN
+    )

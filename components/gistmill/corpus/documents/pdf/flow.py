@@ -6,19 +6,19 @@ from collections.abc import Iterator
 from gistmill.corpus.documents.pdf.blocks import INDENT, Block, opens_block
 from gistmill.corpus.documents.pdf.layout import (
     Layout,
+    continues_sentence,
     is_full,
     is_under,
     is_wide,
     overlap,
-    reads_on,
     same_size,
 )
 from gistmill.corpus.documents.pdf.lines import Line
 from gistmill.corpus.documents.pdf.roles import Role, role
-from gistmill.corpus.documents.prose import is_ended, is_paused
+from gistmill.corpus.documents.prose import ends_list_clause, ends_with_stop
 
-_MOST_BLOCKS = 1000  # in what interrupts a paragraph; a chart has one for each label
-_MOST_PAGES = 3
+_MAX_BLOCKS = 1000  # in what interrupts a paragraph; a chart has one for each label
+_MAX_PAGES = 3
 _AS_WIDE = 0.85  # of a column, which allows for an indent
 _LONGEST_CELL = 4  # lines; more are likelier to be text beside a figure
 _FOOTNOTE = re.compile(r"[*∗⋆†‡①-⑳]")
@@ -26,37 +26,43 @@ _NUMBER_AND_STOP = re.compile(r".*(?:\d{3}|[%)\]）］])[.。]")  # a sentence's
 
 
 class Flow:
+    """A document's blocks in the order in which they were drawn. Methods take a block's index."""
+
     def __init__(self, blocks: list[Block], layout: Layout) -> None:
         self._blocks = blocks
         self._roles = [role(block.lines, layout) for block in blocks]
-        self._taken: set[int] = set()
+        self._used: set[int] = set()
 
     def paragraphs(self) -> Iterator[list[Line]]:
         """The lines of each paragraph. What interrupted one comes after it."""
         for index, block in enumerate(self._blocks):
-            if index not in self._taken:
+            if index not in self._used:
                 lines, found = [*block.lines], [index]
-                while found := self._rest(found[-1]):
-                    self._taken.update(found)
+                while found := self._continuation(found[-1]):
+                    self._used.update(found)
                     lines += [line for i in found for line in self._blocks[i].lines]
                 yield lines
 
-    def _rest(self, index: int) -> list[int]:
+    def _continuation(self, index: int) -> list[int]:
         """The blocks that continue this one."""
-        block, its_role = self._blocks[index], self._roles[index]
+        block, block_role = self._blocks[index], self._roles[index]
         last = block.lines[-1]
-        if is_ended(last.text) or (last.ends_cell and not block.reaches_edge):
+        if ends_with_stop(last.text) or (last.ends_cell and not block.reaches_edge):
             return []
-        is_first_line = its_role is Role.FRAGMENT and block.is_column and block.reaches_edge
-        if its_role is not Role.PROSE and not is_first_line:
+        is_first_line = block_role is Role.FRAGMENT and block.is_column and block.reaches_edge
+        if block_role is not Role.PROSE and not is_first_line:
             return self._next_words(index)
         found = self._through_formula(index) or self._after_break(index)
-        return found or self._next_words(index) or self._orphan(index)
+        return found or self._next_words(index) or self._after_figure(index)
 
     def _next_words(self, index: int) -> list[int]:
         """The very next block, if its words alone show that it finishes this one's sentence."""
         last, found = self._blocks[index].lines[-1], index + 1
-        if found == len(self._blocks) or found in self._taken or self._roles[index] is Role.ASIDE:
+        if (
+            found == len(self._blocks)
+            or found in self._used
+            or self._roles[index] is Role.CAPTION_OR_NOTE
+        ):
             return []
         first, end = self._blocks[found].lines[0], self._blocks[found].lines[-1]
         is_open = (
@@ -65,67 +71,79 @@ class Flow:
             and last.text[-1].islower()
             and last.bold == first.bold
         )
-        is_rest = self._roles[found] is Role.PROSE and is_ended(end.text) and same_size(last, first)
-        return [found] if is_open and is_rest and reads_on(last, first) else []
+        is_rest = (
+            self._roles[found] is Role.PROSE and ends_with_stop(end.text) and same_size(last, first)
+        )
+        return [found] if is_open and is_rest and continues_sentence(last, first) else []
 
-    def _ahead(self, index: int) -> Iterator[int]:
+    def _candidates(self, index: int) -> Iterator[int]:
         """The blocks that may come next. One above this in its column was only drawn later."""
         last = self._blocks[index].lines[-1]
-        for found in range(index + 1, min(index + _MOST_BLOCKS, len(self._blocks))):
+        for found in range(index + 1, min(index + _MAX_BLOCKS, len(self._blocks))):
             first = self._blocks[found].lines[0]
-            if first.page > last.page + _MOST_PAGES:
+            if first.page > last.page + _MAX_PAGES:
                 return
             is_above = first.page == last.page and first.baseline < last.baseline
-            if found not in self._taken and not (is_above and overlap(last, first) > first.size):
+            if found not in self._used and not (is_above and overlap(last, first) > first.size):
                 yield found
 
     def _through_formula(self, index: int) -> list[int]:
         """A displayed formula in the middle of a sentence, and the block that goes on after it."""
         last, found = self._blocks[index].lines[-1], []
-        for other in self._ahead(index):
+        for other in self._candidates(index):
             found.append(other)
             if self._roles[other] not in (Role.FORMULA, Role.FRAGMENT):
                 has_formula = any(self._roles[i] is Role.FORMULA for i in found)
-                return found if has_formula and reads_on(last, self._blocks[other].lines[0]) else []
+                return (
+                    found
+                    if has_formula and continues_sentence(last, self._blocks[other].lines[0])
+                    else []
+                )
         return []
 
     def _after_break(self, index: int) -> list[int]:
         """The next prose in the same size, if it goes on where this block stops."""
         block, past_heading, past_caption = self._blocks[index], False, False
         last = block.lines[-1]
-        for found in self._ahead(index):
-            other, its_role = self._blocks[found], self._roles[found]
+        for found in self._candidates(index):
+            other, block_role = self._blocks[found], self._roles[found]
             first = other.lines[0]
-            past_caption |= its_role is Role.ASIDE
+            past_caption |= block_role is Role.CAPTION_OR_NOTE
             # After a caption, what looks like a heading may be the head of a table.
-            past_heading |= its_role is Role.HEADING and not (past_caption and block.reaches_edge)
-            if its_role in (Role.ASIDE, Role.HEADING) or not same_size(last, first):
+            past_heading |= block_role is Role.HEADING and not (past_caption and block.reaches_edge)
+            if block_role in (Role.CAPTION_OR_NOTE, Role.HEADING) or not same_size(last, first):
                 continue
             if _FOOTNOTE.match(first.text) or (past_caption and _is_cell(other, last)):
                 continue
-            is_last_line = found == index + 1 and (reads_on(last, first) or is_wide(first))
-            if its_role is Role.PROSE or is_last_line or _NUMBER_AND_STOP.fullmatch(first.text):
+            is_last_line = found == index + 1 and (
+                continues_sentence(last, first) or is_wide(first)
+            )
+            if block_role is Role.PROSE or is_last_line or _NUMBER_AND_STOP.fullmatch(first.text):
                 return [found] if _continues(block, other, past_heading) else []
         return []
 
-    def _orphan(self, index: int) -> list[int]:
-        """Prose that starts in mid-sentence after a figure whose own text hid it."""
+    def _after_figure(self, index: int) -> list[int]:
+        """Prose that starts in mid-sentence after a figure whose own text looked like prose."""
         block = self._blocks[index]
         last = block.lines[-1]
-        if len(block.lines) == 1 or not block.reaches_edge or is_paused(last.text):
+        if len(block.lines) == 1 or not block.reaches_edge or ends_list_clause(last.text):
             return []
-        for found in self._ahead(index):
+        for found in self._candidates(index):
             first = self._blocks[found].lines[0]
             is_alike = self._roles[found] is Role.PROSE and same_size(last, first)
-            if is_alike and len(self._blocks[found].lines) > 1 and first.ems > last.ems * _AS_WIDE:
-                follows_figure = self._roles[found - 1] in (Role.ASIDE, Role.FRAGMENT)
-                return [found] if follows_figure and reads_on(last, first) else []
+            if (
+                is_alike
+                and len(self._blocks[found].lines) > 1
+                and first.width_in_ems > last.width_in_ems * _AS_WIDE
+            ):
+                follows_figure = self._roles[found - 1] in (Role.CAPTION_OR_NOTE, Role.FRAGMENT)
+                return [found] if follows_figure and continues_sentence(last, first) else []
         return []
 
 
 def _is_cell(block: Block, prose: Line) -> bool:
-    is_narrow = max(line.ems for line in block.lines) < prose.ems / 2
-    is_last_line = len(block.lines) == 1 and is_ended(block.lines[0].text)
+    is_narrow = max(line.width_in_ems for line in block.lines) < prose.width_in_ems / 2
+    is_last_line = len(block.lines) == 1 and ends_with_stop(block.lines[0].text)
     return is_narrow and len(block.lines) <= _LONGEST_CELL and not is_last_line
 
 
@@ -135,13 +153,13 @@ def _continues(block: Block, other: Block, past_heading: bool) -> bool:
         return False
     full = block.is_column and is_full(last, first, block.edge)
     is_adjacent = last.page == first.page and is_under(first, last)
-    is_parted = past_heading or is_adjacent or is_paused(last.text)
-    if reads_on(last, first):
-        return full or (block.is_column and not is_parted)
-    if is_parted or not full or first.bold != last.bold:
+    is_separated = past_heading or is_adjacent or ends_list_clause(last.text)
+    if continues_sentence(last, first):
+        return full or (block.is_column and not is_separated)
+    if is_separated or not full or first.bold != last.bold:
         return False
     is_below = first.page == last.page and first.baseline > last.baseline
-    is_title = len(block.lines) == 1 and not (last.is_chinese and block.reaches_edge)
+    is_title = len(block.lines) == 1 and not (last.is_cjk and block.reaches_edge)
     if opens_block(first) or (is_below and is_title):
         return False
     return len(other.lines) == 1 or first.left < other.lines[1].left + INDENT * first.size

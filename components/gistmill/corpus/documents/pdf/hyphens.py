@@ -1,19 +1,20 @@
-"""Joins wrapped lines, and mends the words that were broken between them."""
+"""Joins wrapped lines, and repairs the words that were broken between them."""
 
 import re
 from collections import Counter
 from itertools import pairwise
 
 from gistmill.corpus.documents.prose import separator
+from gistmill.text.scripts import LATIN_LETTERS
 
-_LETTERS = "[A-Za-zÀ-ÖØ-öø-ɏḀ-ỿ]{1,40}"
+_LETTERS = f"[{LATIN_LETTERS}]{{1,40}}"
 _WORD = re.compile(f"{_LETTERS}(?:-{_LETTERS}){{,8}}")
 _HYPHENS = "-‐－⁃\u00ad"
 _LONG_PART = 6  # letters; few prefixes and suffixes have as many
 _SHORTEST_PART = 3  # letters; a shorter one, such as "in", is as likely to be a syllable
 
 
-class Joiner:
+class LineJoiner:
     """Tells "inspec-tion" from "long-term" by how the document spells its words elsewhere."""
 
     def __init__(self, paragraphs: list[list[str]]) -> None:
@@ -27,13 +28,15 @@ class Joiner:
         self._counts.update(part for word in +words if "-" in word for part in word.split("-"))
         # Word processors break only at hyphens that were typed; typesetters add their own.
         spellings = [self._spellings(*_parts(*word)) for word in breaks]
-        self._keeps_hyphens = sum((kept > 0) - (closed > 0) for kept, closed in spellings) > 0
+        self._keeps_hyphens = (
+            sum((hyphenated > 0) - (joined > 0) for hyphenated, joined in spellings) > 0
+        )
 
     def join(self, lines: list[str]) -> str:
-        return "".join([self._before(*pair) for pair in pairwise(lines)]) + lines[-1]
+        return "".join([self._with_line_end(*pair) for pair in pairwise(lines)]) + lines[-1]
 
-    def _before(self, line: str, following: str) -> str:
-        """The line as it stands before the next one."""
+    def _with_line_end(self, line: str, following: str) -> str:
+        """The line, ending with the hyphen, space or nothing that joins it to the next."""
         if parts := _broken_word(line, following):
             return line[:-1] + ("-" if self._is_compound(*parts) else "")
         if line[-1] in _HYPHENS + "–—/" and line[-2:-1].isalnum() and "://" not in following[:8]:
@@ -43,9 +46,9 @@ class Joiner:
     def _is_compound(self, before: str, after: str) -> bool:
         """Whether the hyphen belongs to the word."""
         head, tail = _parts(before, after)
-        kept, closed = self._spellings(head, tail)
-        if kept or closed:
-            return kept > closed
+        hyphenated, joined = self._spellings(head, tail)
+        if hyphenated or joined:
+            return hyphenated > joined
         if self._keeps_hyphens or after[0].isupper() != before[-1].isupper():
             return True
         if head in self._counts and min(len(head), len(tail)) >= _LONG_PART:

@@ -11,35 +11,34 @@ from unicodedata import normalize
 
 import regex
 
-from gistmill.corpus.documents.cues import LIST_ITEM, SECTION_NUMBER, UNSPACED
-from gistmill.corpus.documents.pdf.characters import UNKNOWN
+from gistmill.corpus.documents.cues import LIST_ITEM, ONE_WORD_HEADING, SECTION_NUMBER
 from gistmill.corpus.documents.pdf.words import Word
+from gistmill.text.scripts import CJK, CJK_NEVER_FIRST, REPLACEMENT
 
 # Distances are in ems, that is, in multiples of the font's size.
 _SAME_ROW = 0.6  # between baselines, which allows for superscripts
 _NEXT_ROW = 2.2
 _SPACE = 0.12
 _THIN_SPACE = 0.03
-_HAN_SPACE = 0.7  # Chinese characters are spread by less, to fill a line
+_CJK_SPACE = 0.7  # CJK characters are spread by less, to fill a line
 _GAP = 0.9  # more than a space, though a justified line may stretch its spaces this far
-_HAN_GAP = 1.2  # a Chinese space is one em
+_CJK_GAP = 1.2  # a CJK space is one em
 _WIDE_GAP = 3.0
 _ALIGNED = 0.1
 _RAISED = 0.2
 _SUPERSCRIPT = 0.85  # its size, at most
 
 BAND = 12  # points; neighbours are looked up by bands of the page's height
-MOST_NEIGHBOURS = 50  # in a band, which bounds the work on a crowded page such as a map
+MAX_NEIGHBOURS = 50  # in a band, which bounds the work on a crowded page such as a map
 _RECENT_LINES = 8
-_FAIR_PART = 0.4  # of the width that is in the commonest size
+_MIN_SIZE_SHARE = 0.4  # of the width that is in the commonest size
 _LONGEST_UNIT = 3  # letters, as in "km"
 _NOTE_MARK = re.compile(r"(?:\d{1,3}|[*†‡])(?:[,–-]\d{1,3})*")
 _BEFORE_NOTE_MARK = '.,;:!?”’"。，；'
 _SENTENCE_START = regex.compile(r"\p{Lu}\p{Ll}*,? \p{Ll}")
-_ONE_WORD_HEADING = re.compile("[A-Z]{6,}|Abstract|Summary")
 _STRAY = re.compile(r"[,.;:!?，。、；：！？]+")
-_BOTH_UNSPACED = re.compile(f"[{UNSPACED}]{{2}}")
-_FIRST_WORD = re.compile(f"[“（《]?[{UNSPACED}][，。、；：？！”）》]*|[^{UNSPACED}]+")
+_BOTH_CJK = re.compile(f"[{CJK}]{{2}}")
+_FIRST_WORD = re.compile(f"[“（《]?[{CJK}][{CJK_NEVER_FIRST}]*|[^{CJK}]+")
 
 Run = list[Word]  # words with no more than a space between them
 
@@ -54,20 +53,19 @@ class Line:
     right: float
     baseline: float
     size: float
-    first_word: float  # its width
+    first_word_width: float
     text_left: float  # where the text starts, after any bullet or number
     bold: bool
-    bold_opening: str
-    ends_cell: bool = False
+    bold_opening: str  # bold words at its start that may be a heading
+    ends_cell: bool = False  # whether a table's rule is drawn under it
 
     @property
-    def ems(self) -> float:
-        """Its width."""
+    def width_in_ems(self) -> float:
         return (self.right - self.left) / self.size
 
     @property
-    def is_chinese(self) -> bool:
-        return bool(_BOTH_UNSPACED.search(self.text))
+    def is_cjk(self) -> bool:
+        return bool(_BOTH_CJK.search(self.text))
 
 
 class Page(NamedTuple):
@@ -88,7 +86,9 @@ def page_lines(words: list[Word], page: int) -> list[Line]:
         base = max(reversed(lines[-1][-3:]), key=lambda word: word.size) if lines else None
         if base and _follows(base, run[0]) and _is_space(lines[-1], run[0], bands):
             lines[-1] += run
-        elif line := next((line for line in lines[-_RECENT_LINES:] if _holds(line, run)), None):
+        elif line := next(
+            (line for line in lines[-_RECENT_LINES:] if _belongs_in(line, run)), None
+        ):
             line[:] = sorted(line + run, key=lambda word: word.left)
         else:
             lines.append([*run])
@@ -108,7 +108,7 @@ def _with_punctuation(lines: list[list[Word]]) -> list[list[Word]]:
     for mark in strays:
         band = mark.baseline // BAND
         for main, left, right, line in [*bands[band], *bands[band + 1], *bands[band - 1]][
-            :MOST_NEIGHBOURS
+            :MAX_NEIGHBOURS
         ]:
             is_level = -_RAISED < (main.baseline - mark.baseline) / main.size < 1
             if is_level and left < mark.left < right + _WIDE_GAP * main.size / 2:
@@ -133,13 +133,13 @@ def _follows(word: Word, following: Word) -> bool:
     return is_level and following.left > word.left - em
 
 
-def _holds(line: list[Word], run: Run) -> bool:
+def _belongs_in(line: list[Word], run: Run) -> bool:
     """Whether a run belongs in an earlier line, as a formula that was drawn out of order does."""
     first, last = line[0], line[-1]
     em = max(first.size, last.size, run[0].size)
     is_level = abs(first.baseline - run[0].baseline) < _SAME_ROW * em
     touches = run[0].left < last.right + _GAP * em and run[-1].right > first.left - _GAP * em
-    if not (is_level and touches and len(line) < MOST_NEIGHBOURS):
+    if not (is_level and touches and len(line) < MAX_NEIGHBOURS):
         return False
     middle = (run[0].left + run[0].right) / 2
     return not any(word.left < middle < word.right and word.text.isalpha() for word in line)
@@ -150,13 +150,13 @@ def _is_space(line: list[Word], word: Word, bands: dict[float, list[Run]]) -> bo
     start, end, em = line[-1].right, word.left, word.size
     if len(line) <= 2 and _is_marker("".join(word.text for word in line)):
         return True
-    if end - start < _HAN_GAP * em and _BOTH_UNSPACED.match(line[-1].text[-1] + word.text):
+    if end - start < _CJK_GAP * em and _BOTH_CJK.match(line[-1].text[-1] + word.text):
         return True
     band = word.baseline // BAND
     neighbours = [
         run
         for offset in range(-3, 4)
-        for run in bands.get(band + offset, [])[:MOST_NEIGHBOURS]
+        for run in bands.get(band + offset, [])[:MAX_NEIGHBOURS]
         if _SAME_ROW * em < abs(run[0].baseline - word.baseline) < _NEXT_ROW * em
     ]
     if any(run[0].left < start and run[-1].right > end for run in neighbours):
@@ -167,14 +167,14 @@ def _is_space(line: list[Word], word: Word, bands: dict[float, list[Run]]) -> bo
 
 def _is_marker(text: str) -> bool:
     """Whether it is a bullet or an item's number. A symbol font's bullet has no Unicode."""
-    return text == UNKNOWN or bool(LIST_ITEM.fullmatch(text) or SECTION_NUMBER.fullmatch(text))
+    return text == REPLACEMENT or bool(LIST_ITEM.fullmatch(text) or SECTION_NUMBER.fullmatch(text))
 
 
 def _line(words: list[Word], page: int) -> Line:
     main = _main_word(words)
     first = words[0]
     is_item = len(words) > 1 and _is_marker(first.text)
-    parts = ["•" if is_item and first.text == UNKNOWN else first.text]
+    parts = ["•" if is_item and first.text == REPLACEMENT else first.text]
     for before, word in pairwise(words):
         if not _is_note_mark(word, before):
             parts += [_space(before, word), word.text]
@@ -186,7 +186,7 @@ def _line(words: list[Word], page: int) -> Line:
         right=max(word.right for word in words),
         baseline=main.baseline,
         size=main.size,
-        first_word=share * (first.right - first.left),
+        first_word_width=share * (first.right - first.left),
         text_left=words[1].left if is_item else first.left,
         bold=main.bold and all(word.bold for word in words if word.text[0].isalpha()),
         bold_opening=_bold_opening(words),
@@ -194,19 +194,19 @@ def _line(words: list[Word], page: int) -> Line:
 
 
 def _space(before: Word, word: Word) -> str:
-    least = {" ": _THIN_SPACE, "\n": _SPACE}.get(word.after, _HAN_SPACE)
-    if _BOTH_UNSPACED.match(before.text[-1] + word.text):
-        least = _HAN_SPACE
-    return " " if word.left - before.right > least * max(before.size, word.size) else ""
+    minimum = {" ": _THIN_SPACE, "\n": _SPACE}.get(word.preceded_by, _CJK_SPACE)
+    if _BOTH_CJK.match(before.text[-1] + word.text):
+        minimum = _CJK_SPACE
+    return " " if word.left - before.right > minimum * max(before.size, word.size) else ""
 
 
 def _main_word(words: list[Word]) -> Word:
-    """The widest word in the line's own size: the largest that a fair part of the line is in."""
+    """The widest word in the line's main size, which is the largest that much of the line has."""
     widths: dict[float, float] = defaultdict(float)
     for word in words:
         widths[word.size] += word.right - word.left
-    least = _FAIR_PART * max(widths.values())
-    size = max(size for size, width in widths.items() if width >= least)
+    minimum = _MIN_SIZE_SHARE * max(widths.values())
+    size = max(size for size, width in widths.items() if width >= minimum)
     return max((word for word in words if word.size == size), key=lambda w: w.right - w.left)
 
 
@@ -214,7 +214,7 @@ def _bold_opening(words: list[Word]) -> str:
     """Words in bold before a plain one with a capital, as in "**Results** The yield rose"."""
     bold = [word.text for word in takewhile(lambda word: word.bold, words)]
     rest = "".join(word.text + " " for word in words[len(bold) : len(bold) + 2])
-    is_phrase = len(bold) > 1 or any(map(_ONE_WORD_HEADING.fullmatch, bold))
+    is_phrase = len(bold) > 1 or any(map(ONE_WORD_HEADING.fullmatch, bold))
     return " ".join(bold) if is_phrase and _SENTENCE_START.match(rest) else ""
 
 

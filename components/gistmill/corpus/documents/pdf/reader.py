@@ -6,8 +6,8 @@ from pathlib import Path
 from gistmill.corpus.documents.cues import RUN_IN_HEADING
 from gistmill.corpus.documents.pdf.blocks import page_blocks
 from gistmill.corpus.documents.pdf.flow import Flow
-from gistmill.corpus.documents.pdf.furniture import without_furniture
-from gistmill.corpus.documents.pdf.hyphens import Joiner
+from gistmill.corpus.documents.pdf.headers import without_headers
+from gistmill.corpus.documents.pdf.hyphens import LineJoiner
 from gistmill.corpus.documents.pdf.layout import Layout
 from gistmill.corpus.documents.pdf.lines import Line, Page, page_lines
 from gistmill.corpus.documents.pdf.roles import are_labels
@@ -15,31 +15,27 @@ from gistmill.corpus.documents.pdf.scans import refuse_scans
 from gistmill.corpus.documents.pdf.tables import mark_cell_ends
 from gistmill.corpus.documents.pdf.words import read_pages
 from gistmill.corpus.documents.prose import Paragraph, body_text
-from gistmill.corpus.documents.references import without_references
+from gistmill.corpus.documents.references import mark_references
 
 
 def read_pdf(path: Path) -> str:
-    return body_text(pdf_paragraphs(path), path)
-
-
-def pdf_paragraphs(path: Path) -> list[Paragraph]:
     pages = _pages(path)
-    bodies = without_furniture(pages)
+    bodies = without_headers(pages)
     refuse_scans(pages, bodies, path)
-    if not any(bodies):  # what repeats is all that there is
+    if not any(bodies):  # all of the text repeats from page to page
         bodies = [page.lines for page in pages]
     layout = Layout(bodies)
     blocks = [block for lines in bodies for block in page_blocks(lines, layout)]
     paragraphs = list(Flow(blocks, layout).paragraphs())
     texts = [[line.text for line in lines] for lines in paragraphs]
-    joined = map(Joiner(texts).join, texts)
+    joined = map(LineJoiner(texts).join, texts)
     labelled = map(Paragraph, joined, are_labels(paragraphs, layout))
     parts = map(_split_heading, labelled, paragraphs)
-    return without_references(chain.from_iterable(parts))
+    return body_text(mark_references(chain.from_iterable(parts)), path)
 
 
 def _split_heading(paragraph: Paragraph, lines: list[Line]) -> list[Paragraph]:
-    """Parts a paragraph from a heading at the start of its first line."""
+    """Splits off a heading at the start of the paragraph's first line."""
     text, bold = paragraph.text, lines[0].bold_opening
     if numbered := RUN_IN_HEADING.match(text):
         end = numbered.end()

@@ -3,11 +3,11 @@
 from itertools import groupby
 from pathlib import Path
 
-from gistmill.corpus.documents.pdf.characters import UNKNOWN
 from gistmill.corpus.documents.pdf.lines import Line, Page
 from gistmill.errors import GistmillError
+from gistmill.text.scripts import REPLACEMENT
 
-_MOST_RANGES = 8  # of pages, in a message
+_MAX_RANGES = 8  # of pages, in a message
 
 
 def refuse_scans(pages: list[Page], bodies: list[list[Line]], path: Path) -> None:
@@ -25,11 +25,11 @@ def refuse_scans(pages: list[Page], bodies: list[list[Line]], path: Path) -> Non
 
 
 def _is_readable(text: str) -> bool:
-    return sum(map(str.isalnum, text)) > text.count(UNKNOWN)
+    return sum(map(str.isalnum, text)) > text.count(REPLACEMENT)
 
 
 def _ranges(numbers: list[int]) -> str:
     """Such as "2-5, 9"."""
     runs = [[n for _, n in run] for _, run in groupby(enumerate(numbers), lambda p: p[1] - p[0])]
     named = [f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs]
-    return ", ".join(named[:_MOST_RANGES]) + (" and more" if len(named) > _MOST_RANGES else "")
+    return ", ".join(named[:_MAX_RANGES]) + (" and more" if len(named) > _MAX_RANGES else "")

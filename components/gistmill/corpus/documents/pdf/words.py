@@ -14,19 +14,20 @@ from typing import NamedTuple, TypeVar
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from gistmill.corpus.documents.cues import HAN
+from gistmill.corpus.documents.cues import BOLD_FONT
 from gistmill.corpus.documents.pdf.characters import plain
 from gistmill.corpus.files import too_large
 from gistmill.errors import GistmillError
 from gistmill.text.limits import MAX_CHARACTERS
+from gistmill.text.scripts import CJK_NEVER_FIRST, HAN, RIGHT_TO_LEFT
 
-_PDFIUM = RLock()  # it isn't thread-safe, even across documents
+_PDFIUM_LOCK = RLock()  # PDFium isn't thread-safe, even across documents
 _LINE_END_HYPHEN = "\x02"  # as PDFium marks one, with no line break after it
 
 _WORD = re.compile(
     rf"""
-    [{HAN}][{HAN}，。、；：？！”）》]*  # Chinese, up to other characters such as a raised citation
-    | [\u0590-\u06ff][^\r\n]*  # the rest of a line that runs from right to left
+    [{HAN}][{HAN}{CJK_NEVER_FIRST}]*  # Han text, up to anything else, such as a raised citation
+    | [{RIGHT_TO_LEFT}][^\r\n]*  # the rest of a line that runs from right to left
     | \d{{1,3}}(?=\s)  # digits that end a word, which may be a footnote's mark
     | (?:
         [^\s\d\x02{HAN}]++
@@ -36,12 +37,11 @@ _WORD = re.compile(
     """,
     re.VERBOSE,
 )
-_BOLD = re.compile(rb"(?i)bold|black|demi|medi\b|bx\d|simhei")
 _QUARTER_TURN = math.pi / 2
-_MOST_SLANT = math.radians(5)  # a watermark has more
-_LEAST_SHOWN = 0.1  # of the words; with fewer on the page, the body has run off it
+_MAX_SLANT = math.radians(5)  # a watermark has more
+_MIN_SHARE_ON_PAGE = 0.1  # of the words; with fewer on the page, the body has run off it
 _THICKEST_RULE = 3  # points
-_LEAST_SIZE = 0.25  # of a character's height; a bitmap font states less than its true size
+_MIN_SIZE = 0.25  # of a character's height; a bitmap font states less than its true size
 
 T = TypeVar("T")
 _FontName = ctypes.c_char * 256
@@ -57,7 +57,7 @@ class Word(NamedTuple):
     baseline: float
     size: float
     bold: bool
-    after: str  # the character before it, which is a space or a line break where PDFium saw one
+    preceded_by: str  # a character: a space or a line break, where PDFium saw one
     turns: int  # quarter turns
     on_page: bool
 
@@ -78,7 +78,7 @@ class PageWords(NamedTuple):
 
 
 def read_pages(path: Path) -> Iterator[PageWords]:
-    """Counting characters is several times quicker than reading them, so it comes first."""
+    """Each page's words. The size is checked first, as counting is far quicker than reading."""
     for size in accumulate(_each_page(path, _count_characters)):
         if size > MAX_CHARACTERS:
             raise too_large(path, MAX_CHARACTERS, "characters")
@@ -86,16 +86,16 @@ def read_pages(path: Path) -> Iterator[PageWords]:
 
 
 def _each_page(path: Path, read: Callable[[pdfium.PdfPage], T]) -> Iterator[T]:
-    with _PDFIUM:
+    with _PDFIUM_LOCK:
         document = _open(path)
         count = len(document)
     try:
         for index in range(count):
-            with _PDFIUM, closing(document[index]) as page:
+            with _PDFIUM_LOCK, closing(document[index]) as page:
                 result = read(page)
             yield result
     finally:
-        with _PDFIUM:
+        with _PDFIUM_LOCK:
             document.close()
 
 
@@ -117,13 +117,13 @@ def _open(path: Path) -> pdfium.PdfDocument:
 
 def _page_words(page: pdfium.PdfPage) -> PageWords:
     """Leaves out words that are unlike most: a stamp along the margin, or text that is cropped."""
-    frames = [_turned(page.get_bbox(), turns) for turns in range(4)]
+    frames = [_rotated(page.get_bbox(), turns) for turns in range(4)]
     with closing(page.get_textpage()) as text_page:
         words = list(_words(text_page.raw, frames))
     counts = Counter(word.turns for word in words)
     turns = max(counts, key=counts.__getitem__, default=0)
     words = [word for word in words if word.turns == turns]
-    if len(shown := [word for word in words if word.on_page]) >= _LEAST_SHOWN * len(words):
+    if len(shown := [word for word in words if word.on_page]) >= _MIN_SHARE_ON_PAGE * len(words):
         words = shown
     drawn = (raw.FPDFPage_GetObject(page, i) for i in range(raw.FPDFPage_CountObjects(page)))
     graphics = [item for item in drawn if raw.FPDFPageObj_GetType(item) != raw.FPDF_PAGEOBJ_TEXT]
@@ -136,13 +136,13 @@ def _rules(graphics: list[ctypes.c_void_p], frame: Box, turns: int) -> Iterator[
     for item in graphics:
         if raw.FPDFPageObj_GetBounds(item, *bounds):
             left, bottom, right, top = (bound.value for bound in bounds)
-            left, top, right, bottom = _turned((left, bottom, right, top), turns)
+            left, top, right, bottom = _rotated((left, bottom, right, top), turns)
             if bottom - top < _THICKEST_RULE < right - left:
                 yield Rule(left - frame[0], right - frame[0], bottom - frame[1])
 
 
 def _words(text_page: ctypes.c_void_p, frames: list[Box]) -> Iterator[Word]:
-    """Those that aren't slanted. `frames` has the page's box at each turn."""
+    """The words that aren't slanted. `frames` has the page's box at each turn."""
     count = raw.FPDFText_CountChars(text_page)
     characters = "".join([chr(raw.FPDFText_GetUnicode(text_page, i)) for i in range(count)])
     for match in _WORD.finditer(characters):
@@ -157,7 +157,7 @@ def _word(text_page: ctypes.c_void_p, match: re.Match[str], frames: list[Box]) -
     matrix = raw.FS_MATRIX()
     raw.FPDFText_GetMatrix(text_page, middle, matrix)
     angle = math.atan2(matrix.b, matrix.a)
-    if abs(math.remainder(angle, _QUARTER_TURN)) > _MOST_SLANT:
+    if abs(math.remainder(angle, _QUARTER_TURN)) > _MAX_SLANT:
         return None
     turns = round(angle / _QUARTER_TURN) % 4
     left, baseline = _origin(text_page, start, turns)[0], _origin(text_page, middle, turns)[1]
@@ -175,9 +175,9 @@ def _word(text_page: ctypes.c_void_p, match: re.Match[str], frames: list[Box]) -
         left=left - page_left,
         right=max(left, right) - page_left,
         baseline=baseline - page_top,
-        size=size if size > _LEAST_SIZE * (bottom - top) else bottom - top,
+        size=size if size > _MIN_SIZE * (bottom - top) else bottom - top,
         bold=_is_bold(text_page, middle),
-        after=match.string[start - 1],
+        preceded_by=match.string[start - 1],
         turns=turns,
         on_page=page_left <= right and left <= page_right and page_top <= baseline <= page_bottom,
     )
@@ -187,22 +187,22 @@ def _is_bold(text_page: ctypes.c_void_p, index: int) -> bool:
     """By the font's name, as the weight that a font states is often wrong."""
     name = _FontName()
     raw.FPDFText_GetFontInfo(text_page, index, name, len(name), None)
-    return bool(_BOLD.search(name.value))
+    return bool(BOLD_FONT.search(name.value))
 
 
 def _origin(text_page: ctypes.c_void_p, index: int, turns: int) -> tuple[float, float]:
     x, y = ctypes.c_double(), ctypes.c_double()
     raw.FPDFText_GetCharOrigin(text_page, index, x, y)
-    return _turned((x.value, y.value, x.value, y.value), turns)[:2]
+    return _rotated((x.value, y.value, x.value, y.value), turns)[:2]
 
 
 def _box(text_page: ctypes.c_void_p, index: int, turns: int) -> Box:
     box = raw.FS_RECTF()
     raw.FPDFText_GetLooseCharBox(text_page, index, box)
-    return _turned((box.left, box.bottom, box.right, box.top), turns)
+    return _rotated((box.left, box.bottom, box.right, box.top), turns)
 
 
-def _turned(box: Box, turns: int) -> Box:
+def _rotated(box: Box, turns: int) -> Box:
     """A box in PDF's terms, where y runs up, as its left, top, right and bottom with y down."""
     left, bottom, right, top = box
     for _ in range(turns):
