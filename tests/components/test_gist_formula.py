@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from gistmill.methods.gist.formula import COEFFICIENTS
-from gistmill.methods.gist.network import sigmoid
 from gistmill.methods.gist.optimizer import TrainingRows
+from gistmill.numeric.sigmoid import sigmoid
 from stories import stories, write_jsonl
 
 

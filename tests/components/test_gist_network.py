@@ -5,8 +5,9 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from gistmill.methods.gist.network import Network, Scaling, sigmoid
+from gistmill.methods.gist.network import Network, Scaling
 from gistmill.methods.gist.optimizer import NetworkConfig, TrainingRows, loss_gradients, train
+from gistmill.numeric.sigmoid import sigmoid
 
 
 @pytest.mark.parametrize("widths", [(3, 4, 2), (3, 5, 4, 2)])

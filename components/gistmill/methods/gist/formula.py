@@ -4,7 +4,7 @@ import numpy as np
 
 from gistmill.methods.gist.facts import TextFacts
 from gistmill.methods.gist.forecast import Forecast
-from gistmill.methods.gist.network import sigmoid
+from gistmill.numeric.sigmoid import sigmoid
 
 # For each term, its weight in the log-odds that the reference holds a gram, and that it holds it
 # once more. benchmarks/gist_formula.py fits such weights; docs/gist.md says how near it comes.

@@ -14,7 +14,8 @@ from gistmill.methods.gist.features.statistics import TextStatistics
 from gistmill.methods.gist.features.table import FeatureNames, as_table
 from gistmill.methods.gist.forecast import Forecast
 from gistmill.methods.gist.lexicon import Lexicon
-from gistmill.methods.gist.network import Network, sigmoid
+from gistmill.methods.gist.network import Network
+from gistmill.numeric.sigmoid import sigmoid
 
 
 @dataclass(frozen=True)

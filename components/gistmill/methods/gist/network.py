@@ -80,8 +80,3 @@ def forward(layers: Sequence[Layer], inputs: np.ndarray) -> Iterator[np.ndarray]
             np.maximum(outputs, zeros, out=outputs)  # ReLU
         yield outputs
         inputs = outputs
-
-
-def sigmoid(logits: np.ndarray) -> np.ndarray:
-    """1 / (1 + exp(-logits)), in a form that can't overflow."""
-    return 0.5 + 0.5 * np.tanh(0.5 * logits)

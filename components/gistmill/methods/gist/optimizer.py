@@ -6,7 +6,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from gistmill.methods.gist.network import Layer, Network, Scaling, forward, sigmoid
+from gistmill.methods.gist.network import Layer, Network, Scaling, forward
+from gistmill.numeric.sigmoid import sigmoid
 
 _LEARNING_RATE = 4e-3
 _WARM_UP = 20  # steps

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gistmill.methods.gist.network import sigmoid
+from gistmill.numeric.sigmoid import sigmoid
 
 
 class Ratings:
