@@ -12,7 +12,7 @@ from gistmill.parameters import Params
 from gistmill.record import Record
 from gistmill.selection import select
 from gistmill.source import Source
-from gistmill.summary import Summary
+from gistmill.summary import Row, Summary
 from gistmill.text.languages import language_code
 
 
@@ -20,18 +20,20 @@ from gistmill.text.languages import language_code
 class Summarizer:
     method_name: str
     method: Method[Any]
-    length: Length | None  # its own, used when the caller sets none
+    length: Length | None  # used when the caller sets none; None lets the method decide
     name: str | None = None  # with `version`, its place in a registry
     version: int | None = None
     checksum: str | None = None  # of the files that it was loaded from
 
     @classmethod
     def untrained(cls, method: str = DEFAULT_METHOD, params: Params | None = None) -> "Summarizer":
-        kind = get_method(method)
-        return cls(method, kind(params), kind.length)
+        """The named method with its default length, and `params` in place of its defaults."""
+        method_class = get_method(method)
+        return cls(method, method_class(params), method_class.length)
 
     @property
     def label(self) -> str:
+        """How messages name it."""
         return f"{self.name}/{self.version}" if self.version else self.name or self.method_name
 
     def summarize(
@@ -46,7 +48,28 @@ class Summarizer:
         title: str | None = None,
         topic: str | None = None,
     ) -> Summary:
-        """Summarizes one text, or several on one story."""
+        """Summarizes one text, or several on one story.
+
+        Give at most one of `sentences`, `words` and `ratio`. Without one, the model uses its own
+        length.
+
+        Args:
+            text: The text, or a list of texts that get one summary together.
+            sentences: Exactly this many sentences, as far as the text has that many.
+            words: At most this many words, or characters for Chinese. If no sentence fits, the
+                best one is cut.
+            ratio: At most this share of the words, such as 0.2, but at least one whole sentence.
+            language: An ISO 639-1 code, such as "en". By default it is detected.
+            query: A question or subject that the summary should focus on.
+            title: The text's headline, which some methods use as a hint.
+            topic: The text's category, such as "sport", which some methods use as a hint.
+
+        Returns:
+            The summary: a string that also has `sentences`, `language` and `truncated`.
+
+        Raises:
+            GistmillError: If there is no text, or an argument is wrong.
+        """
         documents = tuple(text) if isinstance(text, list | tuple) else (text,)
         if not all(isinstance(document, str) for document in documents):
             raise GistmillError("The text must be a string or a list of strings.")
@@ -57,7 +80,7 @@ class Summarizer:
     def summarize_records(
         self, records: Sequence[Record], length: Length | None = None
     ) -> list[Summary | Exception]:
-        """A summary of each record, or the error that it raised. One failure spares the rest."""
+        """A summary of each record, or the error that it raised. One failure stops no other."""
         results: dict[int, Summary | Exception] = {}
         sources = {}
         for index, record in enumerate(records):
@@ -65,18 +88,22 @@ class Summarizer:
                 sources[index] = Source(record)
             except Exception as error:
                 results[index] = error
-        results.update(zip(sources, self._isolating([*sources.values()], length), strict=True))
+        summaries = self._summaries_or_errors([*sources.values()], length)
+        results.update(zip(sources, summaries, strict=True))
         return [results[index] for index in range(len(records))]
 
-    def _isolating(self, sources: list[Source], length: Length | None) -> list[Summary | Exception]:
+    def _summaries_or_errors(
+        self, sources: list[Source], length: Length | None
+    ) -> list[Summary | Exception]:
+        """Tries the sources as one batch. If that fails, it tries each alone."""
         try:
             return [*self.summarize_sources(sources, length)] if sources else []
         except GistmillError:
-            raise  # the model's own trouble, such as a missing encoder
+            raise  # a fault of the model, not of a record, such as a missing encoder
         except Exception as error:
             if len(sources) == 1:
                 return [error]
-            return [result for source in sources for result in self._isolating([source], length)]
+            return [self._summaries_or_errors([source], length)[0] for source in sources]
 
     def summarize_sources(
         self, sources: Sequence[Source], length: Length | None = None
@@ -89,16 +116,38 @@ class Summarizer:
         return summaries
 
     def row(self, record_id: str, result: Summary | Exception) -> dict[str, Any]:
-        """The output row for one record."""
+        """The output row for one record, as JSON."""
         if isinstance(result, Exception):
             expected = isinstance(result, GistmillError)
             return {"id": record_id, "error": str(result) if expected else repr(result)}
-        model = {"model": self.name or self.method_name, "version": self.version}
-        return {"id": record_id, "summary": str(result)} | model | result.to_json()
+        return Row(
+            id=record_id,
+            summary=str(result),
+            model=self.name or self.method_name,
+            version=self.version,
+            language=result.language,
+            truncated=result.truncated,
+            sentences=result.sentences,
+        ).to_json()
 
 
 def summarize(
     text: str | Sequence[str], *, method: str = DEFAULT_METHOD, **options: Any
 ) -> Summary:
-    """Summarizes with an untrained method. The options are those of `Summarizer.summarize`."""
+    """Summarizes with an untrained method. For a trained model, use `gistmill.load`.
+
+    Args:
+        text: The text, or a list of texts that get one summary together.
+        method: The method's name, such as "gist", "lexrank" or "lead".
+        **options: One length: `sentences` (an exact count), `words` (a ceiling) or `ratio` (a
+            ceiling as a share of the words). Also `language` (an ISO 639-1 code), `query` (a
+            subject to focus on), and the text's `title` and `topic`. See `Summarizer.summarize`.
+
+    Returns:
+        The summary: a string that also has `sentences`, `language` and `truncated`.
+
+    Example:
+        >>> summarize("The port closed. Ferries resume on Monday.", method="lead", sentences=1)
+        'The port closed.'
+    """
     return Summarizer.untrained(method).summarize(text, **options)

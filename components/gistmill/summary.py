@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, get_type_hints
 
 import numpy as np
 
@@ -30,7 +30,7 @@ class Summary(str):
 
     sentences: list[Extract]
     language: str
-    truncated: bool
+    truncated: bool  # whether a limit on words cut a sentence
 
     @classmethod
     def of(cls, source: Source, selection: Selection, scores: np.ndarray) -> "Summary":
@@ -49,13 +49,26 @@ class Summary(str):
         summary.truncated = selection.cut_to is not None
         return summary
 
+
+@dataclass(frozen=True)
+class Row:
+    """The output for one record. A record that failed has only an `id` and an `error` instead."""
+
+    id: str
+    summary: str
+    model: str
+    version: int | None  # None for an untrained method
+    language: str
+    truncated: bool
+    sentences: list[Extract]
+
     def to_json(self) -> dict[str, Any]:
-        return {
-            "summary": str(self),
-            "language": self.language,
-            "truncated": self.truncated,
-            "sentences": [{**vars(extract)} for extract in self.sentences],
-        }
+        return vars(self) | {"sentences": [{**vars(extract)} for extract in self.sentences]}
+
+
+# The name and type of each column, from which CSV, Parquet and MLflow get their schemas.
+ROW_COLUMNS: dict[str, Any] = get_type_hints(Row) | {"error": str}
+EXTRACT_COLUMNS: dict[str, Any] = get_type_hints(Extract)
 
 
 def _cut(source: Source, sentence: Sentence, words: int) -> Sentence:
