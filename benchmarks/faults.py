@@ -56,7 +56,7 @@ def starve_and_stop(trial: Trial) -> None:
     process = trial.start(RETRAIN)
     process.stderr.readline()
     for child in process.children():
-        if "gistmill_flows.prefect_app" in child.cmdline():
+        if "gistmill_flows.runtime.prefect_app" in child.cmdline():
             child.kill()
     ended(trial, process, "runs whose server stopped")
 

@@ -15,11 +15,14 @@ from typing import Any
 import optuna
 import psutil
 
-from gistmill_flows.data.versions import versions
-from gistmill_flows.training.train import study_storage
-from gistmill_flows.workspace import PACKAGE, Workspace
-from gistmill_registry.history import read_history
-from gistmill_registry.models import Models
+from gistmill_flows.data.versions import list_datasets
+from gistmill_flows.training.study import ensure_storage
+from gistmill_flows.workspace import Workspace
+from gistmill_flows.workspace.bundled import SAMPLE
+from gistmill_registry.champion.moves import reconcile_history
+from gistmill_registry.versions.loading import load_version
+from gistmill_registry.versions.models import Models
+from gistmill_registry.versions.tags import list_versions
 
 NAME = "news"
 
@@ -30,7 +33,7 @@ class Trial:
     def __init__(self, folder: Path, seed: int) -> None:
         self.root, self.random = folder / "workspace", random.Random(seed)
         self.counts: Counter[str] = Counter()
-        shutil.copytree(PACKAGE / "sample", self.root / NAME)
+        shutil.copytree(SAMPLE, self.root / NAME)
 
     def start(self, arguments: list[str], cwd: Path | None = None, **options: Any) -> psutil.Popen:
         env = os.environ | {"FAULTS_IN": str(self.root), "PREFECT_API_URL": ""}
@@ -67,8 +70,8 @@ class Trial:
         if not (self.root / "mlflow.db").exists():
             return
         workspace = Workspace(self.root)
-        for dataset in versions(workspace):
-            assert dataset.describe()["records"]
+        for dataset in list_datasets(workspace):
+            assert dataset.info().records
         # Opening is part of the check, but a copy keeps it from mending what the rerun must.
         with TemporaryDirectory() as scratch:
             shutil.copy(self.root / "mlflow.db", scratch)
@@ -79,25 +82,25 @@ class Trial:
             self._check_registry(Workspace(Path(scratch)))
 
     def _check_registry(self, workspace: Workspace) -> None:
-        models = Models(store := workspace.store())
+        models = Models(store := workspace.ensure_store())
         if not models.find(NAME):
             return
-        history = read_history(store, NAME)
+        history = reconcile_history(store, NAME)
         moves = history.completed
         assert all(move.action != "manual" for move in moves), moves
         assert all(first.after == second.before for first, second in pairwise(moves)), moves
         assert (moves[-1].after if moves else None) == models.aliases(NAME).get("champion")
         if history.champion:
-            assert models.load(NAME, history.champion).summarizer.summarize("It works.")
+            assert load_version(store, NAME, history.champion).summarizer.summarize("It works.")
 
     def champion(self) -> int:
-        return Models(Workspace(self.root).store()).aliases(NAME)["champion"]
+        return Models(Workspace(self.root).ensure_store()).aliases(NAME)["champion"]
 
 
 def outcome(root: Path) -> Any:
     """All that a retrain decides, without times and ids."""
     workspace = Workspace(root)
-    store, storage = workspace.store(), study_storage(workspace)
+    store, storage = workspace.ensure_store(), ensure_storage(workspace)
     fields = ("version", "method", "aliases", "length", "dataset", "validation", "test")
     trials = {
         name: [
@@ -107,11 +110,11 @@ def outcome(root: Path) -> Any:
         ]
         for name in optuna.get_all_study_names(storage)
     }
-    for dataset in versions(workspace):
+    for dataset in list_datasets(workspace):
         dataset.check_out()
         assert dataset.records("test")
     return (
-        [[row[field] for field in fields] for row in Models(store).describe(NAME)],
-        [(move.action, move.after) for move in read_history(store, NAME).completed],
+        [[getattr(row, field) for field in fields] for row in list_versions(store, NAME)],
+        [(move.action, move.after) for move in reconcile_history(store, NAME).completed],
         trials,
     )

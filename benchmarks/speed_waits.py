@@ -17,7 +17,7 @@ from gistmill.methods.base import Training
 from gistmill.record import Record
 from gistmill.saving import save
 from gistmill.source import Source
-from gistmill_flows.processes import tethered
+from gistmill_flows.runtime.processes import child_process
 
 Line = list[str]
 
@@ -48,7 +48,7 @@ def served(folder: Path, few: list[str], many: list[str]) -> tuple[float, float]
     arguments = "models", "serve", "-m", "served", "--env-manager", "local", "-p", str(PORT)
     patient = httpx.HTTPTransport(retries=10)
     with (
-        tethered("mlflow", arguments, {}, cwd=folder, stdout=DEVNULL, stderr=DEVNULL),
+        child_process("mlflow", arguments, {}, cwd=folder, stdout=DEVNULL, stderr=DEVNULL),
         httpx.Client(base_url=f"http://127.0.0.1:{PORT}", transport=patient, timeout=900) as client,
     ):
 

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import settings
 
 # Importing this package also turns telemetry off, before any test imports a library.
-from gistmill_flows.startup import collect_rarely
+from gistmill_flows.runtime.startup import defer_garbage_collection
 
-collect_rarely()
+defer_garbage_collection()
 # Tests run side by side, so each keeps to one thread.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 

@@ -16,7 +16,7 @@ import httpx
 import pytest
 
 from commands import eventually, started
-from gistmill_flows.processes import tethered
+from gistmill_flows.runtime.processes import child_process
 
 PASSWORD = "not-for-any-log"
 LEASES = "prefect.server.concurrency.lease_storage.filesystem"
@@ -112,7 +112,7 @@ def team_servers(folder):
             "1",
             "--uvicorn-opts=--no-access-log",
         )
-        stack.enter_context(tethered("mlflow", arguments, env, cwd=folder))
+        stack.enter_context(child_process("mlflow", arguments, env, cwd=folder))
         env = {
             "PREFECT_HOME": str(folder),
             "PREFECT_SERVER_CONCURRENCY_LEASE_STORAGE": LEASES,
@@ -120,7 +120,7 @@ def team_servers(folder):
             "PREFECT_SERVER_DATABASE_CONNECTION_URL": f"postgresql+asyncpg://{database}/prefect",
         }
         arguments = "server", "start", "--no-ui", "--port", str(ports[3])
-        stack.enter_context(tethered("prefect", arguments, env, cwd=folder))
+        stack.enter_context(child_process("prefect", arguments, env, cwd=folder))
         for url in (f"{s3}/minio/health/ready", f"{mlflow}/health", f"{prefect}/api/health"):
             eventually(lambda url=url: answers(f"http://{url}"))
         yield {

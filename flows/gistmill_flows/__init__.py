@@ -1,13 +1,23 @@
-"""Prefect flows, DVC stages, Great Expectations checks and the command line."""
+"""Prefect flows, DVC stages, Great Expectations checks and the command line.
+
+The folders are layers. Each imports only from the lines below its own:
+
+    cli                 the commands
+    team                schedules, workers, the retrain that drift triggers, migration, the UIs
+    training, scoring   the jobs
+    models              choosing, promoting, comparing, exporting and pruning versions
+    data, reports       stages, checks, dataset versions, columns and drift; pages and cards
+    runtime             Prefect's server, flows and work pools, child processes, the webhook
+    workspace           the folder, its settings and locks, and the code's version
+"""
 
 import os
-from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 import gistmill_registry  # noqa: F401  (turns MLflow's telemetry off)
 
 if TYPE_CHECKING:
-    from gistmill_flows.scoring.flow import score
+    from gistmill_flows.team.score_flow import score
     from gistmill_flows.training.flow import retrain
 
 __all__ = ["retrain", "score"]
@@ -23,11 +33,15 @@ for _name, _value in {
 }.items():
     os.environ.setdefault(_name, _value)
 
-_HOMES = {"retrain": "training", "score": "scoring"}
-
 
 def __getattr__(name: str) -> Any:
     # Imported on first use, because Prefect takes seconds.
-    if name not in _HOMES:
-        raise AttributeError(f"module 'gistmill_flows' has no attribute {name!r}")
-    return getattr(import_module(f"gistmill_flows.{_HOMES[name]}.flow"), name)
+    if name == "retrain":
+        from gistmill_flows.training.flow import retrain
+
+        return retrain
+    if name == "score":
+        from gistmill_flows.team.score_flow import score
+
+        return score
+    raise AttributeError(f"module 'gistmill_flows' has no attribute {name!r}")

@@ -1,4 +1,8 @@
-"""MLflow: tracking, packaging, the gate, promotion history and rollback."""
+"""All that gistmill keeps in MLflow: runs, model versions, the gate and the champion's history.
+
+A function whose name begins with `find`, `read` or `load` writes nothing. One that begins with
+`ensure` creates what is missing.
+"""
 
 import os
 

@@ -6,20 +6,24 @@ from tempfile import TemporaryDirectory
 from mlflow.entities import Param, Run
 
 from gistmill.errors import GistmillError
-from gistmill_registry.history import MODEL_CREATED, read_history, recorded_moves
-from gistmill_registry.models import CREATED, Models, timestamp
-from gistmill_registry.packaging import fetched
-from gistmill_registry.store import Store
-from gistmill_registry.tracking import PARENT, TrackedRun
+from gistmill_registry.champion.history import MODEL_CREATED
+from gistmill_registry.champion.moves import reconcile_history
+from gistmill_registry.store.artifacts import local_path
+from gistmill_registry.store.connection import Store
+from gistmill_registry.store.runs import PARENT, TrackedRun, iso_time
+from gistmill_registry.versions.models import Models
+from gistmill_registry.versions.registering import add_version
+from gistmill_registry.versions.tags import CREATED
 
+# Tags of a copy, by which an interrupted migration goes on where it stopped.
 _ORIGIN = "gistmill.copied_from"
-_WHOLE = "gistmill.copied"
+_COMPLETE = "gistmill.copied"
 _RUN_ID = re.compile(r"\b[0-9a-f]{32}\b")
 
 
 def copy_model(source: Store, target: Store, name: str) -> None:
-    read_history(source, name)  # settles any move that was cut short
-    model, models = Models(source).get(name), Models(target)
+    history = reconcile_history(source, name)
+    model, models = history.model, Models(target)
     origin = str(model.creation_timestamp)
     with target.lock(name):
         if not models.check_ours(name):
@@ -27,22 +31,22 @@ def copy_model(source: Store, target: Store, name: str) -> None:
         copy = models.get(name)
         if copy.tags.get(_ORIGIN) != origin:
             raise GistmillError(f"The server has another model named {name}, so ours stays here.")
-        if _WHOLE in copy.tags:
+        if _COMPLETE in copy.tags:
             return
-        ids: dict[str, str] = {}
-        trained = source.client.get_experiment(Models(source).experiment(name))
-        for key, value in trained.tags.items():
-            target.client.set_experiment_tag(target.experiment(name), key, value)
+        new_ids: dict[str, str] = {}
+        retrains = Models(source).find_experiment(name)
+        for key, value in retrains.tags.items() if retrains else ():
+            target.client.set_experiment_tag(target.ensure_experiment(name), key, value)
         batches = source.find_experiment(f"{name}.batches")
-        for original, copy_name in ((trained, name), (batches, f"{name}.batches")):
+        for original, copy_name in ((retrains, name), (batches, f"{name}.batches")):
             runs = source.runs(original.experiment_id, {}, deleted=True) if original else []
-            _copy_runs(source, runs, target, copy_name, ids, {})
-        _copy_versions(source, target, name, ids)
-        stamp = {MODEL_CREATED: str(copy.creation_timestamp)}
-        _copy_runs(source, recorded_moves(source, model), target, f"{name}.promotions", ids, stamp)
+            _copy_runs(source, runs, target, copy_name, new_ids, {})
+        _copy_versions(source, target, name, new_ids)
+        owner = {MODEL_CREATED: str(copy.creation_timestamp)}
+        _copy_runs(source, history.runs, target, f"{name}.promotions", new_ids, owner)
         for alias, number in Models(source).aliases(name).items():
             models.set_alias(name, alias, number)
-        target.client.set_registered_model_tag(name, _WHOLE, "true")
+        target.client.set_registered_model_tag(name, _COMPLETE, "true")
 
 
 def _copy_runs(
@@ -50,25 +54,26 @@ def _copy_runs(
     runs: list[Run],
     target: Store,
     experiment_name: str,
-    ids: dict[str, str],
+    new_ids: dict[str, str],
     new_tags: dict[str, str],
 ) -> None:
-    """Fills `ids` with each run's new id. A run that was copied whole before is kept."""
+    """Adds each run's id to `new_ids`. A complete copy from an earlier attempt is kept."""
     if not runs:
         return
-    experiment = target.experiment(experiment_name)
-    there = {run.data.tags.get(_ORIGIN): run for run in target.runs(experiment, {}, deleted=True)}
+    experiment = target.ensure_experiment(experiment_name)
+    copies = {run.data.tags.get(_ORIGIN): run for run in target.runs(experiment, {}, deleted=True)}
     for run in sorted(runs, key=lambda run: (PARENT in run.data.tags, run.info.start_time)):
         old = run.info.run_id
-        copy = there.get(old) or target.client.create_run(
+        copy = copies.get(old) or target.client.create_run(
             experiment, run.info.start_time, {_ORIGIN: old}, run.info.run_name
         )
-        ids[old] = copy.info.run_id
-        if _WHOLE not in copy.data.tags:
-            _fill(source, run, TrackedRun(target, copy), _renumbered(run.data.tags, ids) | new_tags)
+        new_ids[old] = copy.info.run_id
+        if _COMPLETE not in copy.data.tags:
+            tags = _with_new_ids(run.data.tags, new_ids) | new_tags
+            _copy_contents(source, run, TrackedRun(target, copy), tags)
 
 
-def _fill(source: Store, run: Run, copy: TrackedRun, tags: dict[str, str]) -> None:
+def _copy_contents(source: Store, run: Run, copy: TrackedRun, tags: dict[str, str]) -> None:
     old, client = run.info.run_id, copy.client
     metrics = [m for key in run.data.metrics for m in source.client.get_metric_history(old, key)]
     client.log_batch(copy.id, metrics, [Param(*item) for item in run.data.params.items()])
@@ -78,23 +83,25 @@ def _fill(source: Store, run: Run, copy: TrackedRun, tags: dict[str, str]) -> No
         with TemporaryDirectory(prefix="gistmill-") as scratch:
             client.log_artifacts(copy.id, source.client.download_artifacts(old, "", scratch))
     client.set_terminated(copy.id, run.info.status, run.info.end_time)
-    copy.log(tags=tags | {_WHOLE: "true"})
+    copy.log(tags=tags | {_COMPLETE: "true"})
 
 
-def _copy_versions(source: Store, target: Store, name: str, ids: dict[str, str]) -> None:
-    """MLflow numbers versions itself, so a pruned one is made and deleted again."""
-    originals, client = Models(source).versions(name), target.client
+def _copy_versions(source: Store, target: Store, name: str, new_ids: dict[str, str]) -> None:
+    """MLflow numbers versions itself, so a pruned one gets a stand-in that is then deleted."""
+    originals = Models(source).versions(name)
     last = max(Models(target).versions(name), default=0)
     for number in range(last + 1, max(originals, default=0) + 1):
-        like = min(later for later in originals if later >= number)
-        version = originals[like]
-        tags = {CREATED: timestamp(version.creation_timestamp)} | _renumbered(version.tags, ids)
-        with fetched(source, Models(source).files(name, like)) as folder:
-            run_id = ids.get(version.run_id or "", version.run_id)
-            Models(target).add_version(name, folder, run_id, tags, version.description)
+        nearest = min(later for later in originals if later >= number)
+        version = originals[nearest]
+        tags = {CREATED: iso_time(version.creation_timestamp)} | _with_new_ids(
+            version.tags, new_ids
+        )
+        with local_path(source, Models(source).files_uri(name, nearest)) as folder:
+            run_id = new_ids.get(version.run_id or "", version.run_id)
+            add_version(target, name, folder, run_id, tags, version.description)
     for number in Models(target).versions(name).keys() - originals.keys():
-        client.delete_model_version(name, str(number))
+        target.client.delete_model_version(name, str(number))
 
 
-def _renumbered(tags: dict[str, str], ids: dict[str, str]) -> dict[str, str]:
-    return {k: _RUN_ID.sub(lambda old: ids.get(old[0], old[0]), v) for k, v in tags.items()}
+def _with_new_ids(tags: dict[str, str], new_ids: dict[str, str]) -> dict[str, str]:
+    return {k: _RUN_ID.sub(lambda old: new_ids.get(old[0], old[0]), v) for k, v in tags.items()}

@@ -1,4 +1,4 @@
-"""What `mlflow.pyfunc.load_model` and `mlflow models serve` run."""
+"""What `mlflow.pyfunc.load_model` and `mlflow models serve` run. Stored models name this file."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -17,17 +17,24 @@ from gistmill.corpus import ReadOptions
 from gistmill.corpus.fields import make_record, row_id
 from gistmill.corpus.tables import cell_text
 from gistmill.length import Length
+from gistmill.summary import EXTRACT_COLUMNS, ROW_COLUMNS, Extract
 
 EXAMPLE = {"text": "A storm closed the harbour on Friday. Ferries resume on Monday."}
 
 _INPUTS = ("text", "id", "language", "title", "topic", "query", "documents")
-_OUTPUTS = ("id", "summary", "sentences", "language", "truncated", "error")
+# The columns of an output row, less the two that MLflow's client knows already.
+_OUTPUTS = tuple(
+    column
+    for column in dict.fromkeys(("id", "summary", "sentences", *ROW_COLUMNS))
+    if column not in ("model", "version")
+)
+_MLFLOW_TYPES = {str: "string", int: "long", float: "double", bool: "boolean"}
 
 
 def signature() -> ModelSignature:
-    numbers = [Property(name, "long") for name in ("document", "start", "end")]
-    sentence = Object([*numbers, Property("score", "double"), Property("text", "string")])
-    outputs = _schema(_OUTPUTS, {"sentences": Array(sentence), "truncated": "boolean"})
+    extract = Object([Property(name, _MLFLOW_TYPES[t]) for name, t in EXTRACT_COLUMNS.items()])
+    types: dict[Any, Any] = {**_MLFLOW_TYPES, list[Extract]: Array(extract)}
+    outputs = _schema(_OUTPUTS, {column: types[ROW_COLUMNS[column]] for column in _OUTPUTS})
     # Typed, MLflow would refuse a number as `id`, and `documents` in only some of the rows.
     inputs = _schema(_INPUTS, {"id": AnyType(), "documents": AnyType()})
     # A length of 0 is one that is not set.
@@ -36,8 +43,9 @@ def signature() -> ModelSignature:
     return ModelSignature(inputs, outputs, params)
 
 
-def _schema(names: tuple[str, ...], kinds: dict[str, Any]) -> Schema:
-    return Schema([ColSpec(kinds.get(name, "string"), name, required=False) for name in names])
+def _schema(names: tuple[str, ...], types: dict[str, Any]) -> Schema:
+    """Optional columns, which are strings unless `types` says otherwise."""
+    return Schema([ColSpec(types.get(name, "string"), name, required=False) for name in names])
 
 
 @dataclass(frozen=True)
@@ -49,7 +57,7 @@ class ServedSummarizer:
         length = _checked_length(data, params or {})
         records, rows = {}, {}
         for index, cells in enumerate(data.to_dict("records")):
-            row = {"text": ""} | _filled(cells)
+            row = {"text": ""} | _nonempty_cells(cells)
             if "documents" in row and not row["text"]:
                 del row["text"]
             try:
@@ -64,6 +72,7 @@ class ServedSummarizer:
         return pd.DataFrame(table, index=data.index, columns=_OUTPUTS, dtype=object)
 
     def get_raw_model(self) -> Summarizer:
+        """What MLflow's method of the same name returns."""
         return self.summarizer
 
 
@@ -84,7 +93,7 @@ def _check_id(row: dict[str, Any], given: Any) -> None:
         raise GistmillError("The id has too many digits for a number. Send it as a string.")
 
 
-def _filled(cells: dict[Any, Any]) -> dict[str, Any]:
+def _nonempty_cells(cells: dict[Any, Any]) -> dict[str, Any]:
     """The cells that hold something, as Python's own strings and lists."""
     row = {name: cell_text(_from_numpy(value)) for name, value in cells.items()}
     return {name: value for name, value in row.items() if isinstance(value, str | list) and value}
@@ -110,5 +119,6 @@ def _read_csv_requests_as_text() -> None:
 
 
 def _load_pyfunc(path: str) -> ServedSummarizer:
+    """MLflow calls this, by name, with the folder of the model's data."""
     _read_csv_requests_as_text()
     return ServedSummarizer(gistmill.load(path))

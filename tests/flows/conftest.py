@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 import gistmill_flows
-from gistmill_flows.prefect_server import prefect_api
+from gistmill_flows.runtime.connection import prefect_api
 
 
 @pytest.fixture(scope="session")

@@ -12,26 +12,28 @@ from gistmill.length import Length
 from gistmill_flows import champions, retrain
 from gistmill_flows.data import ingest
 from gistmill_flows.data.dvc import DataRefused
+from gistmill_flows.data.pipeline import version_data
 from gistmill_flows.data.versions import DatasetVersion
-from gistmill_flows.faults import Outage
-from gistmill_flows.remembering import remember
-from gistmill_flows.settings import Dataset, Split
+from gistmill_flows.runtime.errors import TransientError
 from gistmill_flows.team.watch import watch
 from gistmill_flows.training import flow
-from gistmill_flows.training.job import Job
+from gistmill_flows.training.arguments import RetrainArguments
+from gistmill_flows.training.request import RetrainRequest
 from gistmill_flows.workspace import Workspace
-from gistmill_registry.models import Models
+from gistmill_flows.workspace.params_file import remember
+from gistmill_flows.workspace.settings import Dataset, Split
+from gistmill_registry.versions.loading import load_reference
+from gistmill_registry.versions.reference import ModelReference
 from stories import stories, story, write_jsonl
 
 pytestmark = pytest.mark.usefixtures("prefect")
 
 
 def served(workspace, name):
-    models = Models(Workspace(workspace).store())
-    return models.load(*models.resolve(name)).summarizer
+    return load_reference(Workspace(workspace).ensure_store(), ModelReference(name)).summarizer
 
 
-def test_a_stranger_needs_a_name_and_a_verdict_holds_only_for_its_champion(tmp_path):
+def test_an_unrelated_corpus_needs_a_name_and_a_verdict_holds_only_for_its_champion(tmp_path):
     first = write_jsonl(tmp_path / "news.a.jsonl", stories(150, key_at=0))
     other = write_jsonl(tmp_path / "news.b.jsonl", stories(150, key_at=2, start=500))
     options = {"methods": ["lead"], "trials": 5, "workspace": tmp_path / "desk"}
@@ -53,7 +55,7 @@ def test_a_stranger_needs_a_name_and_a_verdict_holds_only_for_its_champion(tmp_p
 
 
 def test_a_renamed_model_keeps_its_data_and_its_old_name_starts_anew(workspace, tmp_path):
-    store = Workspace(workspace).store()
+    store = Workspace(workspace).ensure_store()
     store.client.rename_registered_model("sample", "daily")
     other = write_jsonl(tmp_path / "other.jsonl", stories(60))
     retrain(other, "sample", methods=["lead"], trials=1, workspace=workspace)
@@ -85,9 +87,10 @@ def test_the_champion_serves_at_the_length_that_was_asked_for(tmp_path):
 @pytest.mark.filterwarnings("ignore:.*without a flow run id")
 def test_a_changed_corpus_is_read_again_though_dvc_sees_no_change(tmp_path):
     def records():
-        job = Job.resolve(tmp_path / "latest", "news", None, None, True, tmp_path / "desk")
-        job.make_workspace()
-        dataset, _ = flow.version_data(job)
+        arguments = RetrainArguments(tmp_path / "latest", "news", workspace=tmp_path / "desk")
+        request = RetrainRequest.build(arguments)
+        request.workspace.create()
+        dataset = version_data(request.workspace, "news", request.dataset).dataset
         dataset.check_out()
         return {r.id for split in ("train", "validation", "test") for r in dataset.records(split)}
 
@@ -116,7 +119,7 @@ def test_a_corpus_that_changes_while_it_is_read_makes_no_version(tmp_path, monke
         write_jsonl(corpus, stories(6))
 
     monkeypatch.setattr(ingest, "read_corpus", replaced_meanwhile)
-    with pytest.raises(Outage, match="changed while"):
+    with pytest.raises(TransientError, match="changed while"):
         ingest.ingest(corpus, Dataset(corpus=""), Split(), tmp_path / "entries.jsonl")
     assert list(tmp_path.iterdir()) == [corpus]
 
@@ -152,7 +155,7 @@ def test_a_watch_tries_a_failed_retrain_again_and_then_waits(
 
     calls = []
     monkeypatch.setenv("GISTMILL_WORKSPACE", str(workspace))
-    monkeypatch.setattr(flow.retrain, "run_connected", run)
+    monkeypatch.setattr(flow.retrain, "run_as_subflow", run)
     for file in (workspace / ".gistmill" / "sample").iterdir():
         os.utime(file, (0, 0))
     for _ in range(3):

@@ -6,11 +6,13 @@ from commands import report
 from gistmill import GistmillError
 from gistmill.corpus import ReadOptions
 from gistmill_flows import score
-from gistmill_flows.columns import check_columns, with_known_columns
-from gistmill_flows.remembering import remember
-from gistmill_flows.settings import Dataset
-from gistmill_flows.training.job import Job
+from gistmill_flows.data.columns import with_known_columns
+from gistmill_flows.data.headers import require_text_and_summary
+from gistmill_flows.training.arguments import RetrainArguments
+from gistmill_flows.training.request import RetrainRequest
 from gistmill_flows.workspace import Workspace
+from gistmill_flows.workspace.params_file import remember
+from gistmill_flows.workspace.settings import Dataset
 from stories import read_jsonl, write_jsonl
 
 COLUMNS = {"text_column": "full story", "summary_column": "Blurb", "id_column": "No."}
@@ -47,23 +49,23 @@ def test_score_summarize_and_evaluate_know_the_models_columns(workspace):
 )
 def test_a_new_file_keeps_the_names_that_it_has(desk, tmp_path, header, kept):
     (table := tmp_path / "new.csv").write_text(f"{header}\n1,Rain fell. It stopped.,Rain fell.\n")
-    assert with_known_columns(ReadOptions(), [table], desk.root) == ReadOptions(**kept)
-    job = Job.resolve(table, "desk", None, None, True, desk.root)
-    assert job.dataset.read_options == ReadOptions(**kept)
+    assert with_known_columns(ReadOptions(), [table], desk) == ReadOptions(**kept)
+    request = RetrainRequest.build(RetrainArguments(table, "desk", workspace=desk.root))
+    assert request.dataset.read_options == ReadOptions(**kept)
 
 
 def test_what_is_given_wins_and_another_models_columns_stay_out(desk, tmp_path):
     (table := tmp_path / "new.csv").write_text(TABLE)
     given = ReadOptions(text_column="Blurb", summary_column="Full Story")
-    assert with_known_columns(given, [table], desk.root).text_column == "Blurb"
+    assert with_known_columns(given, [table], desk).text_column == "Blurb"
     remember(desk.params, "other", Dataset(corpus="other.csv"))
     for model, found in (("desk/2", COLUMNS), ("other", {}), (None, {})):
-        assert with_known_columns(ReadOptions(), [table], desk.root, model) == ReadOptions(**found)
+        assert with_known_columns(ReadOptions(), [table], desk, model) == ReadOptions(**found)
 
 
 def test_one_late_summary_is_enough(tmp_path):
     rows = [{"text": "Rain fell."}] * 50
     with pytest.raises(GistmillError, match="no column holds the summary"):
-        check_columns(write_jsonl(tmp_path / "c.jsonl", rows), ReadOptions())
+        require_text_and_summary(write_jsonl(tmp_path / "c.jsonl", rows), ReadOptions())
     rows.append({"text": "Rain fell.", "summary": "Rain."})
-    check_columns(write_jsonl(tmp_path / "c.jsonl", rows), ReadOptions())
+    require_text_and_summary(write_jsonl(tmp_path / "c.jsonl", rows), ReadOptions())

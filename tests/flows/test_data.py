@@ -10,10 +10,11 @@ import pytest
 from gistmill import GistmillError
 from gistmill.corpus import SPLITS, read_records
 from gistmill_flows.data.ingest import ingest
-from gistmill_flows.data.stages import run_stage, stage_folder
-from gistmill_flows.remembering import remember
-from gistmill_flows.settings import Dataset, Split
+from gistmill_flows.data.stage_files import StageFiles
+from gistmill_flows.data.stages import run_stage
 from gistmill_flows.workspace import Workspace
+from gistmill_flows.workspace.params_file import remember
+from gistmill_flows.workspace.settings import Dataset, Split
 from stories import stories, story, write_jsonl
 
 
@@ -25,9 +26,9 @@ def prepare(tmp_path):
         remember(workspace.params, "news", Dataset(corpus=str(corpus)))
         for stage in ("ingest", "validate", "prepare"):
             run_stage(workspace, stage, "news")
-        folder = stage_folder(workspace, "news")
-        splits = {s: read_records(folder / "prepared" / f"{s}.jsonl") for s in SPLITS}
-        return splits, json.loads((folder / "validation.json").read_text())
+        files = StageFiles(workspace, "news")
+        splits = {s: read_records(files.prepared / f"{s}.jsonl") for s in SPLITS}
+        return splits, json.loads(files.validation_report.read_text())
 
     return prepare
 
@@ -163,8 +164,8 @@ def test_ingest_says_how_it_took_the_files_and_columns(tmp_path):
     row = {"Hed": "Rain", "Body": "Rain fell.", "Abstract": "Rain.", "Section": "Weather"}
     for name in ("news_train", "news_test", "extra"):
         write_jsonl(tmp_path / "c" / f"{name}.jsonl", [row])
-    reading = ingest(tmp_path / "c", Dataset(corpus=""), Split(), tmp_path / "entries.jsonl")
-    files, used, unused = reading.describe()
+    report = ingest(tmp_path / "c", Dataset(corpus=""), Split(), tmp_path / "entries.jsonl")
+    files, used, unused = report.describe()
     assert files == "Files for train: news_train.jsonl; test: news_test.jsonl; unsplit: extra.jsonl"
     assert used == "Columns used: 'Body' as text, 'Abstract' as summary"
     assert unused.startswith("Columns not used: 'Hed', 'Section'.")

@@ -1,4 +1,4 @@
-"""Only a fault that may pass is retried, or answered with "run the command again"."""
+"""Only a transient error is retried, or answered with "run the command again"."""
 
 import errno
 import sqlite3
@@ -9,7 +9,7 @@ import pytest
 import sqlalchemy
 from mlflow import MlflowClient
 
-from gistmill_flows.faults import explain, is_transient
+from gistmill_flows.runtime.errors import explain, is_transient
 from services import free_port
 
 
@@ -28,7 +28,7 @@ def query(path, sql):
         connection.exec_driver_sql(sql)
 
 
-def test_faults_that_may_pass(tmp_path, monkeypatch):
+def test_transient_errors(tmp_path, monkeypatch):
     monkeypatch.setenv("MLFLOW_HTTP_REQUEST_MAX_RETRIES", "0")
     down = f"127.0.0.1:{free_port()}"
     holder = sqlite3.connect(tmp_path / "a.db")
@@ -46,7 +46,7 @@ def test_faults_that_may_pass(tmp_path, monkeypatch):
     holder.close()
 
 
-def test_faults_that_will_not(sample, tmp_path):
+def test_permanent_errors(sample, tmp_path):
     (tmp_path / "damaged.db").write_text("no database" * 100)
     optuna.create_study(storage=(storage := optuna.storages.InMemoryStorage()), study_name="a")
     for error in (

@@ -14,9 +14,9 @@ from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from commands import eventually, report, started
-from gistmill_flows.prefect_client import using_api
-from gistmill_flows.prefect_server import serve, server_secret
-from gistmill_flows.team.locks import shared_lock
+from gistmill_flows.runtime.prefect_server import ensure_secret, start_prefect
+from gistmill_flows.workspace.prefect_client import using_api
+from gistmill_flows.workspace.shared_lock import shared_lock
 from services import answers
 
 STRANGERS = [
@@ -81,12 +81,12 @@ def check_prefect(address, secret):
 
 def test_a_lease_outlives_its_server_and_a_wait_says_why(tmp_path, caplog):
     def enter(api):
-        with using_api(api, server_secret(tmp_path)), shared_lock("news", "another retrain"):
+        with using_api(api, ensure_secret(tmp_path)), shared_lock("news", "another retrain"):
             entered.set()
 
-    with serve(tmp_path) as (address, server):
+    with start_prefect(tmp_path) as (address, server):
         eventually(lambda: answers(f"{address}/api/health"))
-        with using_api(f"{address}/api", server_secret(tmp_path)):
+        with using_api(f"{address}/api", ensure_secret(tmp_path)):
             client = get_client(sync_client=True)
             limit = GlobalConcurrencyLimitCreate(name="gistmill-news", limit=1)
             client.create_global_concurrency_limit(limit)
@@ -95,7 +95,7 @@ def test_a_lease_outlives_its_server_and_a_wait_says_why(tmp_path, caplog):
             )
         server.kill()
 
-    with serve(tmp_path) as (address, _), caplog.at_level("INFO", "gistmill"):
+    with start_prefect(tmp_path) as (address, _), caplog.at_level("INFO", "gistmill"):
         eventually(lambda: answers(f"{address}/api/health"))
         entered = threading.Event()
         waiter = threading.Thread(target=enter, args=[f"{address}/api"], daemon=True)
@@ -103,7 +103,7 @@ def test_a_lease_outlives_its_server_and_a_wait_says_why(tmp_path, caplog):
         eventually(lambda: "Waiting for another retrain" in caplog.text)
         assert not entered.is_set()
         # As the server does when a lease runs out. It can only if it still knows the lease.
-        with using_api(f"{address}/api", server_secret(tmp_path)):
+        with using_api(f"{address}/api", ensure_secret(tmp_path)):
             get_client(sync_client=True).release_concurrency_slots_with_lease(
                 taken.json()["lease_id"]
             )

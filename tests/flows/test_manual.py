@@ -13,9 +13,10 @@ import typer
 
 from gistmill_flows import retrain
 from gistmill_flows.cli import app
-from gistmill_flows.workspace import PACKAGE, Workspace
-from gistmill_registry.packaging import load_from_run
-from gistmill_registry.tracking import TrackedRun
+from gistmill_flows.workspace import Workspace
+from gistmill_flows.workspace.bundled import SAMPLE
+from gistmill_registry.store.runs import TrackedRun
+from gistmill_registry.versions.loading import load_from_run
 from stories import read_jsonl
 
 ROOT = Path(__file__).parents[2]
@@ -27,9 +28,7 @@ def blocks(page, language):
 
 
 def test_the_commands_and_examples_run(prefect, tmp_path):
-    rows = [
-        row for file in sorted((PACKAGE / "sample").glob("*.jsonl")) for row in read_jsonl(file)
-    ]
+    rows = [row for file in sorted(SAMPLE.glob("*.jsonl")) for row in read_jsonl(file)]
     (tmp_path / "article.txt").write_text(rows[0]["text"], "utf-8")
     Workspace(tmp_path).create()
     quick = Workspace(tmp_path).params.read_text().replace("trials: 60", "trials: 2")
@@ -61,18 +60,37 @@ def test_methods_from_another_package(workspace, tmp_path, monkeypatch):
     result = retrain(methods=[*entries], trials=2, workspace=workspace)
     runs = {line["method"]: line["run_id"] for line in result["leaderboard"]}
     assert runs.keys() == {"lead", "early", "cued"}
-    saved = load_from_run(TrackedRun.get(Workspace(workspace).store(), runs["cued"]), "cued")
+    saved = load_from_run(TrackedRun.get(Workspace(workspace).ensure_store(), runs["cued"]), "cued")
     assert saved.summarizer.method.cues
 
 
-def test_the_manuals_commands_and_options_exist():
+def unknown_usages(page):
+    """The commands in a page's code, as opposed to its prose, that the program would refuse."""
     commands = typer.main.get_command(app).commands
-    for page in PAGES:
-        usages = re.findall(r"(?m)(?:^ {4}|^|`)gistmill (\w+)([^`\n]*)", page.read_text("utf-8"))
-        for name, rest in usages:
-            if options := set(re.findall(r"--[\w-]+", rest)):
-                known = {o for p in commands[name].params for o in (*p.opts, *p.secondary_opts)}
-                assert options <= known, f"{page.name}: gistmill {name}{rest}"
+    fenced = re.findall(r"(?s)```.*?\n(.*?)```", page)
+    rest = re.sub(r"(?s)```.*?```", "", page)
+    code = "\n".join([*fenced, *re.findall(r"(?m)^ {4}.*", rest), *re.findall("`([^`]+)`", rest)])
+    wrong = []
+    for name, arguments in re.findall(r"(?m)^[ $]*gistmill ([a-z][\w-]*)(.*)", code):
+        params = commands[name].params if name in commands else []
+        known = {option for param in params for option in (*param.opts, *param.secondary_opts)}
+        if name not in commands or not set(re.findall(r"--[\w-]+", arguments)) <= known:
+            wrong.append(f"{name}{arguments}")
+    return wrong
+
+
+def test_the_manuals_commands_and_options_exist():
+    assert {page.name: unknown_usages(page.read_text("utf-8")) for page in PAGES} == {
+        page.name: [] for page in PAGES
+    }
+
+
+def test_a_wrong_command_or_option_in_the_manual_is_noticed():
+    page = (
+        "gistmill changes nothing here. Run `gistmill modles` or `gistmill models --json`.\n\n"
+        "    gistmill undo news\n\n```sh\ngistmill prune --yes\ngistmill prune --all\n```\n"
+    )
+    assert sorted(unknown_usages(page)) == ["modles", "prune --all", "undo news"]
 
 
 def test_links_lead_somewhere():

@@ -23,7 +23,7 @@ def test_hybrid_becomes_champion_and_outlives_its_encoders_folder(sample, tmp_pa
     result = retrain(corpus, methods=["hybrid"], trials=2, workspace=workspace)
     assert result["promoted"]
     [run] = [line["run_id"] for line in result["leaderboard"] if line["method"] == "hybrid"]
-    client = Workspace(workspace).store().client
+    client = Workspace(workspace).ensure_store().client
     curve = [point.value for point in client.get_metric_history(run, "validation_loss")]
     assert len(curve) == 4 and curve[-1] < curve[0]
 

@@ -8,11 +8,11 @@ from commands import refusal, report
 from gistmill import GistmillError, Summarizer
 from gistmill.saving import save
 from gistmill_flows import champions, score
-from gistmill_flows.housekeeping import export
-from gistmill_flows.remembering import remember
+from gistmill_flows.models.export import export_model
 from gistmill_flows.scoring.draft import Draft
-from gistmill_flows.settings import Dataset
 from gistmill_flows.workspace import Workspace
+from gistmill_flows.workspace.params_file import remember
+from gistmill_flows.workspace.settings import Dataset
 from stories import stories, write_jsonl
 
 pytestmark = pytest.mark.usefixtures("prefect")
@@ -45,7 +45,7 @@ def test_no_output_lands_on_a_corpus_a_model_or_the_state(workspace, tmp_path):
     with pytest.raises(GistmillError, match="the corpus of desk"):
         champions.compare("sample", 1, 1, out=train.with_name("a.html"), workspace=workspace)
     with pytest.raises(GistmillError, match="the corpus of desk"):
-        export(Summarizer.untrained(), train.with_name("model"), Workspace(workspace))
+        export_model(Summarizer.untrained(), train.with_name("model"), Workspace(workspace))
     [dataset] = report("datasets", cwd=workspace)
     copy = "datasets", "sample", dataset["version"], "--out"
     assert "the corpus of desk" in refusal(*copy, train.with_name("copy"), cwd=workspace)
@@ -70,9 +70,12 @@ def test_drafts_are_private_and_an_output_is_as_private_as_its_input(tmp_path, m
     assert [mode(out), *drafts] == [0o600] * 4
 
 
-def test_an_older_workspace_is_made_private(workspace):
+@pytest.mark.parametrize("command", ["datasets", "models"])
+def test_an_older_workspace_is_made_private(workspace, command):
     parts = [workspace / name for name in (".gistmill", ".dvc", "mlflow.db")]
     for path in parts:
         path.chmod(0o755)
     Workspace.open(workspace)
+    assert {mode(path) for path in parts} == {0o755}, "looking changes nothing"
+    report(command, cwd=workspace)
     assert {mode(path) for path in parts} == {0o700}

@@ -16,10 +16,10 @@ LOOPBACK = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
 TWO_NODES = """
 import sys
 from ray.cluster_utils import Cluster
-from gistmill_flows.scoring.ray_engine import without_probes
+from gistmill_flows.scoring.ray_engine import without_metadata_requests
 
 cluster = Cluster()
-with without_probes():
+with without_metadata_requests():
     nodes = [cluster.add_node(num_cpus=1, include_dashboard=False) for _ in range(2)]
 print(cluster.address, nodes[1].all_processes["raylet"][0].process.pid, flush=True)
 sys.stdin.read()
@@ -54,7 +54,9 @@ def test_a_node_dies_in_the_middle(batch, tmp_path):
         arguments = "score", batch[0], "--method", "gist", "--engine", "ray", "--out", out
         with started(*arguments, env=LOOPBACK | {"RAY_ADDRESS": address}) as job:
             eventually(lambda: draft.exists() and draft.stat().st_size)
-            eventually(lambda: any("_rows" in str(child.cmdline()) for child in node.children()))
+            eventually(
+                lambda: any("_score_chunk" in str(child.cmdline()) for child in node.children())
+            )
             for process in (*node.children(recursive=True), node):
                 with suppress(psutil.NoSuchProcess):
                     process.kill()

@@ -3,11 +3,14 @@ from html.parser import HTMLParser
 
 from commands import report, run
 from gistmill import Summarizer
+from gistmill_flows import champions, retrain
 from gistmill_flows.reports.pages import comparison_page
 from gistmill_flows.workspace import Workspace
-from gistmill_registry.gate import Rules, judge
-from gistmill_registry.models import Models
-from gistmill_registry.packaging import Package
+from gistmill_registry.judging.gate import judge
+from gistmill_registry.judging.rules import Rules
+from gistmill_registry.versions.loading import LoadedModel
+from gistmill_registry.versions.models import Models
+from gistmill_registry.versions.tags import list_versions
 from stories import stories
 
 HOSTILE = '"><script src="//example.invalid/a.js"></script>'
@@ -28,12 +31,12 @@ class Page(HTMLParser):
 
 
 def test_a_retrain_logs_its_report_card_and_plots(sample):
-    store = Workspace(sample).store()
+    store = Workspace(sample).ensure_store()
     version = Models(store).version("sample", 1)
     assert all(part in version.description for part in ("lead on validation", "ms a record"))
     assert store.client.list_artifacts(version.run_id, "optuna")[0].path == "optuna/history.png"
-    retrain = store.client.get_parent_run(version.run_id).info.run_id
-    assert "report.html" in [file.path for file in store.client.list_artifacts(retrain)]
+    parent = store.client.get_parent_run(version.run_id).info.run_id
+    assert "report.html" in [file.path for file in store.client.list_artifacts(parent)]
     page = Page((sample / ".gistmill" / "reports" / "sample-1.html").read_text())
     assert page.links == ["data:"]
     assert page.tags.count("article") == 6 <= page.tags.count("mark")
@@ -45,7 +48,7 @@ def test_users_text_stays_text():
         texts = {"id": HOSTILE, "query": HOSTILE, "references": (HOSTILE,)}
         return replace(record, documents=(f"{HOSTILE} {record.documents[0]}",), **texts)
 
-    model = Package("lead", Summarizer.untrained("lead"), frozenset())
+    model = LoadedModel("lead", Summarizer.untrained("lead"), frozenset())
     verdict = judge(model, model, [spoil(record) for record in stories(4)], Rules())
     summary = run(
         "summarize", "--html", "--query", HOSTILE, stdin=f"Rain.\r\n{HOSTILE} fell."
@@ -58,7 +61,17 @@ def test_users_text_stays_text():
         assert "\ufffd" not in page.text
 
 
-def test_compare(sample, tmp_path):
-    result = report("compare", "sample", 1, "champion", "--out", tmp_path / "a.html", cwd=sample)
-    assert result["scores"][0]["objective"] == result["scores"][1]["objective"]
-    assert result["reason"] in Page((tmp_path / "a.html").read_text()).text
+def test_compare_scores_each_version_as_the_gate_did(workspace, tmp_path):
+    retrain(methods=["lead"], trials=1, promote=False, workspace=workspace)
+    page = tmp_path / "a.html"
+    result = report("compare", "sample", "champion", 2, "--out", page, cwd=workspace)
+    first, second = result["scores"]
+    assert (first["model"], second["model"]) == ("sample/1", "sample/2")
+    assert first["objective"] != second["objective"]
+    challenger = list_versions(Workspace(workspace).ensure_store(), "sample")[1]
+    assert second["objective"] == challenger.test["objective"]
+    scores = f"scored {second['objective']:.2f} against {first['objective']:.2f} for sample/1"
+    assert result["reason"].startswith(f"sample/2 (lead) {scores}")
+    assert result["reason"] in Page(page.read_text()).text
+    same = champions.compare("sample", 1, "champion", workspace=workspace)["scores"]
+    assert same[0]["objective"] == same[1]["objective"] == first["objective"]

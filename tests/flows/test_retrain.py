@@ -18,7 +18,8 @@ from gistmill.methods.lexrank import LexRank
 from gistmill.selection import Offer
 from gistmill_flows import champions, retrain
 from gistmill_flows.workspace import Workspace
-from gistmill_registry.models import Models
+from gistmill_registry.versions.models import Models
+from gistmill_registry.versions.tags import list_versions
 from stories import stories, write_jsonl
 
 
@@ -72,11 +73,13 @@ def test_lead_takes_the_place_and_a_crashed_method_is_tried_again(
     assert (first["version"], first["champion"]) == (2, 2)
     assert "ZeroDivisionError" in first["leaderboard"][-1]["error"]
     assert "lambda *_: 1 / 0" in caplog.text, "the traceback is in the flow's log"
-    store = Workspace(tmp_path).store()
-    loser, lead = Models(store).describe("news")
-    assert (lead["test"]["objective"], lead["verdict"]) == (100, first["reason"])
-    assert loser["test"]["objective"] < 100
-    [failed] = [r for r in store.runs(store.experiment("news"), {}) if r.info.status == "FAILED"]
+    store = Workspace(tmp_path).ensure_store()
+    loser, lead = list_versions(store, "news")
+    assert (lead.test["objective"], lead.verdict) == (100, first["reason"])
+    assert loser.test["objective"] < 100
+    [failed] = [
+        r for r in store.runs(store.ensure_experiment("news"), {}) if r.info.status == "FAILED"
+    ]
     assert "ZeroDivisionError" in failed.data.tags["error"]
 
     second = retrain(**options)
@@ -90,7 +93,7 @@ def last_sentence(cls, source, analysis, params, length):
 
 
 def test_a_model_leads_back_to_what_made_it(sample):
-    store = Workspace(sample).store()
+    store = Workspace(sample).ensure_store()
     version = Models(store).version("sample", 1)
     run = store.client.get_run(version.run_id)
     [dataset] = report("datasets", cwd=sample)
@@ -121,7 +124,10 @@ def test_data_versions_are_kept_and_bad_data_stops_the_flow(prefect, tmp_path):
     write_jsonl(moved / "data" / "news" / "train.jsonl", swapped)
     with pytest.raises(GistmillError, match=r"(?s)swapped.*train\.jsonl, line 1 \(id story-0\)"):
         retrain(**options)
-    assert Models(Workspace(moved).store()).aliases("news") == {"champion": 2, "challenger": 2}
+    assert Models(Workspace(moved).ensure_store()).aliases("news") == {
+        "champion": 2,
+        "challenger": 2,
+    }
 
     write_corpus(moved / "data" / "news")
     path = f"{sysconfig.get_path('scripts')}:{os.environ['PATH']}"
@@ -168,7 +174,7 @@ def test_a_retrain_recovers_from_what_a_crash_leaves(workspace, tmp_path, monkey
     assert (workspace / "params.yaml").read_text() == params
 
     options = {"methods": ["lead"], "trials": 1, "workspace": workspace}
-    source = Models(Workspace(workspace).store()).version("sample", 1).source
+    source = Models(Workspace(workspace).ensure_store()).version("sample", 1).source
     seen = Path(local_file_uri_to_path(source), "seen.txt")
     hidden = seen.rename(tmp_path / "seen.txt")
     assert "sample/1 doesn't load" in retrain(**options)["reason"]

@@ -12,7 +12,7 @@ from commands import refusal, report, run
 from gistmill import GistmillError
 from gistmill.rouge.measure import METRICS
 from gistmill_flows import score
-from gistmill_flows.scoring import engine
+from gistmill_flows.scoring import local_engine
 from gistmill_flows.scoring.draft import Draft
 from stories import read_jsonl, stories, write_jsonl
 
@@ -60,9 +60,9 @@ def test_other_formats_keep_text_as_text(tmp_path):
 
 def test_worker_processes_give_the_same_rows(tmp_path, monkeypatch):
     corpus = write_jsonl(tmp_path / "in.jsonl", stories(600))
-    monkeypatch.setattr(engine, "_worth_spreading", lambda *_: False)
+    monkeypatch.setattr(local_engine, "_worth_more_processes", lambda *_: False)
     score(corpus, tmp_path / "one.jsonl", method="lexrank")
-    monkeypatch.setattr(engine, "_worth_spreading", lambda *_: True)
+    monkeypatch.setattr(local_engine, "_worth_more_processes", lambda *_: True)
     score(corpus, tmp_path / "many.jsonl", method="lexrank")
     assert (tmp_path / "one.jsonl").read_bytes() == (tmp_path / "many.jsonl").read_bytes()
 

@@ -10,10 +10,11 @@ import httpx
 import gistmill
 from commands import eventually, refusal, report
 from gistmill_flows import champions, retrain
-from gistmill_flows.data.versions import versions
-from gistmill_flows.processes import tethered
+from gistmill_flows.data.versions import list_datasets
+from gistmill_flows.runtime.processes import child_process
 from gistmill_flows.workspace import Workspace
-from gistmill_registry.models import Models
+from gistmill_registry.versions.loading import load_version
+from gistmill_registry.versions.models import Models
 from services import answers, free_port
 from stories import stories, write_jsonl
 
@@ -22,7 +23,7 @@ TEXT = "A storm closed the harbour on Friday. Ferries resume on Monday. Nobody w
 
 
 def champion(workspace):
-    return Models(Workspace(workspace).store()).load("sample", 1).summarizer
+    return load_version(Workspace(workspace).ensure_store(), "sample", 1).summarizer
 
 
 def test_an_export_works_alone(workspace, tmp_path):
@@ -38,7 +39,7 @@ def test_an_export_works_alone(workspace, tmp_path):
 def test_mlflow_serves_a_version(sample):
     port, whole = str(free_port()), champion(sample).summarize(TEXT)
     arguments = "models", "serve", "-m", "models:/sample/1", "--env-manager", "local", "-p", port
-    with tethered("mlflow", arguments, {}, cwd=sample):
+    with child_process("mlflow", arguments, {}, cwd=sample):
         eventually(lambda: answers(f"http://127.0.0.1:{port}/ping"))
         url = f"http://127.0.0.1:{port}/invocations"
         body = {"dataframe_records": [{"text": TEXT}, {"text": " "}], "params": {"sentences": 2}}
@@ -74,18 +75,18 @@ def test_prune_keeps_what_an_alias_or_a_rollback_needs(workspace, tmp_path):
         "workspace": workspace,
     }
     corpora = [write_jsonl(tmp_path / f"{size}.jsonl", stories(size)) for size in (40, 50)]
-    doomed, _ = (retrain(corpus, **options) for corpus in corpora)
+    unneeded, _ = (retrain(corpus, **options) for corpus in corpora)
     champions.promote("sample", 3, force=True, reason="a trial", workspace=workspace)
-    models = Models(Workspace(workspace).store())
+    models = Models(Workspace(workspace).ensure_store())
     [plan] = report("prune", cwd=workspace)
-    assert (plan["versions"], plan["datasets"]) == ([2], [doomed["dataset"]])
+    assert (plan["versions"], plan["datasets"]) == ([2], [unneeded["dataset"]])
     assert list(models.versions("sample")) == [1, 2, 3]
     report("prune", "--yes", cwd=workspace)
     assert list(models.versions("sample")) == [1, 3]
     assert champions.rollback("sample", workspace=workspace).after == 1
-    for dataset in (kept := versions(Workspace(workspace))):
+    for dataset in (kept := list_datasets(Workspace(workspace))):
         shutil.rmtree(dataset.folder)
         dataset.check_out()
         assert dataset.records("test")
     assert len(kept) == 2
-    assert models.load("sample", retrain(corpora[0], **options)["version"]).seen
+    assert load_version(models.store, "sample", retrain(corpora[0], **options)["version"]).seen

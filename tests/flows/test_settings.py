@@ -1,9 +1,9 @@
 import pytest
 
 from gistmill import GistmillError
-from gistmill_flows.remembering import remember
-from gistmill_flows.settings import Dataset, Settings
-from gistmill_flows.workspace import TEMPLATE
+from gistmill_flows.workspace.bundled import TEMPLATE
+from gistmill_flows.workspace.params_file import remember
+from gistmill_flows.workspace.settings import Dataset, Settings
 
 TEXT = (TEMPLATE / "params.yaml").read_text()
 

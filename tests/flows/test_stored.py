@@ -1,23 +1,27 @@
 """What each release stored still opens. tests/stored/make.py makes the archives."""
 
 import json
+import os
 import tarfile
 from pathlib import Path
 
 import pytest
+from prefect import get_client
+from prefect.flow_engine import load_flow, run_flow
 
 import gistmill
 from gistmill_flows import champions, retrain
-from gistmill_flows.settings import FORMAT
+from gistmill_flows.team.schedules import unschedule
 from gistmill_flows.workspace import Workspace
-from gistmill_registry.history import read_history
+from gistmill_flows.workspace.settings import FORMAT
+from gistmill_registry.champion.moves import reconcile_history
+
+STORED = Path(__file__).parents[1] / "stored"
 
 
 @pytest.fixture(params=range(1, FORMAT + 1))
 def stored(request, tmp_path):
-    with tarfile.open(
-        Path(__file__).parents[1] / "stored" / f"format-{request.param}.tar.xz"
-    ) as archive:
+    with tarfile.open(STORED / f"format-{request.param}.tar.xz") as archive:
         archive.extractall(tmp_path, filter="data")
     return tmp_path
 
@@ -30,7 +34,32 @@ def test_models_give_the_summaries_that_they_gave(stored):
 
 def test_a_workspace_opens_whole_and_goes_on(prefect, stored):
     workspace = stored / "workspace"
-    history = read_history(Workspace.open(workspace).store(), "sample")
+    history = reconcile_history(Workspace.open(workspace).ensure_store(), "sample")
     assert ([move.after for move in history.moves], history.paused) == ([1, 2, 1], True)
     assert "on 30 test texts" in champions.compare("sample", 1, 2, workspace=workspace)["reason"]
     assert retrain(methods=["lead"], trials=2, workspace=workspace)["version"] == 3
+
+
+@pytest.mark.parametrize("flow", ["retrain", "watch"])
+def test_a_schedule_of_the_first_release_still_runs(workspace, monkeypatch, flow):
+    """The file has the deployments that `gistmill schedule --on-change` stored in Prefect."""
+    deployment = json.loads((STORED / "schedules-0.1.0.json").read_text())[flow]
+    fields = deployment["parameter_openapi_schema"]["properties"]
+    # A run that is started from Prefect's UI has every parameter.
+    defaults = {name: field["default"] for name, field in fields.items() if "default" in field}
+    with get_client(sync_client=True) as client:
+        stored_id = client.create_deployment(client.create_flow_from_name(flow), **deployment)
+        queued = client.create_flow_run_from_deployment(stored_id, parameters=defaults)
+        loaded = load_flow(queued)  # as a worker does
+    settings = (workspace / "params.yaml").read_text().replace("trials: 60", "trials: 3")
+    (workspace / "params.yaml").write_text(settings.replace("methods: [", "methods: [fuzzy]  # "))
+    for file in (workspace / ".gistmill" / "sample").iterdir():
+        os.utime(file, (0, 0))  # or the watch would wait for it to stop changing
+    monkeypatch.setenv("GISTMILL_WORKSPACE", str(workspace))
+    try:
+        result = run_flow(loaded, flow_run=queued)
+    finally:
+        unschedule("sample")
+    assert (result["name"], result["champion"], result["skipped"]) == ("sample", 1, True)
+    now = loaded.parameters.properties
+    assert all(field.items() <= now[name].items() for name, field in fields.items())

@@ -16,12 +16,15 @@ from prefect.settings import PREFECT_API_URL, temporary_settings
 from commands import eventually, refusal, report, started
 from gistmill.length import Length
 from gistmill_flows import champions, retrain
-from gistmill_flows.housekeeping import prune
-from gistmill_flows.team.deployments import live_workers
-from gistmill_flows.team.locks import shared_lock
+from gistmill_flows.models.pruning import prune
+from gistmill_flows.runtime.pools import live_workers
 from gistmill_flows.workspace import Workspace
+from gistmill_flows.workspace.bundled import SAMPLE
+from gistmill_flows.workspace.shared_lock import shared_lock
 from gistmill_registry.copying import copy_model
-from gistmill_registry.models import Models
+from gistmill_registry.versions.loading import load_profile
+from gistmill_registry.versions.registering import register_at_length
+from gistmill_registry.versions.tags import list_versions
 from services import PASSWORD, add_remote, free_port, team_servers
 
 PATHS = str(Path(__file__).parents[1] / "plugin"), os.environ.get("PYTHONPATH")
@@ -66,7 +69,7 @@ def test_a_laptop_moves_to_the_servers(team, workspace, tmp_path):
     ]
     assert (
         listed[0]["created"]
-        == Models(Workspace(workspace).store()).describe("sample")[0]["created"]
+        == list_versions(Workspace(workspace).ensure_store(), "sample")[0].created
     )
     assert "30 test texts" in refusal("promote", "sample", 3, **other)
 
@@ -74,20 +77,20 @@ def test_a_laptop_moves_to_the_servers(team, workspace, tmp_path):
 def test_a_version_of_the_first_release_works_on_the_servers(team, tmp_path, monkeypatch):
     with tarfile.open(Path(__file__).parents[1] / "stored" / "format-1.tar.xz") as archive:
         archive.extractall(tmp_path, filter="data")
-    home = Workspace(tmp_path / "workspace").store()
+    home = Workspace(tmp_path / "workspace").ensure_store()
     home.client.rename_registered_model("sample", "first")
     for name, value in team.items():
         monkeypatch.setenv(name, value)
-    copy_model(home, store := Workspace(tmp_path / "workspace").store(), "first")
-    shorter = Models(store).at_length("first", 1, Length("words", 9))
-    assert Models(store).profile("first", shorter) == Models(home).profile("first", 1)
-    assert Models(store).profile("first", 1)["vocabulary"]
+    copy_model(home, store := Workspace(tmp_path / "workspace").ensure_store(), "first")
+    shorter = register_at_length(store, "first", 1, Length("words", 9))
+    assert load_profile(store, "first", shorter) == load_profile(home, "first", 1)
+    assert load_profile(store, "first", 1)["vocabulary"]
 
 
 def test_two_workers_share_a_study_and_outlive_a_death(team, team_prefect, tmp_path):
     (signals := tmp_path / "signals").mkdir()
     home, env = colleague(tmp_path / "home"), team | PLUGIN
-    shutil.copytree(Path(champions.__file__).with_name("sample"), home / "news")
+    shutil.copytree(SAMPLE, home / "news")
     patience = {"PATIENT_SIGNALS": str(signals), "PREFECT_WORKER_HEARTBEAT_SECONDS": "5"}
     with ExitStack() as stack:
         workers = [

@@ -13,12 +13,13 @@ from commands import eventually, report, started
 from gistmill import GistmillError
 from gistmill.corpus import read_corpus, read_records
 from gistmill_flows import champions, retrain, score
-from gistmill_flows.faults import Outage
-from gistmill_flows.scoring.drift import BatchSample, measure_drift, training_profile
-from gistmill_flows.settings import Drift
-from gistmill_flows.team import deployments
-from gistmill_flows.training import flow
+from gistmill_flows.data import pipeline
+from gistmill_flows.data.drift import BatchSample, measure_drift
+from gistmill_flows.data.profile import training_profile
+from gistmill_flows.runtime.errors import TransientError
+from gistmill_flows.team import schedules
 from gistmill_flows.workspace import Workspace
+from gistmill_flows.workspace.settings import Drift
 from services import answers, free_port, webhook
 from stories import stories, story, write_jsonl
 
@@ -99,27 +100,27 @@ def test_a_worker_retrains_on_new_data_and_on_request(workspace):
 
 def test_a_bad_cron_is_refused(prefect):
     with pytest.raises(GistmillError, match="cron"):
-        deployments.schedule("news", "daily at 3", "UTC", None)
+        schedules.schedule("news", "daily at 3", "UTC", None)
 
 
 def test_a_retrain_is_queued_only_while_it_has_a_deployment(prefect):
-    deployments.schedule("queued", None, "UTC", 300)
-    assert deployments.start_retrain("queued")
-    assert deployments.unschedule("queued") == ["retrain/queued", "watch/queued"]
-    assert deployments.start_retrain("queued") is None
+    schedules.schedule("queued", None, "UTC", 300)
+    assert schedules.queue_retrain("queued")
+    assert schedules.unschedule("queued") == ["retrain/queued", "watch/queued"]
+    assert schedules.queue_retrain("queued") is None
 
 
-def test_passing_faults_are_retried_and_failed_validation_is_not(workspace, monkeypatch):
+def test_transient_errors_are_retried_and_failed_validation_is_not(workspace, monkeypatch):
     calls = []
 
     def dvc(_, *arguments):
         calls.append(arguments[-1])
         if len(calls) == 1:
-            raise Outage("the disk is full")
+            raise TransientError("the disk is full")
         if "validate" in arguments[-1]:
             raise GistmillError("Validation failed.")
 
-    monkeypatch.setattr(flow, "dvc", dvc)
+    monkeypatch.setattr(pipeline, "run_dvc", dvc)
     with webhook() as (url, heard), pytest.raises(GistmillError, match="Validation failed"):
         monkeypatch.setenv("GISTMILL_WEBHOOK", url)
         retrain(workspace=workspace)
@@ -131,7 +132,7 @@ def test_a_worker_tells_the_webhook_of_a_corpus_that_is_gone(workspace, monkeypa
     set_params(workspace, {"corpus: .gistmill/sample": "corpus: gone.csv"})
     with webhook() as (url, heard), pytest.raises(GistmillError, match="doesn't exist"):
         monkeypatch.setenv("GISTMILL_WEBHOOK", url)
-        retrain.run_connected(name="sample", workspace=workspace)
+        retrain.run_as_subflow(name="sample", workspace=workspace)
     assert [(post["event"], post["name"]) for post in heard] == [("failed", "sample")]
 
 
@@ -157,8 +158,8 @@ def test_drift_starts_a_retrain_that_waits_for_a_person(workspace, tmp_path, cap
             champions.promote("sample", 2, workspace=workspace)
     events = [(post["event"], post["version"]) for post in heard]
     assert events == [("held", 2), ("promoted", 2), ("rolled_back", 1), ("refused", 2)]
-    store = Workspace(workspace).store()
-    batches = store.runs(store.experiment("sample.batches"), {})
+    store = Workspace(workspace).ensure_store()
+    batches = store.runs(store.ensure_experiment("sample.batches"), {})
     assert [run.data.tags["drift"] for run in batches][:2] == ["languages, unseen", "none"]
     logged = [path for path in (workspace / ".gistmill").rglob("*.*ml") if path.is_file()]
     assert logged
@@ -170,7 +171,7 @@ def test_drift_starts_a_retrain_that_waits_for_a_person(workspace, tmp_path, cap
 def test_the_profile_keeps_no_word_of_one_story():
     secret = replace(story(0), documents=("Zorblat paid in cash.",))
     twice = [replace(secret, query=query) for query in ("who", "how")]
-    vocabulary = training_profile([*stories(5), *twice], [])["vocabulary"]
+    vocabulary = training_profile([*stories(5), *twice], []).vocabulary
     assert ("zorblat" in vocabulary, "officials" in vocabulary) == (False, True)
 
 
@@ -181,5 +182,5 @@ def test_the_profile_keeps_no_word_of_one_story():
 def test_drift_on_real_corpora(corpora, trained_on, batch, fired):
     splits = [read_records(corpora / trained_on / f"{s}.jsonl.gz") for s in ("train", "validation")]
     sample = BatchSample()
-    list(sample.watch(read_corpus(corpora / batch / "test.jsonl.gz")))
-    assert measure_drift(training_profile(*splits), sample.glances, Drift())["fired"] == fired
+    list(sample.sampling(read_corpus(corpora / batch / "test.jsonl.gz")))
+    assert measure_drift(training_profile(*splits), sample.excerpts, Drift()).fired == fired

@@ -4,11 +4,12 @@ import pytest
 
 from gistmill import Summarizer
 from gistmill.length import Length
-from gistmill_registry.locks import file_lock
-from gistmill_registry.models import Models
-from gistmill_registry.packaging import log_model
-from gistmill_registry.store import Store
-from gistmill_registry.tracking import TrackedRun
+from gistmill_registry.store.connection import Store
+from gistmill_registry.store.local import prepare_database
+from gistmill_registry.store.locks import file_lock
+from gistmill_registry.store.runs import TrackedRun
+from gistmill_registry.versions.packaging import log_model
+from gistmill_registry.versions.registering import register_run
 
 
 @pytest.fixture(scope="session")
@@ -17,7 +18,9 @@ def open_store():
         def lock(name):
             return file_lock(folder / f"{name}.lock", name)
 
-        return Store.open(folder / "mlflow.db", folder / ".gistmill" / "artifacts", lock)
+        paths = folder / "mlflow.db", folder / ".gistmill" / "artifacts"
+        prepare_database(*paths)
+        return Store.in_file(*paths, lock)
 
     return open_store
 
@@ -31,9 +34,11 @@ def template(tmp_path_factory, open_store):
     for number, count in enumerate((4, 2, 1, 1)):
         model = Summarizer.untrained("lead")
         model.length = Length("sentences", count)
-        runs.append(TrackedRun.open(store, store.experiment("news"), "run", {"n": str(number)}))
+        runs.append(
+            TrackedRun.ensure(store, store.ensure_experiment("news"), "run", {"n": str(number)})
+        )
         log_model(runs[-1], model, [])
-        Models(store).register("news", runs[-1], {"method": "lead", "floor_run": runs[0].id})
+        register_run(store, "news", runs[-1], {"method": "lead", "floor_run": runs[0].id})
     return folder
 
 

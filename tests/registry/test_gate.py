@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 from types import SimpleNamespace
 
@@ -6,10 +7,13 @@ import pytest
 from gistmill import Summarizer
 from gistmill.length import Length
 from gistmill.methods.lead import Lead
+from gistmill.rouge.measure import Measure
 from gistmill.text import tagging
-from gistmill_registry import gate
-from gistmill_registry.gate import Rules, judge, show
-from gistmill_registry.packaging import Package
+from gistmill_registry.judging import evaluation
+from gistmill_registry.judging.evaluation import evaluate
+from gistmill_registry.judging.gate import judge
+from gistmill_registry.judging.rules import Rules
+from gistmill_registry.versions.loading import LoadedModel
 from stories import stories
 
 TEST = stories(30)
@@ -17,7 +21,7 @@ TEST = stories(30)
 
 def lead(count, seen=(), method=Lead):
     summarizer = Summarizer("lead", method(), Length("sentences", count))
-    return Package(f"first {count}", summarizer, frozenset(r.text_key for r in seen))
+    return LoadedModel(f"first {count}", summarizer, frozenset(r.text_key for r in seen))
 
 
 def test_better_wins_and_worse_and_equal_lose():
@@ -31,7 +35,7 @@ def test_better_wins_and_worse_and_equal_lose():
 def test_the_verdict_has_its_figures():
     reason = judge(lead(1), lead(1), TEST, Rules()).reason
     assert "scored 100.00 against 100.00" in reason
-    assert "on 30 test texts: +0.00, which is no clear win" in reason
+    assert "on 30 test texts. That is no gain, so the champion stays." in reason
     assert "which is clearly worse (at most -" in judge(lead(2), lead(1), TEST, Rules()).reason
 
 
@@ -40,7 +44,11 @@ def test_a_gain_must_be_clear_and_above_the_margin():
     verdict = judge(lead(1), lead(2), mixed, Rules())
     assert verdict.challenger.scores.mean() > verdict.rival.scores.mean()
     assert not verdict.passed
-    assert not judge(lead(1), lead(2), TEST, Rules(margin=50)).passed
+    assert re.search(r"The gain of [\d.]+ could be chance, so the champion stays.$", verdict.reason)
+    assert judge(lead(1), lead(2), mixed, Rules(), "version").reason.endswith("could be chance.")
+    small = judge(lead(1), lead(2), TEST, Rules(margin=50))
+    assert not small.passed
+    assert "is not clearly above the margin of 50, so the champion stays." in small.reason
 
 
 def test_texts_that_either_model_saw_are_left_out():
@@ -76,8 +84,8 @@ def test_a_set_length_governs_both():
     assert not judge(lead(1), lead(2), TEST, Rules(length=Length("sentences", 1))).passed
 
 
-def test_the_floor_wins_only_if_the_challenger_is_clearly_worse():
-    passed = [judge(lead(n), lead(2), TEST, Rules(), floor=True).passed for n in (1, 2, 3)]
+def test_the_baseline_wins_only_if_the_challenger_is_clearly_worse():
+    passed = [judge(lead(n), lead(2), TEST, Rules(), "baseline").passed for n in (1, 2, 3)]
     assert passed == [True, True, False]
 
 
@@ -86,15 +94,17 @@ def tagged(monkeypatch):
     """Each sentence that reaches the tagger. The gate's clock gains a millisecond for each."""
     sentences, tag = [], tagging.tagged
     monkeypatch.setattr(tagging, "tagged", lambda *text: sentences.append(text) or tag(*text))
-    monkeypatch.setattr(gate, "time", SimpleNamespace(perf_counter=lambda: len(sentences) / 1000))
+    monkeypatch.setattr(
+        evaluation, "time", SimpleNamespace(perf_counter=lambda: len(sentences) / 1000)
+    )
     return sentences
 
 
 def test_a_model_is_timed_as_on_new_texts_however_warm_its_caches(tagged):
-    package, records = Package("rbm", Summarizer.untrained("rbm"), frozenset()), stories(200)
-    assert show(package, records, Rules()).milliseconds == pytest.approx(6)
+    model, records = LoadedModel("rbm", Summarizer.untrained("rbm"), frozenset()), stories(200)
+    assert evaluate(model, records, Measure()).milliseconds == pytest.approx(6)
     tagged.clear()
-    assert show(package, records, Rules()).milliseconds == pytest.approx(6)
+    assert evaluate(model, records, Measure()).milliseconds == pytest.approx(6)
     assert len(tagged) < 6 * len(records) / 3  # a sample is enough
 
 
@@ -102,5 +112,5 @@ def test_the_timed_sample_has_short_and_long_records(tagged):
     records = [
         replace(r, documents=r.documents * (1 + n // 40)) for n, r in enumerate(stories(160))
     ]
-    package = Package("rbm", Summarizer.untrained("rbm"), frozenset())
-    assert show(package, records, Rules()).milliseconds == pytest.approx(6 * 2.5)
+    model = LoadedModel("rbm", Summarizer.untrained("rbm"), frozenset())
+    assert evaluate(model, records, Measure()).milliseconds == pytest.approx(6 * 2.5)

@@ -5,20 +5,25 @@ import pandas as pd
 import pytest
 
 from gistmill import GistmillError
-from gistmill_registry.models import Models
+from gistmill_registry.versions.loading import load_version
+from gistmill_registry.versions.models import Models
+from gistmill_registry.versions.reference import ModelReference
 
 
 def test_references(store):
+    def resolve(text):
+        return models.resolve(ModelReference.parse(text))
+
     models = Models(store)
     with pytest.raises(GistmillError, match="no champion"):
-        models.resolve("news")
+        resolve("news")
     models.set_alias("news", "champion", 2)
     models.set_alias("news", "staging", 3)
-    assert [models.resolve(r)[1] for r in ("news", "news@staging", "news/4")] == [2, 3, 4]
+    assert [resolve(r) for r in ("news", "news@staging", "news/4")] == [2, 3, 4]
     with pytest.raises(GistmillError, match="Did you mean 'news'"):
-        models.resolve("nwes")
+        resolve("nwes")
     with pytest.raises(GistmillError, match="no version 9"):
-        models.load("news", 9)
+        load_version(store, "news", 9)
 
 
 def test_mlflow_loads_the_champion(store, monkeypatch):
@@ -40,9 +45,9 @@ def test_a_moved_store_works_and_leaves_the_old_place_alone(template, tmp_path, 
     open_store(first := shutil.copytree(template, tmp_path / "first"))
     moved = first.rename(tmp_path / "tệp 100%25 mới?")
     store = open_store(moved)
-    assert Models(store).load("news", 3).summarizer.summarize("One. Two.") == "One."
+    assert load_version(store, "news", 3).summarizer.summarize("One. Two.") == "One."
     store.client.log_text(
-        store.client.create_run(store.experiment("news")).info.run_id, "x", "x.txt"
+        store.client.create_run(store.ensure_experiment("news")).info.run_id, "x", "x.txt"
     )
     assert list(moved.rglob("x.txt"))
     assert list(tmp_path.iterdir()) == [moved]

@@ -8,11 +8,15 @@ from mlflow.utils.file_utils import local_file_uri_to_path
 
 from gistmill import GistmillError
 from gistmill.length import Length
-from gistmill_registry import promotion
-from gistmill_registry.gate import Rules
-from gistmill_registry.history import History, read_history
-from gistmill_registry.models import Models
-from gistmill_registry.promotion import contest, crown, rollback
+from gistmill_registry.champion import promotion
+from gistmill_registry.champion.challenge import run_gate
+from gistmill_registry.champion.history import read_history
+from gistmill_registry.champion.moves import reconcile_history
+from gistmill_registry.champion.promotion import promote_winner, rollback
+from gistmill_registry.judging.rules import Rules
+from gistmill_registry.versions.loading import load_version
+from gistmill_registry.versions.models import Models
+from gistmill_registry.versions.registering import register_at_length
 from stories import stories
 
 TEST = stories(25)
@@ -28,7 +32,7 @@ def champion(store):
 
 
 def moves(store):
-    return [(m.action, m.before, m.after) for m in read_history(store, "news").moves if m.done]
+    return [(m.action, m.before, m.after) for m in reconcile_history(store, "news").moves if m.done]
 
 
 def damage(store, version):
@@ -38,7 +42,7 @@ def damage(store, version):
 
 def test_only_a_better_version_is_promoted(store):
     promote(store, 1, 3)
-    for version, finding in ((2, "clearly worse"), (4, "no clear win")):
+    for version, finding in ((2, "clearly worse"), (4, "no gain")):
         with pytest.raises(GistmillError, match=f"Not promoted.*{finding}"):
             promote(store, version)
     assert moves(store) == [("promote", None, 1), ("promote", 1, 3)]
@@ -49,7 +53,7 @@ def test_force_needs_a_reason_and_records_it(store):
     with pytest.raises(GistmillError, match="needs a reason"):
         promote(store, 1, force=True, reason=" ")
     promote(store, 1, force=True, reason="editors like it")
-    assert read_history(store, "news").moves[-1].reason == "Forced: editors like it"
+    assert reconcile_history(store, "news").moves[-1].reason == "Forced: editors like it"
 
 
 def test_two_rollbacks_go_two_champions_back(store):
@@ -64,7 +68,7 @@ def test_a_rollback_never_returns_to_a_version_that_was_rolled_back(store):
     promote(store, 1, 2)
     rollback(store, "news")
     promote(store, 3)
-    assert read_history(store, "news").earlier == [1]
+    assert reconcile_history(store, "news").rollback_targets == [1]
 
 
 def test_rollback_to_takes_only_former_champions(store):
@@ -72,27 +76,27 @@ def test_rollback_to_takes_only_former_champions(store):
     with pytest.raises(GistmillError, match="never champion"):
         rollback(store, "news", 4)
     rollback(store, "news", 1)
-    assert read_history(store, "news").earlier == []
+    assert reconcile_history(store, "news").rollback_targets == []
     rollback(store, "news", 3)
-    assert read_history(store, "news").earlier == [1]
+    assert reconcile_history(store, "news").rollback_targets == [1]
 
 
 def test_a_rollback_pauses_automatic_promotion_until_a_person_promotes(store):
     promote(store, 1, 2)
     rollback(store, "news")
-    with pytest.raises(promotion.Overtaken):
-        crown(store, contest(store, "news", 3, TEST, Rules()), "retrain")
+    with pytest.raises(promotion.ChampionChanged):
+        promote_winner(store, run_gate(store, "news", 3, TEST, Rules()), "retrain")
     promote(store, 1)
-    crown(store, contest(store, "news", 3, TEST, Rules()), "retrain")
+    promote_winner(store, run_gate(store, "news", 3, TEST, Rules()), "retrain")
     assert champion(store) == 3
 
 
 def test_a_verdict_holds_only_against_the_champion_that_was_judged(store):
     promote(store, 1)
-    judged = contest(store, "news", 2, TEST, Rules())
+    judged = run_gate(store, "news", 2, TEST, Rules())
     promote(store, 3)
-    with pytest.raises(promotion.Overtaken):
-        crown(store, judged, "promote")
+    with pytest.raises(promotion.ChampionChanged):
+        promote_winner(store, judged, "promote")
     assert champion(store) == 3
 
 
@@ -112,24 +116,23 @@ def test_a_damaged_model_is_replaced_only_by_force_and_never_returned_to(store):
 def test_a_move_by_hand_is_noticed_and_can_be_rolled_back(store):
     promote(store, 1)
     Models(store).set_alias("news", "champion", 4)
+    assert len(read_history(store, "news").moves) == 1, "reading records nothing"
     assert moves(store)[-1] == ("manual", 1, 4)
     assert rollback(store, "news").after == 1
     store.client.delete_registered_model_alias("news", "champion")
     assert rollback(store, "news").after == 1
 
 
-@pytest.mark.parametrize(
-    ("owner", "step", "arrived"), [(Models, "set_alias", False), (History, "_finish", True)]
-)
-def test_a_move_cut_short_is_recorded(store, monkeypatch, owner, step, arrived):
+@pytest.mark.parametrize(("step", "arrived"), [("Models.set_alias", False), ("_finish_move", True)])
+def test_a_move_cut_short_is_recorded(store, monkeypatch, step, arrived):
     def die(*_):
         raise KeyboardInterrupt
 
     promote(store, 1)
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(owner, step, die)
+        patch.setattr(f"gistmill_registry.champion.moves.{step}", die)
         promote(store, 2)
-    last = read_history(store, "news").moves[-1]
+    last = reconcile_history(store, "news").moves[-1]
     assert (last.action, last.after, last.done) == ("promote", 2, arrived)
     assert champion(store) == (2 if arrived else 1)
 
@@ -154,8 +157,8 @@ def test_a_version_serves_at_the_length_that_it_won_at(store):
     rules = Rules(margin=-1, length=Length("sentences", 1))
     promote(store, 1)
     assert promotion.promote(store, "news", 2, lambda: TEST, rules).after == 5
-    assert Models(store).load("news", 5).summarizer.length == rules.length
-    assert Models(store).at_length("news", 2, rules.length) == 5
+    assert load_version(store, "news", 5).summarizer.length == rules.length
+    assert register_at_length(store, "news", 2, rules.length) == 5
     assert rollback(store, "news").after == 1
 
 
@@ -164,5 +167,5 @@ def test_the_champions_own_model_at_a_new_length_needs_no_gain(store):
     promote(store, 3)
     with pytest.raises(GistmillError, match="Not promoted"):
         promotion.promote(store, "news", 4, lambda: TEST, rules)
-    shorter = Models(store).at_length("news", 3, rules.length)
+    shorter = register_at_length(store, "news", 3, rules.length)
     assert promotion.promote(store, "news", shorter, lambda: TEST, rules).after == shorter

@@ -16,8 +16,8 @@ from gistmill.methods.base import Training
 from gistmill.saving import save
 from gistmill.source import Source
 from gistmill_flows import champions, retrain
-from gistmill_flows.settings import FORMAT
-from gistmill_flows.workspace import PACKAGE
+from gistmill_flows.workspace.bundled import SAMPLE
+from gistmill_flows.workspace.settings import FORMAT
 
 
 def anonymous(member):
@@ -37,8 +37,8 @@ with TemporaryDirectory(prefix="gistmill-") as scratch, patch("socket.gethostnam
     for rebuilt in ("prefect", "dvc", "locks", "reports", "data"):
         shutil.rmtree(workspace / ".gistmill" / rebuilt)
 
-    train = [Source(record) for record in read_records(PACKAGE / "sample" / "train.jsonl")]
-    texts = [record.documents[0] for record in read_records(PACKAGE / "sample" / "test.jsonl")[:3]]
+    train = [Source(record) for record in read_records(SAMPLE / "train.jsonl")]
+    texts = [record.documents[0] for record in read_records(SAMPLE / "test.jsonl")[:3]]
     expected = {}
     for method in ("fuzzy", "gist", "rbm"):
         model = gistmill.Summarizer.untrained(method)

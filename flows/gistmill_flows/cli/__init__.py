@@ -11,33 +11,33 @@ from typing import Annotated
 import typer
 
 from gistmill import __version__
-from gistmill_flows.cli import batches, registry, servers, training, versions
+from gistmill_flows.cli import champions, data, scoring, team, training, versions
 from gistmill_flows.cli.options import WorkspacePath
-from gistmill_flows.cli.output import Safe
-from gistmill_flows.faults import explain
-from gistmill_flows.startup import collect_rarely
+from gistmill_flows.cli.output import SafeFormatter
+from gistmill_flows.runtime.errors import ERROR_PREFIX, explain
+from gistmill_flows.runtime.startup import defer_garbage_collection
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None)
 for _command in (
     training.retrain,
-    batches.score,
-    batches.summarize,
-    batches.evaluate,
-    registry.models,
-    registry.history,
-    training.datasets,
-    registry.promote,
-    registry.rollback,
+    scoring.score,
+    scoring.summarize,
+    scoring.evaluate,
+    versions.models,
+    champions.history,
+    data.datasets,
+    champions.promote,
+    champions.rollback,
     versions.compare,
     versions.export,
     versions.prune,
-    servers.ui,
-    servers.schedule,
-    servers.worker,
-    servers.migrate,
+    team.ui,
+    team.schedule,
+    team.worker,
+    team.migrate,
 ):
     app.command()(_command)
-app.command(hidden=True)(training.stage)
+app.command(hidden=True)(data.stage)
 
 
 @app.callback(invoke_without_command=True)
@@ -55,7 +55,7 @@ def _root(
 
 def main() -> None:
     _set_up_logging()
-    collect_rarely()
+    defer_garbage_collection()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     cache = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache").expanduser()
@@ -68,13 +68,13 @@ def main() -> None:
     except Exception as error:
         if (message := explain(error)) is None or os.environ.get("GISTMILL_DEBUG"):
             raise
-        logging.getLogger("gistmill").error("Error: %s", message)
+        logging.getLogger("gistmill").error("%s%s", ERROR_PREFIX, message)
         sys.exit(1)
 
 
 def _set_up_logging() -> None:
     handler = logging.StreamHandler()
-    handler.setFormatter(Safe())
+    handler.setFormatter(SafeFormatter())
     log = logging.getLogger("gistmill")
     log.addHandler(handler)
     log.setLevel(logging.INFO)

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 WorkspacePath = Annotated[
     Path | None,
@@ -11,6 +11,7 @@ WorkspacePath = Annotated[
 ]
 Json = Annotated[bool, Option("--json", help="Print only JSON.")]
 
+Name = Annotated[str, Argument(help="The model's name.")]
 Model = Annotated[str | None, Option(help="NAME, NAME@ALIAS, NAME/VERSION or an exported folder.")]
 Method = Annotated[str | None, Option(help="An untrained method, instead of a model.")]
 Query = Annotated[str | None, Option(help="A question or subject to focus on.")]
@@ -19,7 +20,9 @@ Sentences = Annotated[int | None, Option(help="Exactly this many sentences.")]
 Words = Annotated[int | None, Option(help="At most this many words (Chinese: characters).")]
 Ratio = Annotated[float | None, Option(help="At most this share of the words, such as 0.2.")]
 
-Language = Annotated[str | None, Option(help="en, vi, zh or another code. Detected if not given.")]
+Language = Annotated[
+    str | None, Option(help="An ISO 639-1 code, such as en. Detected if not given.")
+]
 Encoding = Annotated[str | None, Option(help="The input's encoding, if it isn't UTF-8.")]
 TextColumn = Annotated[str | None, Option(help="The column with the text.")]
 SummaryColumn = Annotated[str | None, Option(help="The column with the human summary.")]

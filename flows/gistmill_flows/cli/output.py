@@ -7,22 +7,24 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from gistmill_registry.credentials import redacted
+from gistmill_registry.store.credentials import redacted
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
-class Safe(logging.Formatter):
+class SafeFormatter(logging.Formatter):
+    """Keeps control characters and the passwords in URLs out of log lines."""
+
     def format(self, record: logging.LogRecord) -> str:
-        return redacted(printable(super().format(record)))
+        return redacted(_printable(super().format(record)))
 
 
-def printable(text: str) -> str:
+def _printable(text: str) -> str:
     return _CONTROL.sub("\ufffd", text)
 
 
 def say(text: str = "") -> None:
-    print(printable(text), flush=True)
+    print(_printable(text), flush=True)
 
 
 def print_json(value: Any) -> None:
@@ -62,4 +64,5 @@ def _cell(value: Any) -> str:
 
 
 def _width(text: str) -> int:
+    """In a terminal's columns, of which a Chinese character takes two."""
     return sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text)

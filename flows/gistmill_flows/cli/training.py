@@ -1,13 +1,12 @@
-"""`retrain`, `datasets`, and the `stage` that DVC calls."""
+"""`retrain`."""
 
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from gistmill.errors import GistmillError, unknown
 from gistmill_flows.cli import options as o
-from gistmill_flows.cli.output import pause_notice, print_json, print_scores, print_table, say
+from gistmill_flows.cli.output import pause_notice, print_json, print_scores, say
 
 
 def retrain(
@@ -30,17 +29,37 @@ def retrain(
     as_json: o.Json = False,
 ) -> None:
     """Tune each method on a corpus, and promote the best if it wins."""
-    arguments = dict(locals())
-    del arguments["as_json"]
-    arguments["methods"] = (methods or "").replace(",", " ").split() or None
-    from gistmill_flows.cli.launch import run_flow
-    from gistmill_flows.training.job import admit
+    from gistmill_flows.cli.launch import connected
+    from gistmill_flows.training.arguments import RetrainArguments
+    from gistmill_flows.training.request import RetrainRequest
 
-    result = run_flow("retrain", admit(**arguments), arguments)
+    arguments = RetrainArguments(
+        corpus,
+        name,
+        methods=(methods or "").replace(",", " ").split() or None,
+        trials=trials,
+        promote=promote,
+        sentences=sentences,
+        words=words,
+        ratio=ratio,
+        text_column=text_column,
+        summary_column=summary_column,
+        id_column=id_column,
+        encoding=encoding,
+        language=language,
+        workspace=workspace,
+    )
+    request = RetrainRequest.build(arguments)
+    request.workspace.create()
+    with connected(request.workspace):
+        from gistmill_flows.training import flow
+
+        result = flow.retrain.run(request)
     print_json(result) if as_json else _print_retrain(result)
 
 
 def _print_retrain(result: dict[str, Any]) -> None:
+    """`result` is the flow's JSON."""
     name, lines = result["name"], result["leaderboard"]
     say(f"\nLeaderboard of {name}, on validation")
     done = [line for line in lines if "error" not in line]
@@ -56,53 +75,3 @@ def _print_retrain(result: dict[str, Any]) -> None:
     if result["paused"]:
         say(pause_notice(name))
     say(f"Report: {result['report']}")
-
-
-def datasets(
-    name: Annotated[str | None, Argument(help="Only this name's versions.")] = None,
-    version: Annotated[str | None, Argument(help="Only this version.")] = None,
-    out: Annotated[Path | None, Option(help="Copy the version into this new folder.")] = None,
-    workspace: o.WorkspacePath = None,
-    as_json: o.Json = False,
-) -> None:
-    """List the versions of the data, or get one back."""
-    from gistmill_flows.data.versions import versions
-    from gistmill_flows.outputs import check_output
-    from gistmill_flows.workspace import Workspace
-
-    found = versions(place := Workspace.open(workspace), name)
-    if version:
-        known = {dataset.version: dataset for dataset in found}
-        if version not in known:
-            raise unknown("dataset version", version, known)
-        found = [known[version]]
-    if out:
-        if not version or out.exists():
-            raise GistmillError("--out needs NAME, VERSION and a folder that doesn't exist yet.")
-        check_output(out, place)
-        found[0].copy_to(out)
-    rows = sorted(
-        (dataset.describe() for dataset in found), key=lambda r: (r["name"], r["created"])
-    )
-    if as_json:
-        return print_json(rows)
-    return print_table(
-        ["name", "version", "created", "train", "validation", "test", "set aside", ""],
-        [
-            [
-                *(row[key] for key in ("name", "version", "created")),
-                *(row["records"][split] for split in ("train", "validation", "test")),
-                row["set_aside"],
-                "current" if row["current"] else "",
-            ]
-            for row in rows
-        ],
-    )
-
-
-def stage(stage: str, name: str) -> None:
-    """Run one data stage. dvc.yaml calls this in the workspace."""
-    from gistmill_flows.data.stages import run_stage
-    from gistmill_flows.workspace import Workspace
-
-    run_stage(Workspace.open("."), stage, name)

@@ -1,4 +1,4 @@
-"""`compare`, `export` and `prune`."""
+"""`models`, `compare`, `export` and `prune`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -6,13 +6,43 @@ from typing import Annotated
 from typer import Argument, Option
 
 from gistmill_flows.cli import options as o
-from gistmill_flows.cli.output import print_json, print_scores, say
+from gistmill_flows.cli.output import pause_notice, print_json, print_scores, print_table, say
 
 Version = Annotated[str, Argument(help="A version's number, or an alias.")]
 
 
+def models(
+    name: Annotated[str | None, Argument(help="Only this model's versions.")] = None,
+    workspace: o.WorkspacePath = None,
+    as_json: o.Json = False,
+) -> None:
+    """List versions, with their aliases and scores."""
+    from gistmill_flows.workspace import Workspace
+
+    store = Workspace.open(workspace).ensure_store()
+    from gistmill_registry.champion.moves import reconcile_history
+    from gistmill_registry.versions.models import Models
+    from gistmill_registry.versions.tags import list_versions
+
+    names = [name] if name else Models(store).names()
+    paused = [each for each in names if reconcile_history(store, each).paused]
+    versions = [version for each in names for version in list_versions(store, each)]
+    if as_json:
+        return print_json([vars(each) | {"paused": each.name in paused} for each in versions])
+    columns = ("name", "version", "method", "aliases", "length", "dataset", "created")
+    rows = [
+        [getattr(each, column) for column in columns]
+        + [each.validation.get("objective"), each.test.get("objective")]
+        for each in versions
+    ]
+    print_table([*columns, "validation", "test"], rows)
+    for each in paused:
+        say(pause_notice(each))
+    return None
+
+
 def compare(
-    name: Annotated[str, Argument(help="The model's name.")],
+    name: o.Name,
     a: Version,
     b: Version,
     out: Annotated[Path | None, Option(help="The page. By default in the workspace.")] = None,
@@ -20,9 +50,9 @@ def compare(
     as_json: o.Json = False,
 ) -> None:
     """Score two versions side by side on the test split."""
-    from gistmill_flows import champions
+    from gistmill_flows.models import comparison
 
-    result = champions.compare(name, a, b, out=out, workspace=workspace)
+    result = comparison.compare(name, a, b, out=out, workspace=workspace)
     if as_json:
         return print_json(result)
     print_scores("model", [(row["model"], row, row["interval"]) for row in result["scores"]])
@@ -36,12 +66,12 @@ def export(
     as_json: o.Json = False,
 ) -> None:
     """Write a model into a folder that works with no workspace."""
-    from gistmill_flows import housekeeping
-    from gistmill_flows.model_choice import choose_model
+    from gistmill_flows.models.choice import choose_model
+    from gistmill_flows.models.export import export_model
     from gistmill_flows.workspace import Workspace
 
     summarizer = choose_model(model, None, workspace)
-    housekeeping.export(summarizer, folder, Workspace.locate(workspace))
+    export_model(summarizer, folder, Workspace.locate(workspace))
     if as_json:
         where = {"folder": str(folder.resolve())}
         return print_json({"name": summarizer.name, "version": summarizer.version} | where)
@@ -56,18 +86,20 @@ def prune(
     as_json: o.Json = False,
 ) -> None:
     """List, or delete, what no alias or rollback needs."""
-    from gistmill_flows import housekeeping
     from gistmill_flows.workspace import Workspace
 
-    found = housekeeping.prune(Workspace.open(workspace), name, keep, yes)
+    place = Workspace.open(workspace)
+    from gistmill_flows.models import pruning
+
+    results = pruning.prune(place, name, keep, delete=yes)
     if as_json:
-        return print_json(found)
+        return print_json([*map(vars, results)])
     things = []
-    for each in found:
-        things += [f"version {each['name']}/{number}" for number in each["versions"]]
-        things += [f"dataset {each['name']}/{version}" for version in each["datasets"]]
-        if each["model_files"]:
-            things.append(f"model files of {each['model_files']} runs of {each['name']}")
+    for each in results:
+        things += [f"version {each.name}/{number}" for number in each.versions]
+        things += [f"dataset {each.name}/{version}" for version in each.datasets]
+        if each.model_files:
+            things.append(f"model files of {each.model_files} runs of {each.name}")
     if not things:
         return say("Nothing to delete.")
     say("\n  ".join(["Deleted:" if yes else "With --yes, this would delete:", *things]))

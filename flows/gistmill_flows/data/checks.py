@@ -1,49 +1,49 @@
-"""The second stage: Great Expectations judges the corpus."""
+"""The checks that a corpus must pass before anything is trained on it.
 
-from collections.abc import Callable
+To add one, add a `Check` to the list in `_content_checks`. Its Great Expectations rule can name any
+field of `IngestedEntry` as a column; a new fact about each record goes there, and `ingest` fills it
+in. A limit that users may change goes in `Checks`, in the settings, and in params.yaml.
+"""
+
 from dataclasses import dataclass
-from typing import Any
 
-import great_expectations as gx
 import great_expectations.expectations as gxe
 import pandas as pd
-from great_expectations.data_context.types.base import ProgressBarsConfig
 
 from gistmill.corpus import SPLITS
-from gistmill_flows.data.screening import COLUMNS, NO_FAULTS
-from gistmill_flows.settings import Checks
-
-_SURE_OF = ("en", "vi", "zh")  # detections that are trusted over a record's own word
+from gistmill.text.languages import SUPPORTED
+from gistmill_flows.data.screening import COLUMNS, NOT_FAULTS
+from gistmill_flows.workspace.settings import Checks
+from gistmill_registry.judging.rules import Rules
 
 
 @dataclass(frozen=True)
 class Check:
-    name: str
+    name: str  # shown in the report
     expectation: gxe.Expectation
-    failure: str  # the cause and the next step
+    failure: str  # the message if it fails: the cause and the next step
 
 
-def run_checks(table: pd.DataFrame, limits: Checks) -> list[dict[str, Any]]:
-    """Each check's result. Later groups run only if the earlier passed, so one cause is named."""
-    judged = table[~table["problem"].isin(NO_FAULTS)]
+def check_groups(table: pd.DataFrame, limits: Checks) -> list[tuple[pd.DataFrame, list[Check]]]:
+    """Each group of checks, with the rows of the screened table that it judges.
+
+    A group runs only if those before it passed, so that a failure names its first cause.
+    """
     kept = table[table["problem"].isna()].copy()
-    kept["splits"] = kept.groupby("text_key")["split"].transform("nunique")
-    kept["seems"] = kept["detected"].where(kept["detected"].isin(_SURE_OF), kept["language"])
-    validate = _validator()
-    results: list[dict[str, Any]] = []
-    for rows, checks in (
-        (table, _shape()),
-        (judged, _faults(limits)),
-        (kept, _references_exist()),
-        (kept, _content(limits)),
-    ):
-        results += [validate(rows, check) for check in checks]
-        if not all(result["passed"] for result in results):
-            break
-    return results
+    kept["splits_of_text"] = kept.groupby("text_key")["split"].transform("nunique")
+    # Only for a fully supported language is detection trusted over what a record says.
+    kept["likely_language"] = kept["detected"].where(
+        kept["detected"].isin(SUPPORTED), kept["language"]
+    )
+    return [
+        (table, _table_checks()),
+        (table[~table["problem"].isin(NOT_FAULTS)], [_few_set_aside(limits)]),
+        (kept, [_references_exist()]),
+        (kept, _content_checks(limits)),
+    ]
 
 
-def _shape() -> list[Check]:
+def _table_checks() -> list[Check]:
     # An empty table passes most expectations, so its size comes first.
     return [
         Check("rows", gxe.ExpectTableRowCountToBeBetween(min_value=1), "The corpus has no rows."),
@@ -55,30 +55,27 @@ def _shape() -> list[Check]:
     ]
 
 
-def _faults(limits: Checks) -> list[Check]:
-    return [
-        Check(
-            "few records set aside",
-            gxe.ExpectColumnValuesToBeNull(column="problem", mostly=_all_but(limits.max_set_aside)),
-            f"Over {limits.max_set_aside:.0%} of the records are unreadable, empty, repeated or "
-            "leaked. Mend them, or raise checks.max_set_aside in params.yaml.",
-        )
-    ]
+def _few_set_aside(limits: Checks) -> Check:
+    return Check(
+        "few records set aside",
+        gxe.ExpectColumnValuesToBeNull(column="problem", mostly=_all_but(limits.max_set_aside)),
+        f"Over {limits.max_set_aside:.0%} of the records are unreadable, empty, repeated or "
+        "leaked. Fix them, or raise checks.max_set_aside in params.yaml.",
+    )
 
 
-def _references_exist() -> list[Check]:
-    return [
-        Check(
-            "references exist",
-            gxe.ExpectTableRowCountToBeBetween(min_value=1),
-            "No record has a reference summary. Add a `summary` column, or name yours with "
-            "--summary-column.",
-        )
-    ]
+def _references_exist() -> Check:
+    return Check(
+        "references exist",
+        gxe.ExpectTableRowCountToBeBetween(min_value=1),
+        "No record has a reference summary. Add a `summary` column, or name yours with "
+        "--summary-column.",
+    )
 
 
-def _content(limits: Checks) -> list[Check]:
-    mostly = _all_but(limits.max_misfits)
+def _content_checks(limits: Checks) -> list[Check]:
+    """These judge the records that screening kept."""
+    mostly = _all_but(limits.max_misfits)  # the share of records that must pass
     return [
         Check("unique ids", gxe.ExpectColumnValuesToBeUnique(column="id"), "Ids repeat."),
         Check(
@@ -88,7 +85,7 @@ def _content(limits: Checks) -> list[Check]:
         ),
         Check(
             "no leaks",
-            gxe.ExpectColumnValuesToBeBetween(column="splits", max_value=1),
+            gxe.ExpectColumnValuesToBeBetween(column="splits_of_text", max_value=1),
             "Texts are in several splits.",
         ),
         Check(
@@ -110,7 +107,7 @@ def _content(limits: Checks) -> list[Check]:
         Check(
             "languages",
             gxe.ExpectColumnPairValuesToBeEqual(
-                column_A="language", column_B="seems", mostly=mostly
+                column_A="language", column_B="likely_language", mostly=mostly
             ),
             "Texts are not in the language given for them. Correct it, or leave it out.",
         ),
@@ -118,7 +115,7 @@ def _content(limits: Checks) -> list[Check]:
             "every split has records",
             gxe.ExpectColumnDistinctValuesToEqualSet(column="split", value_set=list(SPLITS)),
             "There are too few records to fill train, validation and test. Add more: with about "
-            "150, the gate has the 20 test texts that it needs.",
+            f"150, the gate has the {Rules.min_texts} test texts that it needs.",
         ),
     ]
 
@@ -126,23 +123,3 @@ def _content(limits: Checks) -> list[Check]:
 def _all_but(share: float) -> float:
     # A hair less, because 1 - 0.18 is a hair over 0.82.
     return max(1 - share - 1e-9, 0)
-
-
-def _validator() -> Callable[[pd.DataFrame, Check], dict[str, Any]]:
-    context = gx.get_context(mode="ephemeral")
-    context.variables.progress_bars = ProgressBarsConfig(globally=False)
-    asset = context.data_sources.add_pandas("corpus").add_dataframe_asset("records")
-    definition = asset.add_batch_definition_whole_dataframe("all")
-
-    def validate(rows: pd.DataFrame, check: Check) -> dict[str, Any]:
-        batch = definition.get_batch({"dataframe": rows})
-        outcome = batch.validate(check.expectation, result_format="COMPLETE")
-        return {
-            "name": check.name,
-            "expectation": check.expectation.expectation_type,
-            "passed": bool(outcome.success),
-            "failure": None if outcome.success else check.failure,
-            "rows": [int(row) for row in outcome.result.get("unexpected_index_list") or ()],
-        }
-
-    return validate

@@ -2,18 +2,17 @@
 
 import subprocess
 import sys
-from contextlib import redirect_stderr, redirect_stdout
+from contextlib import AbstractContextManager, redirect_stderr, redirect_stdout
 from typing import Any
 
 from gistmill.errors import GistmillError
-from gistmill_flows.faults import TRY_AGAIN, Outage
-from gistmill_flows.processes import tethered
+from gistmill_flows.runtime.errors import ERROR_PREFIX, TRY_AGAIN, TransientError
+from gistmill_flows.runtime.processes import child_process
 from gistmill_flows.workspace import Workspace
-from gistmill_registry.credentials import redacted
+from gistmill_registry.store.credentials import redacted
 
-ERROR_PREFIX = "Error: "  # how the command line, and so a stage, begins a user's error
-
-# DVC writes these in place, so a crash can cut one short. It makes them again if they are missing.
+# DVC writes these files in place, so a crash can cut one short. It makes them again if they are
+# missing. Each is keyed by the words that name it in DVC's error.
 _REBUILT = {"dvc.lock'": "dvc.lock", "RWLock-file": ".dvc/tmp/rwlock"}
 
 
@@ -41,8 +40,12 @@ def default_remote(workspace: Workspace) -> str | None:
     return redacted(url)
 
 
-def dvc(workspace: Workspace, *arguments: str) -> None:
-    """Callers hold the workspace's data lock: DVC refuses to run twice at once."""
+def data_lock(workspace: Workspace) -> AbstractContextManager[None]:
+    return workspace.lock("data", "another command that is preparing data")
+
+
+def run_dvc(workspace: Workspace, *arguments: str) -> None:
+    """Callers hold the `data_lock`: DVC refuses to run twice at once."""
     # A remote or a shared cache in the user's global config would receive the corpus.
     no_config = str(workspace.state / "dvc" / "no-config")
     env = {
@@ -53,7 +56,7 @@ def dvc(workspace: Workspace, *arguments: str) -> None:
         "SHELL": "/bin/sh",  # a user's own shell may reset PATH
     }
     pipes: dict[str, Any] = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
-    with tethered("dvc", arguments, env, cwd=workspace.root, **pipes) as process:
+    with child_process("dvc", arguments, env, cwd=workspace.root, **pipes) as process:
         errors = process.communicate()[1].decode(errors="replace")
     if not process.returncode:
         return None
@@ -61,10 +64,10 @@ def dvc(workspace: Workspace, *arguments: str) -> None:
     if found:
         message = message.partition("\nERROR: failed to reproduce")[0].strip()
         if message.endswith(TRY_AGAIN):
-            raise Outage(message.removesuffix(TRY_AGAIN).strip())
+            raise TransientError(message.removesuffix(TRY_AGAIN).strip())
         raise DataRefused(message)
-    for mark, name in _REBUILT.items():
-        if mark in errors and (path := workspace.root / name).exists():
+    for words, name in _REBUILT.items():
+        if words in errors and (path := workspace.root / name).exists():
             path.replace(workspace.state / f"damaged-{path.name}")
-            return dvc(workspace, *arguments)
-    raise Outage(redacted(f"dvc {arguments[0]} failed: {errors.strip()[-2000:]}"))
+            return run_dvc(workspace, *arguments)
+    raise TransientError(redacted(f"dvc {arguments[0]} failed: {errors.strip()[-2000:]}"))

@@ -1,24 +1,28 @@
 """The model card that a version shows in MLflow's UI."""
 
-from typing import Any
-
 from gistmill.text.limits import MAX_CHARACTERS
+from gistmill_registry.judging.gate import Verdict
+from gistmill_registry.judging.leaderboard import LeaderboardLine
 
 
 def model_card(
-    name: str,
-    line: dict[str, Any],
-    floor: dict[str, Any],
-    dataset: dict[str, Any],
-    test: list[dict[str, Any]],
+    line: LeaderboardLine,
+    baseline: LeaderboardLine | None,
+    verdict: Verdict,
     reason: str,
+    *,
+    dataset: str,
+    sizes: dict[str, int],
+    languages: dict[str, int],
 ) -> str:
-    """Markdown. It holds figures and checked names only, never users' text."""
-    sizes = dataset["records"]
-    languages = ", ".join(f"{code} ({count:,})" for code, count in dataset["languages"].items())
-    tuned = [line] if floor is line or "error" in floor else [line, floor]
-    rows = [("validation", each["method"], each["validation"]) for each in tuned]
-    rows += [("test", scores["model"], scores) for scores in test]
+    """Markdown for the model of `line`. It holds figures and checked names, never users' text.
+
+    `dataset` is NAME/VERSION. `sizes` and `languages` count its records by split and by language.
+    """
+    mix = ", ".join(f"{code} ({count:,})" for code, count in languages.items())
+    tuned = [line, baseline] if baseline and baseline != line else [line]
+    rows = [("validation", each.method, each.validation) for each in tuned]
+    rows += [("test", each.label, each.means) for each in verdict.evaluations]
     # A list, because MLflow draws a table with no room between its columns.
     listed = "\n".join(
         f"- {model} on {split}: **{s['objective']:.2f}** "
@@ -26,10 +30,10 @@ def model_card(
         for split, model, s in rows
     )
     return f"""\
-**Method:** {line["method"]}. **Length:** {line["length"]}.
+**Method:** {line.method}. **Length:** {line.length}.
 
-**Data:** {name}/{dataset["version"]}, with {sizes["train"]:,} training, {sizes["validation"]:,} \
-validation and {sizes["test"]:,} test records. Languages: {languages}.
+**Data:** {dataset}, with {sizes["train"]:,} training, {sizes["validation"]:,} \
+validation and {sizes["test"]:,} test records. Languages: {mix}.
 
 **Objective** (ROUGE-1 / -2 / -L):
 
@@ -37,7 +41,7 @@ validation and {sizes["test"]:,} test records. Languages: {languages}.
 
 **Verdict:** {reason}
 
-**Speed:** {line["milliseconds"]:.2f} ms a record, on the machine that trained it.
+**Speed:** {line.milliseconds:.2f} ms a record, on the machine that trained it.
 
 **Limits:** It picks sentences and rewrites none, so a summary can lack their context. ROUGE counts
 shared words, not truth. The scores hold for text like this dataset's. A record may have up to

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Literal
 
 from gistmill.record import Record
 from gistmill.summary import Extract, Summary
@@ -9,7 +10,7 @@ from gistmill.summary import Extract, Summary
 
 @dataclass(frozen=True)
 class Piece:
-    kind: str  # `picked`, `plain`, or `gap` for text that is left out
+    kind: Literal["picked", "plain", "gap"]  # a gap stands for text that is left out
     text: str
 
 

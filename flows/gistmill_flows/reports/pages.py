@@ -11,19 +11,21 @@ from gistmill.record import Record
 from gistmill.summary import Summary
 from gistmill_flows.reports.highlights import Piece, highlighted
 
-if TYPE_CHECKING:
-    from gistmill_registry.gate import Showing, Verdict
+if TYPE_CHECKING:  # `summarize --html` shouldn't wait for MLflow
+    from gistmill_registry.judging.evaluation import Evaluation
+    from gistmill_registry.judging.gate import Verdict
+    from gistmill_registry.judging.leaderboard import Leaderboard
 
-_EXAMPLES = 3
-_CONTEXT = 250
+_EXAMPLES = 3  # of the best records, and of the worst
+_CONTEXT = 250  # characters that an example shows beside a picked sentence
 _TEMPLATES = Environment(
     loader=PackageLoader("gistmill_flows.reports"), autoescape=True, undefined=StrictUndefined
 )
 
 
 @dataclass(frozen=True)
-class Side:
-    """One model's summary of an example."""
+class ExampleSummary:
+    """One model's summary of an example record."""
 
     label: str
     score: float
@@ -31,7 +33,7 @@ class Side:
     documents: list[list[Piece]]
 
 
-Example = tuple[Record, list[Side]]
+Example = tuple[Record, list[ExampleSummary]]
 
 
 def summary_page(record: Record, summary: Summary, model: str) -> str:
@@ -40,56 +42,47 @@ def summary_page(record: Record, summary: Summary, model: str) -> str:
 
 
 def retrain_page(
-    result: dict[str, Any], dataset: dict[str, Any], checks: dict[str, Any], verdict: "Verdict"
+    result: object, data: object, leaderboard: "Leaderboard", verdict: "Verdict"
 ) -> str:
+    """`result` and `data` are a `RetrainResult` and its `PreparedData`, for the template."""
     from gistmill_flows.reports.plots import plain_style, quality_against_speed
 
-    finished = [line for line in result["leaderboard"] if "error" not in line]
     with plain_style():
-        plot = quality_against_speed(finished)
+        plot = quality_against_speed(leaderboard.lines)
     ours = verdict.challenger
-    best, worst = _extremes([ours], ours.values) if ours else ([], [])
+    best, worst = _best_and_worst([ours], ours.objectives) if ours else ([], [])
     return _render(
         "retrain",
         result=result,
-        dataset=dataset,
-        checks=checks,
-        scores=score_table(ours, verdict.rival),
+        data=data,
+        leaderboard=leaderboard,
+        evaluations=verdict.evaluations,
         plot=base64.b64encode(plot).decode(),
         best=best,
         worst=worst,
     )
 
 
-def comparison_page(first: "Showing", second: "Showing", reason: str) -> str:
-    best, worst = _extremes([first, second], second.values - first.values)
-    scores = score_table(first, second)
-    return _render("comparison", reason=reason, scores=scores, best=best, worst=worst)
+def comparison_page(first: "Evaluation", second: "Evaluation", reason: str) -> str:
+    both = [first, second]
+    best, worst = _best_and_worst(both, second.objectives - first.objectives)
+    return _render("comparison", reason=reason, evaluations=both, best=best, worst=worst)
 
 
-def score_table(*showings: "Showing | None") -> list[dict[str, Any]]:
-    return [
-        {
-            "model": showing.label,
-            **{metric: round(mean, 2) for metric, mean in showing.means.items()},
-            "interval": showing.interval,
-            "milliseconds": round(showing.milliseconds, 2),
-        }
-        for showing in filter(None, showings)
-    ]
-
-
-def _extremes(showings: list["Showing"], values: np.ndarray) -> tuple[list[Example], list[Example]]:
+def _best_and_worst(
+    evaluations: list["Evaluation"], values: np.ndarray
+) -> tuple[list[Example], list[Example]]:
     """The records with the highest values, and those with the lowest."""
-    records = showings[0].records
+    records = evaluations[0].records
 
-    def side(showing: "Showing", index: int) -> Side:
-        summary, score = showing.summaries[index], showing.values[index]
+    def summary_of(evaluation: "Evaluation", index: int) -> ExampleSummary:
+        summary, score = evaluation.summaries[index], evaluation.objectives[index]
         error = summary if isinstance(summary, Exception) else None
-        return Side(showing.label, score, error, highlighted(records[index], summary, _CONTEXT))
+        documents = highlighted(records[index], summary, _CONTEXT)
+        return ExampleSummary(evaluation.label, score, error, documents)
 
     def examples(indices: np.ndarray) -> list[Example]:
-        return [(records[i], [side(showing, i) for showing in showings]) for i in indices]
+        return [(records[i], [summary_of(each, i) for each in evaluations]) for i in indices]
 
     order = np.argsort(-values, kind="stable")
     return examples(order[:_EXAMPLES]), examples(order[_EXAMPLES:][::-1][:_EXAMPLES])

@@ -4,7 +4,6 @@ import io
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from itertools import accumulate
-from typing import Any
 
 import optuna
 from matplotlib import style
@@ -12,6 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from gistmill.tuning.study import Tuned
+from gistmill_registry.judging.leaderboard import LeaderboardLine
 
 _BLUE, _GREY, _ORANGE = "#2563a8", "#98a2b0", "#d9730d"
 
@@ -42,16 +42,17 @@ def study_plots(tuned: Tuned) -> dict[str, Figure]:
     return plots
 
 
-def quality_against_speed(leaderboard: Sequence[dict[str, Any]]) -> bytes:
+def quality_against_speed(leaderboard: Sequence[LeaderboardLine]) -> bytes:
     """An SVG image."""
     figure, axes = _figure("milliseconds a record", "objective on validation")
     for line in leaderboard:
-        x, y = max(line["milliseconds"], 0.01), line["validation"]["objective"]
-        axes.vlines(x, *line["interval"], color=_GREY)
+        x, y = max(line.milliseconds, 0.01), line.objective
+        low, high = line.interval
+        axes.vlines(x, low, high, color=_GREY)
         axes.scatter(x, y, color=_BLUE, zorder=3)
-        axes.annotate(line["method"], (x, y), xytext=(6, 4), textcoords="offset points")
-    slowest = max(line["milliseconds"] for line in leaderboard)
-    if slowest > 30 * min(line["milliseconds"] for line in leaderboard):
+        axes.annotate(line.method, (x, y), xytext=(6, 4), textcoords="offset points")
+    slowest = max(line.milliseconds for line in leaderboard)
+    if slowest > 30 * min(line.milliseconds for line in leaderboard):
         axes.set_xscale("log")
         axes.margins(x=0.15)
     else:

@@ -1,70 +1,118 @@
-"""Settles what a batch will do, and refuses a bad request before anything is written."""
+"""Batch scoring: one row a record, in the input's order, all from one model version."""
 
-from dataclasses import dataclass, fields
-from importlib.util import find_spec
+import logging
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import islice
 from pathlib import Path
-from typing import Any
 
-from gistmill.corpus import ReadOptions
-from gistmill.corpus.folders import corpus_files, is_part_of
-from gistmill.errors import GistmillError, unknown
-from gistmill.length import Length
-from gistmill.text.languages import language_code
-from gistmill_flows.files import absolute
-from gistmill_flows.outputs import check_output, check_replaceable
-from gistmill_flows.scoring.formats import check_format
-from gistmill_flows.workspace import Workspace
+from gistmill.corpus import ReadOptions, read_corpus
+from gistmill.corpus.folders import corpus_files, stamp
+from gistmill.errors import GistmillError
+from gistmill.hashing import digest
+from gistmill.runtime.progress import progress
+from gistmill.summarizer import Summarizer
+from gistmill_flows.data.columns import with_known_columns
+from gistmill_flows.data.drift import BatchSample
+from gistmill_flows.models.choice import choose_model, in_registry
+from gistmill_flows.runtime.tasks import step
+from gistmill_flows.runtime.webhook import reporting_failure
+from gistmill_flows.scoring.chunks import ChunkScorer, chunks
+from gistmill_flows.scoring.draft import Draft, ResumeKey, claim_draft
+from gistmill_flows.scoring.formats import publish
+from gistmill_flows.scoring.local_engine import run_locally
+from gistmill_flows.scoring.ray_engine import run_on_ray
+from gistmill_flows.scoring.request import ScoreRequest
+from gistmill_flows.scoring.result import ScoreResult
+from gistmill_flows.workspace.code_version import installed_version
+from gistmill_flows.workspace.files import PRIVATE
+from gistmill_registry.store.credentials import describe_error
 
-_ENGINES = ("local", "ray")
-
-
-@dataclass(frozen=True)
-class Batch:
-    input: Path
-    out: Path
-    workspace: Workspace
-    length: Length | None
-    options: ReadOptions
-    model: str | None
-    method: str | None
-    query: str | None
-    max_errors: float
-    engine: str
-
-    @classmethod
-    def resolve(
-        cls, input: str | Path, out: str | Path, workspace: str | Path | None, **given: Any
-    ) -> "Batch":
-        """Takes the flow's arguments."""
-        source, target = absolute(input), Path(out).expanduser().resolve()
-        length = Length.of(*(given.pop(unit) for unit in ("sentences", "words", "ratio")))
-        if given["language"]:
-            given["language"] = language_code(given["language"])
-        options = ReadOptions(**{f.name: given.pop(f.name, None) for f in fields(ReadOptions)})
-        place = Workspace.locate(workspace)
-        if not given["model"] and not given["method"] and place.exists:
-            names = list(place.settings().datasets)
-            if len(names) > 1:
-                raise GistmillError(f"Say which model, with --model: {', '.join(names)}.")
-            given["model"] = next(iter(names), None)
-        return cls(source, target, place, length, options, **given)
-
-    def __post_init__(self) -> None:
-        files, out = corpus_files(self.input), self.out
-        if is_part_of(out, self.input) or (out.exists() and any(map(out.samefile, files))):
-            raise GistmillError(f"--out {out} is the input, or lies in it. Name another file.")
-        if out.exists() and not out.is_file():
-            raise GistmillError(f"--out {out} is not a plain file. Name one, such as out.jsonl.")
-        check_format(out)
-        check_output(out, self.workspace)
-        check_replaceable(out)
-        if not 0 <= self.max_errors <= 1:
-            raise GistmillError("--max-errors is a share, such as 0.05 or 5%.")
-        if self.engine not in _ENGINES:
-            raise unknown("engine", self.engine, _ENGINES)
-        if self.engine == "ray" and not find_spec("ray"):
-            raise GistmillError("--engine ray needs Ray. Install gistmill with its `ray` extra.")
+log = logging.getLogger("gistmill")
 
 
-def admit(**arguments: Any) -> Workspace:
-    return Batch.resolve(**arguments).workspace
+def score_batch(request: ScoreRequest) -> ScoreResult:
+    """Writes the output. For a registered model, it then measures drift and logs the batch."""
+    workspace, sample = request.workspace, BatchSample()
+    with reporting_failure(workspace, request.model or request.arguments.method or "score"):
+        summarizer = load_model(request)
+        options = with_known_columns(request.options, [request.input], workspace, request.model)
+        key = resume_key(request, options, summarizer)
+        with claim_draft(request.out, key) as draft:
+            summarize_all(request, options, summarizer, draft, sample)
+            if stamp(request.input) != key["input"]:
+                raise GistmillError(
+                    f"{request.input} changed while it was being read, so nothing was written. Run "
+                    "the command again when it is complete."
+                )
+            write_output(request, draft)
+    model = summarizer.name or summarizer.method_name
+    result = ScoreResult(str(request.out), draft.rows, draft.errors, model, summarizer.version)
+    if request.model and in_registry(request.model, workspace.root):
+        from gistmill_flows.scoring.monitor import record_batch
+
+        with warning_on_failure():
+            result = replace(result, drift=record_batch(workspace, result, sample))
+    return result
+
+
+@contextmanager
+def warning_on_failure() -> Iterator[None]:
+    """For the steps after the output is written, whose failure mustn't fail the batch."""
+    try:
+        yield
+    except Exception as error:
+        log.warning("The batch is written, but what follows it failed: %s", describe_error(error))
+
+
+@step("load model")
+def load_model(request: ScoreRequest) -> Summarizer:
+    return choose_model(request.model, request.arguments.method, request.workspace.root)
+
+
+def resume_key(request: ScoreRequest, options: ReadOptions, summarizer: Summarizer) -> ResumeKey:
+    identity = summarizer.name, summarizer.version, summarizer.method_name, summarizer.checksum
+    return {
+        "input": stamp(request.input),
+        "options": digest(request.length, request.arguments.query, options),
+        "model version": digest(identity),
+        "code": installed_version(),
+    }
+
+
+@step("summarize")
+def summarize_all(
+    request: ScoreRequest,
+    options: ReadOptions,
+    summarizer: Summarizer,
+    draft: Draft,
+    sample: BatchSample,
+) -> None:
+    draft.resume()
+    entries = sample.sampling(read_corpus(request.input, options, references=False))
+    run = run_on_ray if request.arguments.engine == "ray" else run_locally
+    scorer = ChunkScorer(summarizer, request.length, request.arguments.query)
+    with progress("Summarizing", None, draft.rows) as advance:
+        for lines, errors in run(scorer, chunks(islice(entries, draft.rows, None))):
+            draft.add(lines, errors)
+            advance(len(lines))
+
+
+@step("write output", retries=0)
+def write_output(request: ScoreRequest, draft: Draft) -> None:
+    if not draft.rows:
+        raise GistmillError(f"{request.input} has no records, so nothing was written.")
+    if draft.errors > request.arguments.max_errors * draft.rows + 1e-9:
+        raise GistmillError(
+            f"{draft.errors:,} of {draft.rows:,} records failed, so nothing was written. The "
+            f"first: {draft.first_error} Fix them, or raise --max-errors."
+        )
+    publish(draft.path, request.out, _mode_for_output(request.input))
+
+
+def _mode_for_output(source: Path) -> int:
+    """Summaries quote their input, so a new output is private unless all of that is public."""
+    paths = filter(Path.exists, (source, *corpus_files(source)))
+    return 0o666 if all(path.stat().st_mode & stat.S_IROTH for path in paths) else PRIVATE

@@ -5,54 +5,52 @@ import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 from filelock import FileLock, Timeout
 
 from gistmill.errors import GistmillError
-from gistmill_flows.files import PRIVATE, write_text
+from gistmill_flows.scoring.chunks import error_message
+from gistmill_flows.workspace.files import PRIVATE, write_text
 
 log = logging.getLogger("gistmill")
 
-
-def error_message(row: dict[str, Any]) -> str:
-    """A failed row's error, with the record's id, which may be its file and line."""
-    return (
-        row["error"]
-        if row["error"].startswith(f"{row['id']}:")
-        else f"id {row['id']}: {row['error']}"
-    )
+# A hash of each thing that the rows depend on, under the name that a message gives it.
+ResumeKey = dict[str, str]
 
 
 class Draft:
-    def __init__(self, out: Path, terms: dict[str, str]) -> None:
-        """`terms` names what the rows depend on. Earlier rows are kept if none has changed."""
+    """The rows of `out` so far, as JSON Lines in a file beside it."""
+
+    def __init__(self, out: Path) -> None:
         self.path = out.with_name(f".{out.name}.rows")
-        self._terms = out.with_name(f".{out.name}.terms")
+        self._key_file = out.with_name(f".{out.name}.terms")
         self.rows = self.errors = 0
         self.first_error: str | None = None
-        if self._terms.exists() and self.path.exists():
-            before = json.loads(self._terms.read_bytes())
-            if not (changed := [name for name in terms if terms[name] != before.get(name)]):
+
+    def start(self, key: ResumeKey) -> None:
+        """Keeps an interrupted batch's rows if it had the same key, and otherwise starts empty."""
+        if self._key_file.exists() and self.path.exists():
+            before = json.loads(self._key_file.read_bytes())
+            if not (changed := [name for name in key if key[name] != before.get(name)]):
                 return
             log.info("Starting again: the %s changed since the interrupted run", changed[0])
         self.discard()
         self.path.touch(PRIVATE, exist_ok=False)
-        write_text(self._terms, json.dumps(terms), PRIVATE)
+        write_text(self._key_file, json.dumps(key), PRIVATE)
 
     def resume(self) -> None:
-        """Counts the whole rows that are there, and drops any half row after them."""
+        """Counts the complete rows that are there, and drops any half row after them."""
         self.rows, self.errors, self.first_error = 0, 0, None
         with self.path.open("rb+") as file:
-            whole = 0
+            complete_bytes = 0
             for line in file:
                 try:
                     row = json.loads(line[: line.index(b"\n")])
                 except ValueError:  # the row that was being written
                     break
-                whole += len(line)
+                complete_bytes += len(line)
                 self._count(1, [error_message(row)] if "error" in row else [])
-            file.truncate(whole)
+            file.truncate(complete_bytes)
         if self.rows:
             log.info("Resuming after %d rows", self.rows)
 
@@ -66,13 +64,13 @@ class Draft:
         self.first_error = self.first_error or next(iter(errors), None)
 
     def discard(self) -> None:
-        self._terms.unlink(missing_ok=True)
+        self._key_file.unlink(missing_ok=True)
         self.path.unlink(missing_ok=True)
 
 
 @contextmanager
-def open_draft(out: Path, terms: dict[str, str]) -> Iterator[Draft]:
-    """The draft outlives a crash, but not a finished batch or one that the user has to mend."""
+def claim_draft(out: Path, key: ResumeKey) -> Iterator[Draft]:
+    """Locks and starts the draft. It outlives a crash, but not success or a user's mistake."""
     out.parent.mkdir(parents=True, exist_ok=True)
     lock = FileLock(out.with_name(f".{out.name}.lock"))
     try:
@@ -80,7 +78,8 @@ def open_draft(out: Path, terms: dict[str, str]) -> Iterator[Draft]:
     except Timeout:
         raise GistmillError(f"Another batch is writing {out}. Wait, or change --out.") from None
     try:
-        draft = Draft(out, terms)
+        draft = Draft(out)
+        draft.start(key)
         try:
             yield draft
         except GistmillError:

@@ -7,11 +7,12 @@ import shutil
 from collections.abc import Callable
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from gistmill.errors import GistmillError
-from gistmill_flows.files import move_into_place, read_jsonl, replacing
+from gistmill.summary import EXTRACT_COLUMNS, ROW_COLUMNS, Extract
+from gistmill_flows.workspace.files import move_into_place, read_jsonl, replacing
 
-_COLUMNS = ("id", "summary", "model", "version", "language", "truncated", "sentences", "error")
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
@@ -21,6 +22,7 @@ def check_format(out: Path) -> None:
 
 
 def publish(draft: Path, out: Path, mode: int) -> None:
+    """Replaces `out` with the draft's rows, in one step. A new file gets `mode`."""
     if writer := _WRITERS[_ending(out) or ""]:
         with replacing(out, mode) as converted:
             writer(draft, converted)
@@ -49,8 +51,8 @@ def _csv(draft: Path, out: Path) -> None:
     # With a byte-order mark, spreadsheets read it as UTF-8.
     with out.open("w", encoding="utf-8-sig", newline="") as file:
         writer = csv.writer(file)
-        writer.writerow(_COLUMNS)
-        writer.writerows([_cell(row.get(c)) for c in _COLUMNS] for row in read_jsonl(draft))
+        writer.writerow(ROW_COLUMNS)
+        writer.writerows([_cell(row.get(c)) for c in ROW_COLUMNS] for row in read_jsonl(draft))
 
 
 def _cell(value: object) -> object:
@@ -61,6 +63,7 @@ def _cell(value: object) -> object:
 
 
 def unescape_cell(value: str) -> str:
+    """The text of a CSV cell, without any apostrophe that `score` put before it."""
     return value[1:] if value.startswith("'") and value[1:].startswith(_FORMULA_STARTS) else value
 
 
@@ -68,16 +71,18 @@ def _parquet(draft: Path, out: Path) -> None:
     import pyarrow as pa
     from pyarrow import parquet
 
-    places = [(name, pa.int64()) for name in ("document", "start", "end")]
-    sentence = pa.struct([*places, ("score", pa.float64()), ("text", pa.string())])
-    kinds = {"version": pa.int64(), "truncated": pa.bool_(), "sentences": pa.list_(sentence)}
-    schema = pa.schema([(name, kinds.get(name, pa.string())) for name in _COLUMNS])
+    types: dict[Any, Any] = {str: pa.string(), float: pa.float64(), bool: pa.bool_()}
+    types[int] = types[int | None] = pa.int64()
+    extract = pa.struct([(name, types[kind]) for name, kind in EXTRACT_COLUMNS.items()])
+    types[list[Extract]] = pa.list_(extract)
+    schema = pa.schema([(name, types[kind]) for name, kind in ROW_COLUMNS.items()])
     rows = read_jsonl(draft)
     with parquet.ParquetWriter(out, schema) as writer:
         while group := list(islice(rows, 5000)):
             writer.write_table(pa.Table.from_pylist(group, schema))
 
 
+# By the ending of the file's name. None where the draft needs no conversion.
 _WRITERS: dict[str, Callable[[Path, Path], None] | None] = {
     ".jsonl": None,
     ".ndjson": None,

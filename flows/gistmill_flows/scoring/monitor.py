@@ -1,45 +1,40 @@
-"""Records a batch and its drift in MLflow, and starts a retrain if the settings ask for that."""
+"""Measures a batch's drift, and records the batch in MLflow."""
 
 import logging
-from typing import Any
 
-from gistmill_flows.scoring.drift import BatchSample, measure_drift
+from gistmill_flows.data.drift import BatchSample, DriftResult, measure_drift
+from gistmill_flows.data.profile import Profile
+from gistmill_flows.runtime.tasks import step
+from gistmill_flows.scoring.result import ScoreResult
 from gistmill_flows.workspace import Workspace
-from gistmill_registry.models import Models
-from gistmill_registry.tracking import KIND, TrackedRun
+from gistmill_registry.store.runs import KIND, TrackedRun
+from gistmill_registry.versions.loading import load_profile
 
 log = logging.getLogger("gistmill")
 
-_MEANINGS = {"languages": "language mix", "length": "length", "unseen": "unseen words"}
+# Each measure of drift, as the warning names it.
+_MEASURES = {"languages": "language mix", "length": "length", "unseen": "unseen words"}
 
 
+@step("drift")
 def record_batch(
-    workspace: Workspace, result: dict[str, Any], sample: BatchSample
-) -> dict[str, Any] | None:
-    store, name, version = workspace.store(), result["model"], result["version"]
-    profile = Models(store).profile(name, version)
-    drift = profile and measure_drift(profile, sample.glances, workspace.settings().drift)
-    experiment = store.experiment(f"{name}.batches")
+    workspace: Workspace, result: ScoreResult, sample: BatchSample
+) -> DriftResult | None:
+    store, name, version = workspace.ensure_store(), result.model, result.version
+    assert version
+    drift = None
+    if profile := load_profile(store, name, version):
+        drift = measure_drift(Profile(**profile), sample.excerpts, workspace.settings().drift)
+    experiment = store.ensure_experiment(f"{name}.batches")
     run = TrackedRun.create(store, experiment, f"score with {name}/{version}", {KIND: "score"})
     run.log(
-        params={"version": version, "out": result["out"]},
-        metrics={key: result[key] for key in ("records", "errors")}
-        | {f"drift_{key}": drift[key] for key in _MEANINGS if drift},
-        tags={"drift": ", ".join(drift["fired"]) or "none" if drift else "too few records"},
+        params={"version": version, "out": result.out},
+        metrics={"records": result.records, "errors": result.errors}
+        | {f"drift_{measure}": getattr(drift, measure) for measure in _MEASURES if drift},
+        tags={"drift": (", ".join(drift.fired) or "none") if drift else "too few records"},
     )
     run.finish()
-    if drift and drift["fired"]:
-        how = ", ".join(_MEANINGS[measure] for measure in drift["fired"])
+    if drift and drift.fired:
+        how = ", ".join(_MEASURES[measure] for measure in drift.fired)
         log.warning("This batch differs from the training data of %s/%d in: %s", name, version, how)
     return drift
-
-
-def trigger_retrain(workspace: Workspace, name: str) -> dict[str, Any]:
-    """Hands the retrain to the name's deployment if it has one, and otherwise runs it here."""
-    from gistmill_flows.team.deployments import start_retrain
-    from gistmill_flows.training.flow import retrain
-
-    if flow_run := start_retrain(name):
-        log.info("Queued a retrain of %s for a worker", name)
-        return {"flow_run": flow_run}
-    return retrain.run_connected(name=name, workspace=workspace.root)

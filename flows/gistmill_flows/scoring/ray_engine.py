@@ -5,38 +5,37 @@ import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
-from unittest.mock import patch
 
 from gistmill.corpus import Entry
-from gistmill_flows.faults import Outage
-from gistmill_flows.scoring.engine import Rows, Work, in_order
+from gistmill_flows.runtime.errors import TransientError
+from gistmill_flows.scoring.chunks import ChunkScorer, ScoredChunk, in_order
 
 _RETRIES = 5  # for a chunk whose node dies
 
-_loaded: dict[str, Work] = {}
+_loaded: dict[str, ChunkScorer] = {}  # in a worker: the last one, by its reference
 
 
-def run_on_ray(work: Work, stream: Iterator[list[Entry]]) -> Iterator[Rows]:
+def run_on_ray(scorer: ChunkScorer, stream: Iterator[list[Entry]]) -> Iterator[ScoredChunk]:
     with _cluster() as ray:
         # Inside a list, the reference reaches a task as it is, so a worker can keep the model.
-        model = [ray.put(work)]
-        task = ray.remote(max_retries=_RETRIES)(_rows)
+        model = [ray.put(scorer)]
+        task = ray.remote(max_retries=_RETRIES)(_score_chunk)
         window = 3 * max(int(ray.cluster_resources().get("CPU", 1)), 1)
         try:
             yield from in_order((task.remote(model, chunk) for chunk in stream), ray.get, window)
         except ray.exceptions.RayTaskError as error:
             raise error.cause from error
         except ray.exceptions.RayError as error:
-            raise Outage(f"Ray failed: {error}") from error
+            raise TransientError(f"Ray failed: {error}") from error
 
 
-def _rows(model: list[Any], chunk: list[Entry]) -> Rows:
+def _score_chunk(model: list[Any], chunk: list[Entry]) -> ScoredChunk:
     import ray
 
     if (key := model[0].hex()) not in _loaded:
         _loaded.clear()
         _loaded[key] = ray.get(model[0])
-    return _loaded[key].rows(chunk)
+    return _loaded[key].score(chunk)
 
 
 @contextmanager
@@ -57,7 +56,7 @@ def _cluster() -> Iterator[Any]:
     if address:
         ray.init(address, **quiet)
     else:
-        with without_probes():
+        with without_metadata_requests():
             ray.init("local", include_dashboard=False, **quiet)
     try:
         yield ray
@@ -66,14 +65,21 @@ def _cluster() -> Iterator[Any]:
 
 
 @contextmanager
-def without_probes() -> Iterator[None]:
-    """Keeps the Ray processes that start within it from calling out.
+def without_metadata_requests() -> Iterator[None]:
+    """Keeps the Ray processes that start within it from contacting other hosts.
 
-    A head asks cloud metadata services where it runs, even with usage reports off. It does so by
-    plain HTTP, so a proxy that refuses every connection stops it.
+    A head node asks cloud metadata services where it runs, even with usage reports off. It does
+    so by plain HTTP, so a proxy that refuses every connection stops it.
     """
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         proxy = f"http://127.0.0.1:{closed.getsockname()[1]}"
-        with patch.dict(os.environ, http_proxy=proxy, no_proxy="127.0.0.1,localhost"):
+        temporary = {"http_proxy": proxy, "no_proxy": "127.0.0.1,localhost"}
+        before = {name: os.environ[name] for name in temporary if name in os.environ}
+        os.environ.update(temporary)
+        try:
             yield
+        finally:
+            for name in temporary:
+                os.environ.pop(name, None)
+            os.environ.update(before)

@@ -1,1 +1,1 @@
-"""Schedules, workers, shared locks, and the move from a laptop to a team's servers."""
+"""Schedules, workers, the retrain that drift triggers, the UIs, and the move to shared servers."""

@@ -8,10 +8,15 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from uuid import uuid4
 
-from gistmill_flows.prefect_client import SECRET, configured_api, credentials, using_configured_api
-from gistmill_flows.processes import tethered
-from gistmill_flows.servers import Server, full_prefect, wait_until_up
+from gistmill_flows.runtime.processes import child_process
+from gistmill_flows.team.servers import Server, start_full_prefect, wait_until_up
 from gistmill_flows.workspace import Workspace
+from gistmill_flows.workspace.prefect_client import (
+    SECRET_FILE,
+    configured_api,
+    credentials,
+    using_configured_api,
+)
 
 log = logging.getLogger("gistmill")
 
@@ -26,17 +31,18 @@ def serve_pool(workspace: Workspace, gpu: bool, limit: int, port: int) -> Iterat
         if url := configured_api():
             os.environ.update(credentials(url, home))
         else:
-            address, servers = stack.enter_context(full_prefect(workspace, port))
+            address, servers = stack.enter_context(start_full_prefect(workspace, port))
             for server in servers:
                 wait_until_up(server)
             os.environ["PREFECT_API_URL"] = f"{address}/api"
-            os.environ["PREFECT_API_AUTH_STRING"] = (home / SECRET).read_text()
-            log.info("Prefect is at %s, and its password is in %s", address, home / SECRET)
+            os.environ["PREFECT_API_AUTH_STRING"] = (home / SECRET_FILE).read_text()
+            log.info("Prefect is at %s, and its password is in %s", address, home / SECRET_FILE)
         os.environ.setdefault("PREFECT_HOME", str(home))
-        from gistmill_flows.team.deployments import CPU, GPU, make_pool
+        # Imported late, because Prefect reads the variables above when it is imported.
+        from gistmill_flows.runtime.pools import CPU, GPU, ensure_pool
 
         with using_configured_api(home):
-            make_pool(pool := GPU if gpu else CPU)
+            ensure_pool(pool := GPU if gpu else CPU)
         name = f"{socket.gethostname()}-{uuid4().hex[:6]}"
         arguments = ["worker", "start", "--pool", pool, "--name", name, "--limit", str(limit)]
         env = {
@@ -48,5 +54,5 @@ def serve_pool(workspace: Workspace, gpu: bool, limit: int, port: int) -> Iterat
             ),
             "PREFECT_WORKER_QUERY_SECONDS": os.environ.get("PREFECT_WORKER_QUERY_SECONDS", "3"),
         }
-        process = stack.enter_context(tethered("prefect", arguments, env, stdout=sys.stderr))
+        process = stack.enter_context(child_process("prefect", arguments, env, stdout=sys.stderr))
         yield [*servers, Server(process, "", "the lines above")]

@@ -1,0 +1,92 @@
+"""Runs the three stages as steps of a flow, and keeps their output as a dataset version."""
+
+import json
+import logging
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from ruamel.yaml import YAML
+
+from gistmill.corpus import SPLITS
+from gistmill.corpus.folders import fingerprint
+from gistmill_flows.data.dvc import data_lock, default_remote, run_dvc
+from gistmill_flows.data.ingest_report import IngestReport
+from gistmill_flows.data.stage_files import StageFiles
+from gistmill_flows.data.validation_report import ValidationReport
+from gistmill_flows.data.versions import DatasetInfo, DatasetVersion, ensure_version
+from gistmill_flows.runtime.tasks import step
+from gistmill_flows.workspace import Workspace
+from gistmill_flows.workspace.params_file import provisional_dataset
+from gistmill_flows.workspace.settings import Dataset
+
+log = logging.getLogger("gistmill")
+
+
+@dataclass(frozen=True)
+class PreparedData:
+    dataset: DatasetVersion
+    ingest: IngestReport
+    validation: ValidationReport
+
+
+def version_data(workspace: Workspace, name: str, entry: Dataset) -> PreparedData:
+    """Makes the corpus in `entry` the name's current dataset version, if it passes the checks."""
+    log.info("Reading and checking %s", entry.corpus)
+    files = StageFiles(workspace, name)
+    with data_lock(workspace), provisional_dataset(workspace.params, name, entry):
+        workspace.write_code_version()
+        ingested = ingest(files, entry)
+        for line in ingested.describe():
+            log.info("%s", line)
+        for later in ("validate", "prepare"):
+            stage.with_options(name=later, task_run_name=later)(files, later)
+        validation = ValidationReport.load(files.validation_report)
+        dataset = _keep_as_current(files, entry, validation)
+    if default_remote(workspace):
+        push(dataset)
+    sizes = dataset.info().records
+    counts = ", ".join(f"{sizes[split]:,} {split}" for split in SPLITS)
+    for line in (f"Dataset {name}/{dataset.version}: {counts}", *validation.describe()):
+        log.info("%s", line)
+    return PreparedData(dataset, ingested, validation)
+
+
+@step("ingest")
+def ingest(files: StageFiles, entry: Dataset) -> IngestReport:
+    """Reads the corpus, unless it, the settings and the code are the same as last time.
+
+    DVC's own hash of the corpus won't do: it skips linked folders, ignored files and other DVC
+    repositories, trusts a file's size and time, and is taken after the stage has run.
+    """
+    last = IngestReport.load(files.ingest_report) if files.ingest_report.exists() else None
+    is_same = last and last.key == fingerprint(files.workspace.root / entry.corpus)
+    stage.fn(files, "ingest", *([] if is_same else ["--force"]))
+    return IngestReport.load(files.ingest_report)
+
+
+@step("stage")
+def stage(files: StageFiles, stage_name: str, *options: str) -> None:
+    target = f"{stage_name}@{files.name}"
+    run_dvc(files.workspace, "repro", "--single-item", "--no-run-cache", *options, target)
+
+
+@step("push")
+def push(dataset: DatasetVersion) -> None:
+    dataset.push()
+
+
+def _keep_as_current(
+    files: StageFiles, entry: Dataset, validation: ValidationReport
+) -> DatasetVersion:
+    stages = YAML(typ="safe").load(files.workspace.root / "dvc.lock")["stages"]
+    info = DatasetInfo(
+        created=datetime.now(UTC).isoformat(timespec="seconds"),
+        corpus=entry.corpus,
+        **json.loads(files.counts.read_bytes()),
+        set_aside=len(validation.set_aside),
+        without_reference=validation.without_reference,
+    )
+    pointer = {"outs": stages[f"prepare@{files.name}"]["outs"], "meta": vars(info)}
+    dataset = ensure_version(files.workspace, files.name, pointer)
+    dataset.make_current()
+    return dataset

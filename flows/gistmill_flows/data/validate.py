@@ -1,0 +1,78 @@
+"""The second stage: screens the records, and has Great Expectations run the checks."""
+
+from collections import Counter
+from pathlib import Path
+
+import great_expectations as gx
+import pandas as pd
+from great_expectations.data_context.types.base import ProgressBarsConfig
+
+from gistmill.errors import GistmillError
+from gistmill_flows.data.checks import check_groups
+from gistmill_flows.data.entries import read_entries
+from gistmill_flows.data.screening import CORRECTED, NO_REFERENCE, NOT_FAULTS, UNREADABLE, screen
+from gistmill_flows.data.stage_files import StageFiles
+from gistmill_flows.data.validation_report import CheckResult, ValidationReport
+from gistmill_flows.workspace.settings import Checks
+
+_ROWS_IN_MESSAGE = 8
+
+
+def validate(files: StageFiles, limits: Checks) -> None:
+    """Writes the validation report, and then raises if a check failed."""
+    table = screen(read_entries(files.entries))
+    results = _run_checks(table, limits)
+    left_out = table[table["problem"].notna()]
+    faults = left_out[~left_out["problem"].isin(NOT_FAULTS)]
+    ValidationReport(
+        passed=all(result.passed for result in results),
+        records=len(table),
+        without_reference=int((table["problem"] == NO_REFERENCE).sum()),
+        corrected=int((table["problem"] == CORRECTED).sum()),
+        problems=dict(Counter(faults["problem"])),
+        set_aside=[_describe_row(table, row) for row in faults.index],
+        checks=results,
+        left_out_rows=left_out.index.tolist(),
+    ).save(files.validation_report)
+    if failed := next((result for result in results if not result.passed), None):
+        raise GistmillError(_failure_message(failed, files.validation_report))
+
+
+def _run_checks(table: pd.DataFrame, limits: Checks) -> list[CheckResult]:
+    context = gx.get_context(mode="ephemeral")
+    context.variables.progress_bars = ProgressBarsConfig(globally=False)
+    asset = context.data_sources.add_pandas("corpus").add_dataframe_asset("records")
+    definition = asset.add_batch_definition_whole_dataframe("all")
+    results = []
+    for rows, checks in check_groups(table, limits):
+        for check in checks:
+            batch = definition.get_batch({"dataframe": rows})
+            outcome = batch.validate(check.expectation, result_format="COMPLETE")
+            flagged = outcome.result.get("unexpected_index_list") or ()
+            results.append(
+                CheckResult(
+                    name=check.name,
+                    expectation=check.expectation.expectation_type,
+                    passed=bool(outcome.success),
+                    failure=None if outcome.success else check.failure,
+                    rows=[_describe_row(table, int(row)) for row in flagged],
+                )
+            )
+        if not all(result.passed for result in results):
+            break
+    return results
+
+
+def _describe_row(table: pd.DataFrame, row: int) -> str:
+    record_id, origin, problem, error = table.loc[row, ["id", "origin", "problem", "error"]]
+    if problem == UNREADABLE:
+        return error
+    return f"{origin} (id {record_id})" + (f": {problem}" if pd.notna(problem) else "")
+
+
+def _failure_message(failed: CheckResult, report: Path) -> str:
+    lines = [f"Validation failed. {failed.failure}"]
+    lines += [f"  {row}" for row in failed.rows[:_ROWS_IN_MESSAGE]]
+    if len(failed.rows) > _ROWS_IN_MESSAGE:
+        lines.append(f"  and {len(failed.rows) - _ROWS_IN_MESSAGE} more, listed in {report}")
+    return "\n".join(lines)

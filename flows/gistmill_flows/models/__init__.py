@@ -1,0 +1,1 @@
+"""A workspace's model versions: choosing, promoting, comparing, exporting and pruning them."""

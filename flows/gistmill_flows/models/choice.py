@@ -1,0 +1,39 @@
+"""Turns `--model` or `--method` into a summarizer."""
+
+from pathlib import Path
+
+from gistmill.errors import GistmillError
+from gistmill.methods import DEFAULT_METHOD
+from gistmill.saving import MANIFEST, load
+from gistmill.summarizer import Summarizer
+from gistmill_registry.versions.reference import ModelReference
+
+# The workspace and MLflow are imported late, so that `summarize` with a method starts quickly.
+
+
+def choose_model(model: str | None, method: str | None, workspace: str | Path | None) -> Summarizer:
+    """A registered version, an exported folder or an untrained method."""
+    if model and method:
+        raise GistmillError("Give --model or --method, not both.")
+    if not model:
+        return Summarizer.untrained((method or DEFAULT_METHOD).lower())
+    if not in_registry(model, workspace):
+        return load(Path(model).expanduser())
+    from gistmill_flows.workspace import Workspace
+
+    store = Workspace.open(workspace).ensure_store()
+    from gistmill_registry.versions.loading import load_reference
+
+    return load_reference(store, ModelReference.parse(model)).summarizer
+
+
+def in_registry(model: str, workspace: str | Path | None) -> bool:
+    """A name in the registry wins over a folder that happens to share it; ./NAME is the folder."""
+    from gistmill_flows.workspace import Workspace
+    from gistmill_flows.workspace.settings import NAME
+
+    name, place = ModelReference.parse(model).name, Workspace.locate(workspace)
+    if not NAME.fullmatch(name):
+        return False
+    is_folder = (Path(model) / MANIFEST).is_file()
+    return not is_folder or (place.exists and name in place.settings().datasets)

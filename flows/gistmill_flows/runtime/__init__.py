@@ -1,0 +1,1 @@
+"""Runs things: Prefect's server, flows and work pools, child processes, and the webhook."""

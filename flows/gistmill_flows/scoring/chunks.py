@@ -1,0 +1,72 @@
+"""A batch is summarized in chunks. This is the part that the local and Ray engines share."""
+
+import json
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import Any, NamedTuple, TypeVar
+
+from gistmill.corpus import Entry
+from gistmill.errors import GistmillError
+from gistmill.length import Length
+from gistmill.summarizer import Summarizer
+
+Future = TypeVar("Future")
+
+_CHUNK_RECORDS = 128
+_CHUNK_CHARACTERS = 2_000_000
+
+
+class ScoredChunk(NamedTuple):
+    lines: list[bytes]  # each entry's output row, as a line of JSON
+    errors: list[str]  # a message for each of those that failed
+
+
+@dataclass(frozen=True)
+class ChunkScorer:
+    """What an engine sends to each of its processes."""
+
+    summarizer: Summarizer
+    length: Length | None
+    query: str | None  # for every record, whatever it says itself
+
+    def score(self, chunk: list[Entry]) -> ScoredChunk:
+        records = [entry.record for entry in chunk if entry.record]
+        if self.query:
+            records = [replace(record, query=self.query) for record in records]
+        results = iter(self.summarizer.summarize_records(records, self.length))
+        rows = [
+            self.summarizer.row(e.id, next(results) if e.record else GistmillError(e.error))
+            for e in chunk
+        ]
+        lines = [json.dumps(row, ensure_ascii=False).encode() + b"\n" for row in rows]
+        return ScoredChunk(lines, [error_message(row) for row in rows if "error" in row])
+
+
+def error_message(row: dict[str, Any]) -> str:
+    """A failed row's error, with the record's id, which may be its file and line."""
+    names_its_id = row["error"].startswith(f"{row['id']}:")
+    return row["error"] if names_its_id else f"id {row['id']}: {row['error']}"
+
+
+def chunks(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
+    chunk, size = [], 0
+    for entry in entries:
+        chunk.append(entry)
+        size += sum(map(len, entry.record.documents)) if entry.record else 0
+        if len(chunk) == _CHUNK_RECORDS or size >= _CHUNK_CHARACTERS:
+            yield chunk
+            chunk, size = [], 0
+    if chunk:
+        yield chunk
+
+
+def in_order(
+    futures: Iterator[Future], wait_for: Callable[[Future], ScoredChunk], window: int
+) -> Iterator[ScoredChunk]:
+    """Keeps only `window` chunks in flight, so that memory doesn't grow with the batch."""
+    pending = deque(islice(futures, window))
+    while pending:
+        yield wait_for(pending.popleft())
+        pending.extend(islice(futures, 1))

@@ -1,0 +1,1 @@
+"""The `champion` alias: who may take it, its moves, and their history."""

@@ -1,0 +1,82 @@
+"""Runs the gate on a registered version against the champion, and records the verdict on it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from gistmill.errors import GistmillError
+from gistmill.length import Length
+from gistmill.record import Record
+from gistmill_registry.champion.moves import reconcile_history
+from gistmill_registry.judging.gate import Verdict, judge
+from gistmill_registry.judging.leaderboard import BASELINE
+from gistmill_registry.judging.rules import Rules
+from gistmill_registry.store.connection import Store
+from gistmill_registry.store.runs import TrackedRun
+from gistmill_registry.versions.loading import LoadedModel, load_from_run, load_version
+from gistmill_registry.versions.models import Models
+from gistmill_registry.versions.registering import register_at_length
+from gistmill_registry.versions.tags import BASELINE_RUN, scores_tag
+
+
+@dataclass(frozen=True)
+class GateResult:
+    """A verdict on a version. It holds only as long as `champion` is the champion."""
+
+    name: str
+    version: int
+    champion: int | None
+    verdict: Verdict
+    rival_loaded: bool = True  # if not, nothing was judged
+    champion_length_differs: bool = False  # from the length that was asked for
+
+
+def run_gate(
+    store: Store, name: str, version: int, test: Sequence[Record], rules: Rules
+) -> GateResult:
+    """The rival is the champion, or the baseline if there is none. No lock is held meanwhile."""
+    challenger = load_version(store, name, version)
+    champion = reconcile_history(store, name).champion
+    if champion == version:
+        verdict = Verdict(False, f"{name}/{version} is the champion.")
+        return GateResult(name, version, champion, verdict)
+    try:
+        rival = load_version(store, name, champion) if champion else _baseline(store, name, version)
+    except GistmillError as error:
+        advice = f"To go on without it: gistmill promote {name} {version} --force --reason TEXT"
+        verdict = Verdict(False, f"{error} {advice}")
+        return GateResult(name, version, champion, verdict, rival_loaded=False)
+    verdict = judge(challenger, rival, test, rules, "champion" if champion else "baseline")
+    length_differs = bool(champion) and rules.length not in (None, rival.summarizer.length)
+    # The champion's own model at the length that was asked for can only tie, so it needs no gain.
+    runs = {Models(store).version(name, number).run_id for number in (version, champion or version)}
+    if length_differs and len(runs) == 1 and challenger.summarizer.length == rules.length:
+        reason = f"{name}/{version} is the champion's model, set to {rules.length}."
+        verdict = replace(verdict, passed=True, reason=reason)
+    record_verdict(store, name, version, verdict)
+    return GateResult(name, version, champion, verdict, champion_length_differs=length_differs)
+
+
+def register_at_judged_length(store: Store, won: GateResult, length: Length | None) -> GateResult:
+    """A winner must serve at the length that it was judged at, which may take a new version."""
+    name, verdict = won.name, won.verdict
+    version = register_at_length(store, name, won.version, length) if length else won.version
+    if version == won.version:
+        return won
+    note = f"{name}/{version} is the model of {name}/{won.version}, set to {length}."
+    verdict = replace(verdict, reason=f"{verdict.reason} {note}")
+    record_verdict(store, name, version, verdict)
+    return replace(won, version=version, verdict=verdict)
+
+
+def record_verdict(store: Store, name: str, version: int, verdict: Verdict) -> None:
+    scores = verdict.challenger.means if verdict.challenger else {}
+    for key, value in {"test": scores_tag(scores), "verdict": verdict.reason}.items():
+        store.client.set_model_version_tag(name, str(version), key, value)
+
+
+def _baseline(store: Store, name: str, version: int) -> LoadedModel:
+    if not (run := store.find_run(Models(store).version(name, version).tags.get(BASELINE_RUN))):
+        raise GistmillError(
+            f"MLflow has no run of a `{BASELINE}` that was tuned beside {name}/{version}."
+        )
+    return load_from_run(TrackedRun(store, run), BASELINE)

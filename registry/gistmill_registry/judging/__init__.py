@@ -1,0 +1,1 @@
+"""How models are scored, ranked and compared. Nothing here writes to MLflow."""

@@ -1,0 +1,1 @@
+"""The connection to MLflow, with its runs and their files."""

@@ -1,0 +1,1 @@
+"""Registered models and their versions: naming, packaging, registering and loading them."""

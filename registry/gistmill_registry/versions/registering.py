@@ -1,0 +1,74 @@
+"""Adds versions to a registered model. Asked twice for the same one, it adds only one."""
+
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from gistmill.length import Length
+from gistmill_registry.store.artifacts import local_path
+from gistmill_registry.store.connection import OUR_TAG, Store
+from gistmill_registry.store.runs import TrackedRun
+from gistmill_registry.versions.files import rewrite_files, store_files
+from gistmill_registry.versions.loading import load_error, load_profile, load_version
+from gistmill_registry.versions.models import Models
+from gistmill_registry.versions.packaging import MODEL_FOLDER, write_model
+from gistmill_registry.versions.tags import BASELINE_RUN
+
+
+def register_run(store: Store, name: str, run: TrackedRun, tags: dict[str, Any]) -> int:
+    """The version that holds this run's model, added if there is none and repaired if damaged."""
+    if not Models(store).check_ours(name):
+        store.client.create_registered_model(name, {OUR_TAG: "true"})
+    number = _find_version(store, name, run.id, tags.get("length"))
+    if number is None or load_error(store, name, number):
+        with local_path(store, f"{run.artifact_uri}/{MODEL_FOLDER}") as folder:
+            if number is None:
+                return add_version(store, name, folder, run.id, tags)
+            rewrite_files(store, Models(store).files_uri(name, number), folder)
+    return number
+
+
+def register_at_length(store: Store, name: str, number: int, length: Length) -> int:
+    """The version that is the same model with this as its own length, added if there is none."""
+    version, model = Models(store).version(name, number), load_version(store, name, number)
+    if model.summarizer.length == length:
+        return number
+    if found := _find_version(store, name, version.run_id, str(length)):
+        return found
+    summarizer = replace(model.summarizer, length=length, version=None)
+    # The scores are left out, since they were for another length.
+    tags = {key: version.tags.get(key, "") for key in ("method", "dataset", BASELINE_RUN)}
+    with TemporaryDirectory(prefix="gistmill-") as scratch:
+        folder = Path(scratch, MODEL_FOLDER)
+        write_model(folder, summarizer, model.seen, load_profile(store, name, number))
+        card = f"The model of version {number}, whose card describes it. **Length:** {length}."
+        return add_version(store, name, folder, version.run_id, tags | {"length": length}, card)
+
+
+def add_version(
+    store: Store,
+    name: str,
+    folder: Path,
+    run_id: str | None,
+    tags: dict[str, Any],
+    card: str | None = None,
+) -> int:
+    """Registers a copy of the model in `folder` as the next version, and returns its number."""
+    found = Models(store).find_experiment(name)
+    if found and found.lifecycle_stage == "active":
+        experiment = found.experiment_id
+    else:
+        experiment = store.ensure_experiment(name)
+    files = store_files(store, experiment, folder, run_id)
+    version = store.client.create_model_version(
+        name, files.artifact_location, run_id, tags, description=card, model_id=files.model_id
+    )
+    return int(version.version)
+
+
+def _find_version(store: Store, name: str, run_id: str | None, length: str | None) -> int | None:
+    for number, version in Models(store).versions(name).items():
+        if run_id and (version.run_id, version.tags.get("length")) == (run_id, length):
+            return number
+    return None

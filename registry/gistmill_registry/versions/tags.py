@@ -1,0 +1,51 @@
+"""What a version's tags record about it."""
+
+import json
+from dataclasses import dataclass
+
+from gistmill_registry.store.connection import Store
+from gistmill_registry.store.runs import iso_time
+from gistmill_registry.versions.models import Models
+
+CREATED = "created"  # a copied version's original date
+BASELINE_RUN = "floor_run"  # the run of `lead` that was tuned beside the version
+
+
+@dataclass(frozen=True)
+class VersionInfo:
+    name: str
+    version: int
+    method: str | None
+    aliases: list[str]
+    length: str | None
+    dataset: str | None  # the dataset version that it was trained on
+    validation: dict[str, float]  # its mean scores on that split
+    test: dict[str, float]
+    verdict: str | None  # the gate's last
+    created: str
+    run_id: str | None
+
+
+def list_versions(store: Store, name: str) -> list[VersionInfo]:
+    aliases = Models(store).aliases(name)  # a search for versions may leave them out
+    return [
+        VersionInfo(
+            name=name,
+            version=number,
+            method=version.tags.get("method"),
+            aliases=sorted(alias for alias in aliases if aliases[alias] == number),
+            length=version.tags.get("length"),
+            dataset=version.tags.get("dataset"),
+            validation=json.loads(version.tags.get("validation", "{}")),
+            test=json.loads(version.tags.get("test", "{}")),
+            verdict=version.tags.get("verdict"),
+            created=version.tags.get(CREATED) or iso_time(version.creation_timestamp),
+            run_id=version.run_id,
+        )
+        for number, version in Models(store).versions(name).items()
+    ]
+
+
+def scores_tag(scores: dict[str, float]) -> str:
+    """All scores as one tag, since the UI gives each tag a line."""
+    return json.dumps({metric: round(value, 2) for metric, value in scores.items()})
