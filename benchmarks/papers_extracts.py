@@ -118,10 +118,10 @@ def topics(bench: Bench) -> None:
 def _segmented(source: Source) -> Source:
     """A copy whose tokens are a segmenter's words, and whose terms are those without pairs."""
     copy = Source(source.record)
-    copy.language = replace(copy.language, pairs=False)
+    copy.language = replace(copy.language, token_pairs=False)
     for index, sentence in enumerate(copy.sentences):
         found = (" ".join(tokenize(word)) for word, _ in tagged(sentence.text, copy.language.code))
-        copy.sentences[index] = replace(sentence, tokens=tuple(filter(None, found)))
+        copy.sentences[index] = sentence._replace(tokens=tuple(filter(None, found)))
     return copy
 
 

@@ -1,4 +1,4 @@
-"""Measures every method on every corpus, and rebuilds the tables and plot of docs/quality.md.
+"""Measures every method on every corpus, and rebuilds the table and plot of docs/quality.md.
 
     python benchmarks/quality.py FOLDER [--corpora A,B] [--methods A,B] [--page docs/quality.md]
 
@@ -54,17 +54,27 @@ def measure(bench: Bench, corpus: str, methods: Sequence[str]) -> dict[str, Row]
     return rows | bounds
 
 
-def headline(results: dict[str, dict[str, Row]]) -> None:
-    """The share of the gap from the best baseline to the oracle that `gist` closes, in ROUGE-1."""
-    columns = ("Corpus", "Best baseline", "Gain of `gist`", "Gap to the oracle", "Closed")
-    line = table("`gist` against the baselines, in ROUGE-1", *columns)
-    for corpus, rows in results.items():
-        rouge1 = {name: np.mean(row["scores"], axis=0)[0] for name, row in rows.items()}
-        best = max(rouge1.keys() & BASELINES, key=lambda name: (rouge1[name], name), default=None)
-        if best and "gist" in rows:
-            gain, gap = (rouge1[name] - rouge1[best] for name in ("gist", ORACLE))
-            paired = means(rows["gist"], less=rows[best])[0]
-            line(f"`{corpus}`", f"`{best}`", paired, f"{gap:.1f}", f"{gain / (gap or np.nan):.0%}")
+def overview(results: dict[str, dict[str, Row]]) -> None:
+    """Each method's ROUGE-1 on each corpus, and the gain of `gist` over the best baseline."""
+    line = table("ROUGE-1", "Method", *(f"`{corpus}`" for corpus in results))
+    corpora = [*results.values()]
+    names = {name for rows in corpora for name in rows}
+    for name in sorted(names, key=lambda name: -sum(rouge1(rows, name) for rows in corpora)):
+        cells = (f"{rouge1(rows, name):.1f}" if name in rows else "" for rows in corpora)
+        line(name if name in (ORACLE, UNTRAINED) else f"`{name}`", *cells)
+    line("Gain of `gist`", *map(gain_over_baselines, corpora))
+
+
+def rouge1(rows: dict[str, Row], name: str) -> float:
+    return np.mean(rows[name]["scores"], axis=0)[0] if name in rows else 0.0
+
+
+def gain_over_baselines(rows: dict[str, Row]) -> str:
+    baselines = [name for name in BASELINES if name in rows]
+    if not baselines or "gist" not in rows:
+        return ""
+    best = max(baselines, key=lambda name: rouge1(rows, name))
+    return means(rows["gist"], less=rows[best])[0]
 
 
 def details(corpus: str, rows: dict[str, Row]) -> None:
@@ -79,14 +89,14 @@ def details(corpus: str, rows: dict[str, Row]) -> None:
 
 
 def publish(results: dict[str, dict[str, Row]], page: Path | None) -> None:
-    with redirect_stdout(io.StringIO()) as tables:
-        headline(results)
-        for corpus, rows in results.items():
-            details(corpus, rows)
-    print(tables.getvalue())
+    with redirect_stdout(io.StringIO()) as compact:
+        overview(results)
+    print(compact.getvalue())
+    for corpus, rows in results.items():
+        details(corpus, rows)
     if page:
         prose = page.read_text("utf-8").partition(MARK)[0] if page.exists() else ""
-        page.write_text(prose + MARK + tables.getvalue(), "utf-8")
+        page.write_text(prose + MARK + compact.getvalue(), "utf-8")
         plot(results, page.with_suffix(".png"))
 
 

@@ -17,14 +17,14 @@ from torch import Tensor
 
 from gistmill import Summarizer
 from gistmill.methods.base import Training
-from gistmill.methods.supervised import Passage
 from gistmill.neural.batching import Input
 from gistmill.neural.encoder import Encoder
 from gistmill.neural.hub import locate
-from gistmill.neural.loop import Loop, Schedule
-from gistmill.neural.reader import Reader
+from gistmill.neural.loop import Schedule, TrainingLoop
+from gistmill.neural.scorer import SentenceScorer
 from gistmill.record import Record
 from gistmill.source import Source
+from gistmill.text.passage import Passage
 
 ENCODER = os.environ.get("BENCHMARK_ENCODER", "google-bert/bert-base-multilingual-cased")
 PEERS = ("A plain transformers loop", "The same, batched")
@@ -65,20 +65,20 @@ def training(model: Summarizer, sources: list[Source]) -> Iterator[Row]:
     method, schedule = model.method, Schedule.of(model.method.params)
     size = schedule.batch * schedule.accumulate
 
-    def fresh(kind: type[Encoder]) -> tuple[Reader, torch.nn.Module]:
+    def fresh(kind: type[Encoder]) -> tuple[SentenceScorer, torch.nn.Module]:
         network = method.build(kind(locate(ENCODER), trainable=True))
-        whole = torch.nn.ModuleDict({"reader": network, "encoder": network.bert.model})
-        return network, whole.to(network.place).train()
+        whole = torch.nn.ModuleDict({"reader": network, "encoder": network.text_encoder.model})
+        return network, whole.to(network.device_name).train()
 
     ours, whole = fresh(Encoder)
-    loop = Loop(whole, ours.loss, schedule, ours.bert.device)
+    loop = TrainingLoop(whole, ours.loss, schedule, ours.text_encoder.device)
     theirs, whole = fresh(Plain)
     adam = torch.optim.Adam(whole.parameters(), schedule.encoder_rate, fused=True)
 
     def plain(at_once: int, passages: Sequence[Passage]) -> None:
         for step in parts(passages, size):
             for batch in parts(step, at_once):
-                with theirs.bert.device.autocast():
+                with theirs.text_encoder.device.autocast():
                     loss = theirs.loss(batch) * len(batch) / len(step)
                 loss.backward()
             torch.nn.utils.clip_grad_norm_(whole.parameters(), 1.0)
@@ -89,7 +89,7 @@ def training(model: Summarizer, sources: list[Source]) -> Iterator[Row]:
         for number, step in enumerate(parts(passages, size)):
             loop.step(step, 0.1, (0, number))
 
-    labelled = method.labelled(sources, ours.bert, ROUNDS * STEPS * size, seed=0)
+    labelled = method.labelled(sources, ours.text_encoder, ROUNDS * STEPS * size, seed=0)
     rounds = parts(labelled, STEPS * size)[:ROUNDS]
     times = in_turns((own, partial(plain, schedule.batch), partial(plain, size)), rounds, clock)
     yield from against_both(f"Training `{model.method_name}`, a passage", times, STEPS * size)
@@ -97,9 +97,9 @@ def training(model: Summarizer, sources: list[Source]) -> Iterator[Row]:
 
 def scoring(model: Summarizer, batch: list[Record]) -> Iterator[Row]:
     peer, network = deepcopy(model), model.method.build(Encoder(locate(ENCODER)))
-    model.method.network = network.to(network.place).eval()
+    model.method.network = network.to(network.device_name).eval()
     peer.method.network = peer.method.build(Plain(locate(ENCODER)))
-    peer.method.network.to(network.place).eval().load_state_dict(network.state_dict())
+    peer.method.network.to(network.device_name).eval().load_state_dict(network.state_dict())
 
     def plain(at_once: int, some: Sequence[Record]) -> None:
         for part in parts(some, at_once):

@@ -7,7 +7,7 @@ from stories import stories, write_jsonl
 SCRIPT = Path(__file__).parents[1] / "benchmarks" / "quality.py"
 
 
-def test_it_rebuilds_the_tables_under_the_prose_and_resumes(tmp_path):
+def test_it_rebuilds_the_table_under_the_prose_and_resumes(tmp_path):
     for number, split in enumerate(("train", "validation", "test")):
         write_jsonl(tmp_path / "made-up" / f"{split}.jsonl", stories(20, 5, start=100 * number))
     page, rows = tmp_path / "page.md", tmp_path / "rows"
@@ -20,6 +20,6 @@ def test_it_rebuilds_the_tables_under_the_prose_and_resumes(tmp_path):
 
     text, kept = run()
     assert text.startswith("# Prose\n")
-    assert "| 100% |" in text and "| `gist` | 100.0 ± 0.0 |" in text
+    assert "| `gist` | 100.0 |" in text and "| Gain of `gist` | +" in text
     assert page.with_suffix(".png").stat().st_size > 0
     assert len(kept) == 4 and run() == (text, kept)

@@ -10,7 +10,7 @@ import numpy as np
 
 from gistmill.errors import GistmillError
 from gistmill.length import Length
-from gistmill.numeric.sparse_counts import SparseCounts, numbered
+from gistmill.numeric.sparse_counts import SparseCounts, token_ids
 from gistmill.record import Record
 from gistmill.text.edits import EditedText
 from gistmill.text.languages import detect_language, get_language
@@ -121,7 +121,7 @@ class Source:
 
     @cached_property
     def _numbered(self) -> tuple[dict[str, int], np.ndarray]:
-        return numbered(self.terms)
+        return token_ids(self.terms)
 
     @property
     def vocabulary(self) -> dict[str, int]:

@@ -13,7 +13,7 @@ from torch import nn
 from gistmill import GistmillError
 from gistmill.neural.checkpoints import locked
 from gistmill.neural.device import Device
-from gistmill.neural.loop import Loop, RunOptions, Schedule, seeded
+from gistmill.neural.loop import RunOptions, Schedule, TrainingLoop, seeded
 
 SCHEDULE = Schedule(epochs=6, batch=4, learning_rate=0.05, warmup=2, decay=0.9, patience=6)
 POINTS = [(x / 10, 2 * x / 10) for x in range(16)]
@@ -43,7 +43,7 @@ def train(
         weights.append(nn.utils.parameters_to_vector(model.parameters()).detach())
 
     options = RunOptions(checkpoints=folder, report=report)
-    Loop(model, loss, schedule, device).run("a line", POINTS, validation, options)
+    TrainingLoop(model, loss, schedule, device).run("a line", POINTS, validation, options)
     return [*weights, nn.utils.parameters_to_vector(model.parameters())], curves, batches
 
 

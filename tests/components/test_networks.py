@@ -73,7 +73,11 @@ def test_the_papers_profile_changes_and_keeps_the_encoder(method, encoder, tmp_p
     loaded = gistmill.load(tmp_path).method
     stock, tuned, kept = (
         bert.model.encoder.layer[0].output.LayerNorm.weight
-        for bert in (Encoder(locate(encoder)), model.method.network.bert, loaded.network.bert)
+        for bert in (
+            Encoder(locate(encoder)),
+            model.method.network.text_encoder,
+            loaded.network.text_encoder,
+        )
     )
     assert torch.equal(kept, tuned) and not torch.equal(kept, stock)
     assert loaded.logits(texts)[2] == pytest.approx(model.method.logits(texts)[2], abs=0.02)

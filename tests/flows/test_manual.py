@@ -11,6 +11,8 @@ from pathlib import Path
 import pandas as pd
 import typer
 
+import gistmill
+from commands import report
 from gistmill_flows import retrain
 from gistmill_flows.cli import app
 from gistmill_flows.workspace import Workspace
@@ -42,6 +44,20 @@ def test_the_commands_and_examples_run(prefect, tmp_path):
     program = "\n".join([*blocks("docs/commands.md", "python"), "assert rows['summary'][0]"])
     subprocess.run([sys.executable, "-c", program], cwd=tmp_path, check=True)
     assert {row["version"] for row in read_jsonl(tmp_path / "summaries.jsonl")} == {1}
+
+
+def test_the_tutorial_goes_as_it_says(prefect, tmp_path):
+    env = os.environ | {"PATH": f"{sysconfig.get_path('scripts')}:{os.environ['PATH']}"}
+    script = "\n".join(blocks("docs/tutorial.md", "sh"))
+    subprocess.run(["sh", "-ec", script], cwd=tmp_path, env=env, check=True)
+    moves = [(move["action"], move["to"]) for move in report("history", "news", cwd=tmp_path)]
+    assert moves == [("retrain", 1), ("promote", 2), ("rollback", 1)]
+
+
+def test_the_readmes_summary_is_the_one_that_its_text_gets():
+    rows = re.findall(r"(?m)^\| (.{200,}) \| (.*) \|$", (ROOT / "README.md").read_text("utf-8"))
+    [(text, summary)] = rows
+    assert gistmill.summarize(text) == summary
 
 
 def test_methods_from_another_package(workspace, tmp_path, monkeypatch):

@@ -29,14 +29,18 @@ KNOWN_NAMES = {name for own, others in _NAMES.values() for name in own | others}
 _OPTIONS = {"documents": "text_column", "references": "summary_column", "id": "id_column"}
 
 
-def plain(column: str) -> str:
+def normalized_name(column: str) -> str:
     """A column's name without its case, spaces and punctuation."""
     return re.sub(r"[\W_]+", "", normalize(column))
 
 
 def text_names(options: ReadOptions) -> set[str]:
     """The names that the text column may have. A row with one of them is the header."""
-    return {plain(options.text_column)} if options.text_column else set.union(*_NAMES["documents"])
+    return (
+        {normalized_name(options.text_column)}
+        if options.text_column
+        else set.union(*_NAMES["documents"])
+    )
 
 
 @lru_cache(maxsize=256)
@@ -45,18 +49,19 @@ def match_columns(
 ) -> dict[str, str]:
     """The column for each of the `fields` that has one. A column that `options` names wins."""
     named = {
-        field: plain(name)
+        field: normalized_name(name)
         for field, option in _OPTIONS.items()
         if (name := getattr(options, option))
     }
-    unnamed = [column for column in columns if plain(column) not in named.values()]
+    unnamed = [column for column in columns if normalized_name(column) not in named.values()]
     matched = {}
     for field in fields:
         if field in named:
-            found = [column for column in columns if plain(column) == named[field]]
+            found = [column for column in columns if normalized_name(column) == named[field]]
         else:
             own, others = (
-                [column for column in unnamed if plain(column) in names] for names in _NAMES[field]
+                [column for column in unnamed if normalized_name(column) in names]
+                for names in _NAMES[field]
             )
             found = own or others
         if len(found) > 1:

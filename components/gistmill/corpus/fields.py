@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from gistmill.corpus.columns import match_columns, missing_column, plain
+from gistmill.corpus.columns import match_columns, missing_column, normalized_name
 from gistmill.corpus.lists import parsed_list
 from gistmill.corpus.options import ReadOptions
 from gistmill.errors import GistmillError
@@ -54,12 +54,12 @@ def make_record(row: dict[str, Any], options: ReadOptions, references: bool = Tr
             return (language_code(text) if text and field == "language" else text) or None
         except GistmillError:
             # Under another tool's name, such as `category`, a value may mean something else.
-            if field == "id" or plain(matched[field]) == field:
+            if field == "id" or normalized_name(matched[field]) == field:
                 raise
             return None
 
     summaries = tuple(filter(has_words, _strings(values.get("references"), "summary")))
-    if summaries and plain(matched["references"]) in _SUMMARY_PARTS:
+    if summaries and normalized_name(matched["references"]) in _SUMMARY_PARTS:
         summaries = ("\n".join(summaries),)
     record = Record(
         documents=_strings(values["documents"], "text"),
@@ -88,7 +88,11 @@ def row_id(row: dict[str, Any], options: ReadOptions) -> str | None:
 
 
 def _cell(value: Any, column: str) -> Any:
-    if isinstance(value, str) and value.startswith("[") and plain(column) in _LIST_COLUMNS:
+    if (
+        isinstance(value, str)
+        and value.startswith("[")
+        and normalized_name(column) in _LIST_COLUMNS
+    ):
         return parsed_list(value)
     return value
 

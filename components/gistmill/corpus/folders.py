@@ -38,7 +38,7 @@ def is_part_of(path: Path, corpus: Path) -> bool:
     return any(path.is_relative_to(part.resolve()) for part in parts)
 
 
-def stamp(corpus: Path) -> str:
+def stat_hash(corpus: Path) -> str:
     """A hash of the files' sizes and times. It notices any change without reading a file."""
     statuses = {str(file): file.stat() for file in _files_read(corpus)}
     return digest(

@@ -9,7 +9,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 
-from gistmill.corpus.columns import KNOWN_NAMES, missing_column, plain, text_names
+from gistmill.corpus.columns import KNOWN_NAMES, missing_column, normalized_name, text_names
 from gistmill.corpus.files import Row, extension, lines, open_text, parsing
 from gistmill.corpus.options import ReadOptions
 from gistmill.errors import GistmillError
@@ -184,13 +184,13 @@ def _find_header(candidates: list[Header], path: Path, options: ReadOptions) -> 
     names = text_names(options)
 
     def is_header(row: Header) -> bool:
-        plain_cells = {plain(cell) for cell in row.cells if len(cell) < 100}
-        if not plain_cells & names:
+        cell_names = {normalized_name(cell) for cell in row.cells if len(cell) < 100}
+        if not cell_names & names:
             return False
         # Below a row as wide as itself, a lone match is a value, such as "article" for a type.
         above = [h for h in candidates if h.row < row.row and h.delimiter == row.delimiter]
         is_widest = all(h.filled < max(row.filled, 2) for h in above)
-        return is_widest or len(plain_cells & (names | KNOWN_NAMES)) > 1
+        return is_widest or len(cell_names & (names | KNOWN_NAMES)) > 1
 
     found = list(filter(is_header, candidates))
     # A title such as "Articles" names the column too, but has no other cell.

@@ -10,7 +10,7 @@ import numpy as np
 
 from gistmill.length import Length
 from gistmill.methods.base import Method, Training
-from gistmill.methods.privacy import FEWEST_STORIES, shared_terms
+from gistmill.methods.privacy import MIN_STORIES, shared_terms
 from gistmill.mmr import mmr_offer, mmr_parameters
 from gistmill.parameters import Float, Params
 from gistmill.selection import Offer
@@ -114,4 +114,4 @@ def _topic(source: Source) -> str:
 def _shared_topics(sources: Sequence[Source]) -> set[str]:
     pairs = {(_topic(source), source.record.text_key) for source in sources if source.record.topic}
     stories = Counter(topic for topic, _ in pairs)
-    return {topic for topic, count in stories.items() if count >= FEWEST_STORIES}
+    return {topic for topic, count in stories.items() if count >= MIN_STORIES}

@@ -24,7 +24,7 @@ from gistmill.text.passage import Passage
 
 if TYPE_CHECKING:
     from gistmill.neural.encoder import Encoder
-    from gistmill.neural.reader import Reader
+    from gistmill.neural.scorer import SentenceScorer
 
 _WINDOW_SENTENCES, _MAX_TOKENS, _MAX_TERMS = 32, 64, 40_000
 _CUE_COUNT = 7  # the window's number, and those of `_cues`
@@ -87,7 +87,7 @@ class Hybrid(Supervised[np.ndarray]):
         }
         super().fit(training)
 
-    def build(self, encoder: "Encoder") -> "Reader":
+    def build(self, encoder: "Encoder") -> "SentenceScorer":
         from gistmill.neural.hybrid import HybridNetwork
 
         cues = _CUE_COUNT if self.params["cues"] else 1

@@ -18,7 +18,7 @@ from gistmill.text.patents import invention_section
 
 if TYPE_CHECKING:
     from gistmill.neural.encoder import Encoder
-    from gistmill.neural.reader import Reader
+    from gistmill.neural.scorer import SentenceScorer
 
 _HEAD_TOKENS, _TAIL_TOKENS, _MAX_TOKENS = 128, 328, 510
 _MIN_WORDS = 4
@@ -59,7 +59,7 @@ class PatBertSum(Supervised[np.ndarray]):
     oracle_metrics = ("rouge1", "rouge2")
     length = Length("words", 300)
 
-    def build(self, encoder: "Encoder") -> "Reader":
+    def build(self, encoder: "Encoder") -> "SentenceScorer":
         from gistmill.neural.bertsum import BertSum
 
         return BertSum(encoder, self.params)

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from gistmill.record import Record
 from gistmill.source import Source
 
-FEWEST_STORIES = 2  # that must have a term before a model may keep it
+MIN_STORIES = 2  # that must have a term before a model may keep it
 
 
 def own_documents(records: Iterable[Record]) -> list[set[int]]:
@@ -30,4 +30,4 @@ def shared_terms(sources: Sequence[Source]) -> set[str]:
     for source, own in zip(sources, own_documents(s.record for s in sources), strict=True):
         sentences = (sentence for sentence in source.sentences if sentence.document in own)
         stories.update({term for s in sentences for term in source.language.terms(s.tokens)})
-    return {term for term, count in stories.items() if count >= FEWEST_STORIES}
+    return {term for term, count in stories.items() if count >= MIN_STORIES}

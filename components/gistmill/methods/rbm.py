@@ -150,4 +150,4 @@ class _ContentWords(Source):
 
 @cache
 def _without_pairs(code: str) -> Language:
-    return replace(get_language(code), pairs=False)
+    return replace(get_language(code), token_pairs=False)

@@ -19,7 +19,7 @@ from gistmill.text.passage import Passage
 
 if TYPE_CHECKING:
     from gistmill.neural.encoder import Encoder
-    from gistmill.neural.reader import Reader
+    from gistmill.neural.scorer import SentenceScorer
 
 _MAY_BE_ZERO = {"depth", "encoder_rate", "epochs", "most_passages", "most_steps", "warmup", "width"}
 _MAX_VALIDATION_PASSAGES = 1000
@@ -37,7 +37,7 @@ class Supervised(Method[Analysis]):
     gpu_profile: ClassVar[Mapping[str, Any]]  # the paper's values
     oracle_metrics: ClassVar[tuple[Metric, ...]]  # what the labels maximize
 
-    network: "Reader | None" = None
+    network: "SentenceScorer | None" = None
 
     @classmethod
     def resolve(cls, given: Params) -> dict[str, Any]:
@@ -54,7 +54,7 @@ class Supervised(Method[Analysis]):
         return params
 
     @abstractmethod
-    def build(self, encoder: "Encoder") -> "Reader":
+    def build(self, encoder: "Encoder") -> "SentenceScorer":
         """A new network."""
 
     @abstractmethod
@@ -114,7 +114,7 @@ class Supervised(Method[Analysis]):
 
             def passages() -> Iterator[Passage]:
                 for source in logits:
-                    for passage in self.passages(source, network.bert):
+                    for passage in self.passages(source, network.text_encoder):
                         pending.append(source)
                         yield passage
                     advance(1)

@@ -11,14 +11,14 @@ from gistmill.errors import GistmillError, unknown
 from gistmill.neural.batching import Input
 from gistmill.neural.encoder import Encoder
 from gistmill.neural.pooling import POOLINGS
-from gistmill.neural.reader import Reader
+from gistmill.neural.scorer import SentenceScorer
 from gistmill.parameters import Params
 from gistmill.text.passage import Passage
 
 _LAYERS, _HEADS, _DROPOUT = 2, 8, 0.1
 
 
-class BertSum(Reader):
+class BertSum(SentenceScorer):
     """BERT reads a passage whole. A Transformer then relates its sentences' vectors."""
 
     def __init__(self, encoder: Encoder, params: Params) -> None:
@@ -40,7 +40,7 @@ class BertSum(Reader):
         self.content = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, 1))
 
     def forward(self, passages: Sequence[Passage]) -> Tensor:
-        states = self.bert.states([bertsum_input(p.tokens) for p in passages], layers=(-1,))
+        states = self.text_encoder.states([bertsum_input(p.tokens) for p in passages], layers=(-1,))
         # (sentences, width), and then padded to (passages, the most sentences, width).
         vectors = self.pool(torch.cat(states), [len(ids) for p in passages for ids in p.tokens])
         sentence_counts = [len(passage.tokens) for passage in passages]
@@ -50,7 +50,7 @@ class BertSum(Reader):
         is_sentence = np.arange(max(sentence_counts)) < np.array(sentence_counts)[:, None]
         padding, positions = self.put(~is_sentence), self.put(np.arange(max(sentence_counts)))
         padded = padded + _sinusoids(positions, padded.shape[2])
-        with torch.autocast(self.place, enabled=False):
+        with torch.autocast(self.device_name, enabled=False):
             for layer in self.transformer:
                 padded = layer(padded, src_key_padding_mask=padding)
             return (

@@ -11,7 +11,7 @@ from torch.nn.utils.rnn import PackedSequence, pack_sequence
 
 from gistmill.neural.batching import Input
 from gistmill.neural.encoder import Encoder
-from gistmill.neural.reader import Reader
+from gistmill.neural.scorer import SentenceScorer
 from gistmill.parameters import Params
 from gistmill.text.passage import Passage
 
@@ -69,7 +69,7 @@ def _k_max(maps: Tensor, sizes: Tensor, gap: int) -> Iterator[Tensor]:
         yield position
 
 
-class HybridNetwork(Reader):
+class HybridNetwork(SentenceScorer):
     """A CNN gives each sentence a vector, LSTMs add its context, and TF-IDF joins it."""
 
     def __init__(self, encoder: Encoder, params: Params, vocabulary_size: int, cues: int) -> None:
@@ -94,7 +94,7 @@ class HybridNetwork(Reader):
     def forward(self, passages: Sequence[Passage]) -> Tensor:
         inputs = [Input(ids) for passage in passages for ids in passage.tokens]
         cues = self.put(_joined(passages, "cues"), torch.float)
-        vectors = self.cnn(self.bert.states(inputs, self.layers))
+        vectors = self.cnn(self.text_encoder.states(inputs, self.layers))
         vectors = layer_norm(vectors, vectors.shape[1:]) + self.cues(cues)
         if self.lstms:
             vectors = self._in_context(vectors, [len(passage.indices) for passage in passages])
@@ -106,7 +106,7 @@ class HybridNetwork(Reader):
         numbers = pack_sequence(list(torch.arange(len(vectors)).split(sizes)), enforce_sorted=False)
         sequences = PackedSequence(vectors[self.put(numbers.data)], numbers.batch_sizes)
         state = None
-        with torch.autocast(self.place, enabled=False):
+        with torch.autocast(self.device_name, enabled=False):
             for lstm in self.lstms:
                 sequences, state = lstm(sequences, state)
         return sequences.data[self.put(numbers.data.argsort())]

@@ -80,7 +80,7 @@ def shuffled(records: Sequence[Example], seed: int) -> Iterator[Example]:
     return (records[index] for index in random.Random(seed).sample(indices, len(indices)))
 
 
-class Loop(Generic[Example]):
+class TrainingLoop(Generic[Example]):
     """Adam on `loss`, with warm-up, accumulation, early stopping and checkpoints.
 
     Each step's examples and random numbers follow from the seed and the step's number, so a run

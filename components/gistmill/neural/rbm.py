@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy, linear, softplus
 
 from gistmill.neural.device import Device
-from gistmill.neural.loop import Loop, RunOptions, Schedule, seeded
+from gistmill.neural.loop import RunOptions, Schedule, TrainingLoop, seeded
 from gistmill.runtime.progress import Report
 
 _FILE = "network.safetensors"
@@ -85,7 +85,7 @@ class DeepRBM(nn.Module):
                 report=report,
                 checkpoints=options.checkpoints and options.checkpoints / name,
             )
-            loop: Loop[int] = Loop(
+            loop: TrainingLoop[int] = TrainingLoop(
                 model, lambda batch: model.loss(data[list(batch)]), schedule, Device()
             )
             loop.run(name, *splits, stage)

@@ -33,7 +33,7 @@ class SparseCounts:
         """Counts each (row, column) pair in two arrays of the same length."""
         codes = rows * shape[1] + columns
         codes.sort()
-        [firsts] = changes(np.concatenate([codes, [-1]])).nonzero()
+        [firsts] = run_starts(np.concatenate([codes, [-1]])).nonzero()
         codes = codes[firsts[:-1]]
         rows = codes // (shape[1] or 1)
         return cls(rows, codes - rows * shape[1], firsts[1:] - firsts[:-1], shape)
@@ -100,12 +100,12 @@ class SparseCounts:
         return csr_array((values, self.columns, self.starts), shape=self.shape)
 
 
-def changes(values: np.ndarray) -> np.ndarray:
+def run_starts(values: np.ndarray) -> np.ndarray:
     """Whether each value is the first, or differs from the one before it."""
     return np.concatenate([[True], values[1:] != values[:-1]])
 
 
-def numbered(rows: Sequence[Sequence[str]]) -> tuple[dict[str, int], np.ndarray]:
+def token_ids(rows: Sequence[Sequence[str]]) -> tuple[dict[str, int], np.ndarray]:
     """A number for each distinct word, in order of appearance, and all the words as numbers."""
     numbers: defaultdict[str, int] = defaultdict(count().__next__)
     found = map(numbers.__getitem__, chain.from_iterable(rows))

@@ -26,7 +26,7 @@ def _content_words(text: str, code: str) -> tuple[str, ...]:
         return tuple(tokenize(visible(text)))
     content_tags = language.tagger.content_tags
     words = [tokenize(word) for word, tag in tagged(text, code) if tag.startswith(content_tags)]
-    if language.pairs:
+    if language.token_pairs:
         return tuple(" ".join(tokens) for tokens in words if tokens)
     return tuple(token for tokens in words for token in tokens)  # this splits a hyphenated word
 

@@ -14,7 +14,7 @@ from gistmill import __version__
 from gistmill_flows.cli import champions, data, scoring, team, training, versions
 from gistmill_flows.cli.options import WorkspacePath
 from gistmill_flows.cli.output import SafeFormatter
-from gistmill_flows.runtime.errors import ERROR_PREFIX, explain
+from gistmill_flows.runtime.errors import ERROR_PREFIX, explain, is_transient
 from gistmill_flows.runtime.startup import defer_garbage_collection
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None)
@@ -69,6 +69,8 @@ def main() -> None:
         if (message := explain(error)) is None or os.environ.get("GISTMILL_DEBUG"):
             raise
         logging.getLogger("gistmill").error("%s%s", ERROR_PREFIX, message)
+        if is_transient(error):
+            os._exit(1)  # or Prefect would try for minutes to send its last events to a dead server
         sys.exit(1)
 
 

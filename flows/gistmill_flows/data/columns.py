@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from gistmill.corpus import ReadOptions
-from gistmill.corpus.columns import plain
+from gistmill.corpus.columns import normalized_name
 from gistmill.corpus.folders import corpus_files
 from gistmill_flows.data.headers import first_columns, is_table
 from gistmill_flows.workspace import Workspace
@@ -41,5 +41,5 @@ def reusable_columns(dataset: Dataset, paths: Sequence[Path], given: ReadOptions
     files = (file for path in paths if path.exists() for file in corpus_files(path))
     if table := next(filter(is_table, files), None):
         present = first_columns(table, replace(given, **wanted)) or first_columns(table, given)
-        return {key: column for key, column in wanted.items() if plain(column) in present}
+        return {key: column for key, column in wanted.items() if normalized_name(column) in present}
     return {}

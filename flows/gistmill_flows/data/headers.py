@@ -6,7 +6,7 @@ from itertools import islice
 from pathlib import Path
 
 from gistmill.corpus import ReadOptions
-from gistmill.corpus.columns import match_columns, missing_column, plain
+from gistmill.corpus.columns import match_columns, missing_column, normalized_name
 from gistmill.corpus.documents import DOCUMENTS
 from gistmill.corpus.files import extension
 from gistmill.corpus.formats import READERS, read_rows
@@ -23,7 +23,7 @@ def first_columns(table: Path, options: ReadOptions) -> set[str]:
     """The normalized names in a table's first rows. A header is found only by its text column."""
     with suppress(GistmillError):
         rows = islice(_columns_of_rows(table, options), _FIRST_ROWS) if is_table(table) else ()
-        return {plain(column) for row in rows for column in row}
+        return {normalized_name(column) for row in rows for column in row}
     return set()
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from gistmill.corpus import Entry, read_corpus
-from gistmill.corpus.folders import fingerprint, stamp
+from gistmill.corpus.folders import fingerprint, stat_hash
 from gistmill.corpus.reader import files_by_split
 from gistmill.errors import GistmillError
 from gistmill.hashing import digest
@@ -24,7 +24,7 @@ from gistmill_flows.workspace.settings import Dataset, Split
 
 def ingest(corpus: Path, dataset: Dataset, shares: Split, out: Path) -> IngestReport:
     """Writes an `IngestedEntry` for each row of the corpus to `out`."""
-    before, files = stamp(corpus), defaultdict(list)
+    before, files = stat_hash(corpus), defaultdict(list)
     for path, split in files_by_split(corpus).items():
         files[split or "unsplit"].append(
             str(path.relative_to(corpus)) if corpus.is_dir() else path.name
@@ -36,7 +36,7 @@ def ingest(corpus: Path, dataset: Dataset, shares: Split, out: Path) -> IngestRe
             for entry in _ingest_all(entries, set(files), shares):
                 file.write(json.dumps(entry.to_json(), ensure_ascii=False) + "\n")
         finally:  # a file that is half written may also fail to be read
-            if stamp(corpus) != before:
+            if stat_hash(corpus) != before:
                 raise TransientError(f"{corpus} changed while it was being read")
     return report
 

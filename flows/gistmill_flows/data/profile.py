@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from statistics import fmean, median
 from typing import Self
 
-from gistmill.methods.privacy import FEWEST_STORIES, own_documents
+from gistmill.methods.privacy import MIN_STORIES, own_documents
 from gistmill.record import Record
 from gistmill.text.languages import detect_language
 from gistmill.text.markup import plain_text
@@ -55,7 +55,7 @@ def training_profile(train: Sequence[Record], validation: Sequence[Record]) -> P
     for record, own in zip(sample, own_documents(sample), strict=True):
         story = Record(tuple(record.documents[number] for number in sorted(own)))
         story_frequency.update(set(Excerpt.of(story).words))
-    vocabulary = {word for word, count in story_frequency.items() if count >= FEWEST_STORIES}
+    vocabulary = {word for word, count in story_frequency.items() if count >= MIN_STORIES}
     held_out = [*map(Excerpt.of, validation[:SAMPLE_RECORDS])]
     return Profile(
         languages=language_shares(excerpts),

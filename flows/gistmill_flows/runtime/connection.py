@@ -1,11 +1,14 @@
 """Gives flows a Prefect API: the one that the user set, or a temporary server in the workspace."""
 
+import subprocess
 import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from threading import Thread
+from typing import Any
 
 from gistmill_flows.runtime.errors import TransientError
 from gistmill_flows.runtime.prefect_server import ensure_secret, start_prefect
@@ -52,7 +55,11 @@ def _temporary_server(home: Path) -> Iterator[None]:
         import httpx
         from prefect.settings import temporary_settings
 
-        with using_api(f"{address}/api", ensure_secret(home)), temporary_settings({"home": home}):
+        with (
+            using_api(f"{address}/api", ensure_secret(home)),
+            temporary_settings({"home": home}) as settings,
+        ):
+            Thread(target=_stop_retrying_once_dead, args=(process, settings), daemon=True).start()
             try:
                 yield
             except Exception as error:
@@ -65,6 +72,12 @@ def _temporary_server(home: Path) -> Iterator[None]:
                 if process.poll() is None:
                     with suppress(httpx.HTTPError):
                         _wait_for_records()
+
+
+def _stop_retrying_once_dead(server: "subprocess.Popen[Any]", settings: Any) -> None:
+    """Prefect's client would retry for minutes, and nothing starts this server again."""
+    server.wait()
+    settings.client.max_retries = 0
 
 
 def _wait_for_records() -> None:

@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 
 from gistmill.corpus import ReadOptions, read_corpus
-from gistmill.corpus.folders import corpus_files, stamp
+from gistmill.corpus.folders import corpus_files, stat_hash
 from gistmill.errors import GistmillError
 from gistmill.hashing import digest
 from gistmill.runtime.progress import progress
@@ -42,7 +42,7 @@ def score_batch(request: ScoreRequest) -> ScoreResult:
         key = resume_key(request, options, summarizer)
         with claim_draft(request.out, key) as draft:
             summarize_all(request, options, summarizer, draft, sample)
-            if stamp(request.input) != key["input"]:
+            if stat_hash(request.input) != key["input"]:
                 raise GistmillError(
                     f"{request.input} changed while it was being read, so nothing was written. Run "
                     "the command again when it is complete."
@@ -75,7 +75,7 @@ def load_model(request: ScoreRequest) -> Summarizer:
 def resume_key(request: ScoreRequest, options: ReadOptions, summarizer: Summarizer) -> ResumeKey:
     identity = summarizer.name, summarizer.version, summarizer.method_name, summarizer.checksum
     return {
-        "input": stamp(request.input),
+        "input": stat_hash(request.input),
         "options": digest(request.length, request.arguments.query, options),
         "model version": digest(identity),
         "code": installed_version(),

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from gistmill.corpus import ReadOptions, read_corpus
-from gistmill.corpus.columns import plain
+from gistmill.corpus.columns import normalized_name
 from gistmill.corpus.files import extension
 from gistmill.corpus.formats import read_rows
 from gistmill.errors import GistmillError
@@ -82,7 +82,7 @@ def _summaries_by_id(path: Path) -> defaultdict[str, deque[str | None]]:
     for where, row in read_rows(path, ReadOptions(text_column="summary")):
         if isinstance(row, str):
             raise GistmillError(f"{path}, {where}: {row}.")
-        cells = {plain(name): value for name, value in row.items()}
+        cells = {normalized_name(name): value for name, value in row.items()}
         summary = cells.get("summary")
         if "id" not in cells or not (isinstance(summary, str) or cells.get("error")):
             raise GistmillError(f"{path}, {where}: a row needs an `id` and a `summary` of text.")

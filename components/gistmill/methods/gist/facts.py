@@ -7,7 +7,7 @@ import numpy as np
 from gistmill.methods.gist.grams import Grams
 from gistmill.methods.gist.series import last_marked
 from gistmill.methods.gist.spelling import MARKS, marks
-from gistmill.numeric.sparse_counts import changes
+from gistmill.numeric.sparse_counts import run_starts
 from gistmill.source import Source
 from gistmill.text.stops import is_ended
 
@@ -59,7 +59,7 @@ class TextFacts:
         grams = self.grams
         if self.document_count == 1:
             return np.ones(len(grams))
-        first_in_document = grams.is_first_entry | changes(self.document[grams.entries.sentence])
+        first_in_document = grams.is_first_entry | run_starts(self.document[grams.entries.sentence])
         return np.bincount(grams.entries.gram, first_in_document)
 
     @cached_property

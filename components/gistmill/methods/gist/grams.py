@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gistmill.numeric.sparse_counts import SparseCounts, changes, numbered
+from gistmill.numeric.sparse_counts import SparseCounts, run_starts, token_ids
 from gistmill.source import Source
 from gistmill.text.words import tokenize, visible
 
@@ -29,7 +29,7 @@ class Grams:
     def __init__(self, source: Source) -> None:
         tokens = [sentence.tokens for sentence in source.sentences]
         # Each token's number as a unigram, and the whole record as those numbers.
-        self.vocabulary, self.tokens = numbered(tokens)
+        self.vocabulary, self.tokens = token_ids(tokens)
         self.unigram_count, self.sentence_count = len(self.vocabulary), len(source)
         self.token_counts = np.array([*map(len, tokens)])  # for each sentence
 
@@ -40,7 +40,7 @@ class Grams:
             np.concatenate([sentence, sentence[1:][in_one_sentence]]),
             ((self.unigram_count + 1) * self.unigram_count, self.sentence_count),
         )
-        self.is_first_entry = changes(table.rows)  # of its gram
+        self.is_first_entry = run_starts(table.rows)  # of its gram
         self.entries = Entries(
             self.is_first_entry.astype(int).cumsum() - 1, table.columns, table.counts
         )

@@ -12,7 +12,7 @@ from gistmill.methods.gist.formula import formula_forecast
 from gistmill.methods.gist.grams import BIGRAMS, UNIGRAMS
 from gistmill.methods.gist.lexicon import GramStatistics, Lexicon, gram_hashes
 from gistmill.methods.gist.targets import Targets
-from gistmill.methods.privacy import FEWEST_STORIES
+from gistmill.methods.privacy import MIN_STORIES
 
 _MOST_UNMERGED = 1_000_000  # hashes that wait to be added to the total
 
@@ -88,7 +88,7 @@ class LexiconCounts:
 
     def lexicon(self) -> Lexicon:
         """Each mean is shrunk towards zero, the more so the rarer its gram."""
-        kept = _Sums(*self.sums).stories >= FEWEST_STORIES
+        kept = _Sums(*self.sums).stories >= MIN_STORIES
         sums = _Sums(*np.pad(self.sums[:, kept], ((0, 0), (1, 0))))  # zeros for an unknown gram
         all_texts = self.text_count + 2
         statistics = GramStatistics(

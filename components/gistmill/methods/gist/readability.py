@@ -36,4 +36,4 @@ def readability_weights(facts: TextFacts) -> np.ndarray:
 
 def needs_previous(facts: TextFacts) -> np.ndarray:
     """For each sentence of `facts`, whether it needs the one before it, as "He said so" does."""
-    return facts.source.language.leans_back.found_in(facts.texts) & (facts.position > 0)
+    return facts.source.language.needs_previous.found_in(facts.texts) & (facts.position > 0)

@@ -7,7 +7,7 @@ import numpy as np
 from gistmill.methods.gist.forecast import FIRST, FURTHER
 from gistmill.methods.gist.grams import Entries
 from gistmill.methods.gist.search_input import SearchInput
-from gistmill.numeric.sparse_counts import changes
+from gistmill.numeric.sparse_counts import run_starts
 
 _MOST_TIMES = 24  # occurrences of one gram that can count
 _RUNNING_SUMS = np.tri(_MOST_TIMES + 1, k=-1)  # row k adds up the first k
@@ -38,7 +38,7 @@ class Shortlist:
         # The entries of the recurring grams, which are numbered anew from 0.
         [recurring], [kept] = (totals > 1).nonzero(), recurs.nonzero()
         self._entries = Entries(
-            changes(gram[kept])[: len(kept)].cumsum() - 1, candidate[kept], times[kept]
+            run_starts(gram[kept])[: len(kept)].cumsum() - 1, candidate[kept], times[kept]
         )
         self._is_content_word = record.is_content_word[recurring]
         # Candidates × recurring grams: how often each holds each.

@@ -94,14 +94,14 @@ class Language:
         spaced: Whether spaces stand between words. If not, a length counts characters.
         stop_words: Tokens that are no content words.
         stem: Gives a token's stem.
-        pairs: Whether a word may span two tokens. Each pair of tokens is then a term too.
+        token_pairs: Whether a word may span two tokens. Each pair of tokens is then a term too.
         tagger: Tags parts of speech for `rbm`, which otherwise keeps every token.
         encoder_inputs: For encoders that need their text prepared, the start of the tokenizer's
             class name and the function that does it.
         stop_rules: Tell where sentences end. Without them, sentencex does.
         longest_quote: In characters. A longer quotation is split into its sentences.
         elisions: A pattern for words whose leading apostrophe opens no quotation, as in 'til.
-        leans_back: Found in a sentence that needs the one before it, such as "He said so."
+        needs_previous: Found in a sentence that needs the one before it, such as "He said so."
         aside: Found in a caption, a byline or a link.
         credit: Matches the start of a picture's credit, which follows its caption.
         document_cues: The wording of captions, headings and notes in a PDF, Word or HTML file.
@@ -113,7 +113,7 @@ class Language:
     spaced: bool = True
     stop_words: frozenset[str] = frozenset()
     stem: Callable[[str], str] = str
-    pairs: bool = False
+    token_pairs: bool = False
     tagger: Tagger | None = None
     encoder_inputs: Mapping[str, Callable[[str], str]] = field(default_factory=dict)
     # Sentences
@@ -121,7 +121,7 @@ class Language:
     longest_quote: int = 300
     elisions: str = ""
     # Sentences that read badly in a summary
-    leans_back: Cue = _NEVER
+    needs_previous: Cue = _NEVER
     aside: Cue = _NEVER
     credit: re.Pattern[str] | None = None
     # Documents
@@ -130,7 +130,7 @@ class Language:
 
     def terms(self, tokens: Sequence[str]) -> list[str]:
         """The stems of the content words. Pairs of tokens stand in for words of two tokens."""
-        if not self.pairs:
+        if not self.token_pairs:
             return [*filter(None, map(self._stems.__getitem__, tokens))]
         stems = [*map(self._stems.__getitem__, tokens)]
         return [*filter(None, stems), *[f"{a} {b}" for a, b in pairwise(stems) if a and b]]

@@ -106,7 +106,7 @@ STOP_RULES = StopRules(
 
 # Sentences that read badly in a summary
 
-_LEANS_BACK = Cue(
+_NEEDS_PREVIOUS = Cue(
     r"^(?:\w+, )?(?i:he|she|they|his|her|their|its|these|those|such|both|that)\b",
     r"^(?:It|This)(?:'s| also| was| has| had| will| would| came| comes| means| said)\b",
     r"[\"”] (?:he|she|they) (?:said|says|added|told|wrote)\b",
@@ -162,7 +162,7 @@ ENGLISH = Language(
     stop_rules=STOP_RULES,
     longest_quote=100,
     elisions="em|til|till|cause|n|tis|twas|bout|round",
-    leans_back=_LEANS_BACK,
+    needs_previous=_NEEDS_PREVIOUS,
     aside=_ASIDE,
     credit=_CREDIT,
     document_cues=_DOCUMENT_CUES,

@@ -8,5 +8,5 @@ _UNSPACED = {"ja", "km", "lo", "my", "th"}  # Japanese, Khmer, Lao, Burmese and 
 def generic_language(code: str) -> Language:
     if code in _UNSPACED:
         # Of these, only Japanese has Han characters, which are a token each.
-        return Language(code, spaced=False, longest_quote=150, pairs=code == "ja")
+        return Language(code, spaced=False, longest_quote=150, token_pairs=code == "ja")
     return Language(code)

@@ -80,7 +80,7 @@ _STOP_RULES = StopRules(
 
 # Sentences that read badly in a summary
 
-_LEANS_BACK = Cue(
+_NEEDS_PREVIOUS = Cue(
     r"^(?:Họ|Hắn|Nó|(?:Điều|Việc|Người) (?:đó|này))\b",
     r"^(?:Ông|Bà|Anh|Chị|Cô) (?:ấy|ta|này|nói|cho|cũng|còn|đã|kể)\b",
 )
@@ -112,11 +112,11 @@ _DOCUMENT_CUES = DocumentCues(
 VIETNAMESE = Language(
     code="vi",
     stop_words=word_set(_STOP_WORDS),
-    pairs=True,
+    token_pairs=True,
     tagger=_TAGGER,
     encoder_inputs={"Phobert": _join_syllables},
     stop_rules=_STOP_RULES,
-    leans_back=_LEANS_BACK,
+    needs_previous=_NEEDS_PREVIOUS,
     aside=_ASIDE,
     credit=_CREDIT,
     document_cues=_DOCUMENT_CUES,

@@ -32,7 +32,7 @@ _STOP_RULES = replace(ENGLISH_STOP_RULES, after_quote=f"{_SPEAKER}|{_MID_CLAUSE}
 
 # Sentences that read badly in a summary
 
-_LEANS_BACK = Cue(r"^(?:[他她它]|对此|其中|否则)")
+_NEEDS_PREVIOUS = Cue(r"^(?:[他她它]|对此|其中|否则)")
 _ASIDE = Cue(r"^[（(【]?(?:图为|图片|资料图|图源|来源|编辑|责任编辑|点击)", r"摄[）)]?$")
 _CREDIT = re.compile(r"[（(]?(?:图源|图片来源|摄影)[:：].{,20}$")
 
@@ -71,11 +71,11 @@ CHINESE = Language(
     code="zh",
     spaced=False,
     stop_words=frozenset(_STOP_WORDS),
-    pairs=True,
+    token_pairs=True,
     tagger=_TAGGER,
     stop_rules=_STOP_RULES,
     longest_quote=150,
-    leans_back=_LEANS_BACK,
+    needs_previous=_NEEDS_PREVIOUS,
     aside=_ASIDE,
     credit=_CREDIT,
     document_cues=_DOCUMENT_CUES,

@@ -13,18 +13,18 @@ from torch import Tensor, nn
 from gistmill.neural.checkpoints import cpu_weights
 from gistmill.neural.device import to_numpy
 from gistmill.neural.encoder import Encoder
-from gistmill.neural.loop import Loop, RunOptions, Schedule
+from gistmill.neural.loop import RunOptions, Schedule, TrainingLoop
 from gistmill.text.passage import Passage
 
 _FILE = "network.safetensors"
 _BATCH_SIZE = {"cpu": 32, "cuda": 96}  # passages
 
 
-class Reader(nn.Module, ABC):
+class SentenceScorer(nn.Module, ABC):
     def __init__(self, encoder: Encoder) -> None:
         super().__init__()
-        self.bert = encoder  # not a module, so its weights are saved and trained separately
-        self.place, self.put = encoder.device.name, encoder.device.put
+        self.text_encoder = encoder  # not a module, so its weights are saved and trained separately
+        self.device_name, self.put = encoder.device.name, encoder.device.put
 
     @abstractmethod
     def forward(self, passages: Sequence[Passage]) -> Tensor:
@@ -43,25 +43,27 @@ class Reader(nn.Module, ABC):
         options: RunOptions,
     ) -> None:
         trained = nn.ModuleDict({"reader": self})
-        if self.bert.trainable:
-            trained["encoder"] = self.bert.model
-        Loop(trained, self.loss, schedule, self.bert.device).run(label, train, validation, options)
+        if self.text_encoder.trainable:
+            trained["encoder"] = self.text_encoder.model
+        TrainingLoop(trained, self.loss, schedule, self.text_encoder.device).run(
+            label, train, validation, options
+        )
 
     @torch.no_grad()
     def rate(self, passages: Iterable[Passage]) -> Iterator[tuple[Passage, np.ndarray]]:
         """Each passage with its logits. Only a few are held at a time."""
         remaining = iter(passages)
-        following = list(islice(remaining, _BATCH_SIZE[self.place]))
+        following = list(islice(remaining, _BATCH_SIZE[self.device_name]))
         while batch := following:
             logits = self(batch)
-            following = list(islice(remaining, _BATCH_SIZE[self.place]))  # while a GPU works
+            following = list(islice(remaining, _BATCH_SIZE[self.device_name]))  # while a GPU works
             ends = np.cumsum([len(passage.indices) for passage in batch])
             yield from zip(batch, np.split(to_numpy(logits), ends[:-1]), strict=True)
 
     def save(self, folder: Path) -> None:
         save_file(cpu_weights(self), folder / _FILE)
-        self.bert.save(folder)
+        self.text_encoder.save(folder)
 
     def load(self, folder: Path) -> None:
         self.load_state_dict(load_file(folder / _FILE))
-        self.to(self.place).eval()
+        self.to(self.device_name).eval()
