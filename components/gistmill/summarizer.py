@@ -59,7 +59,7 @@ class Summarizer:
             words: At most this many words, or characters for Chinese. If no sentence fits, the
                 best one is cut.
             ratio: At most this share of the words, such as 0.2, but at least one whole sentence.
-            language: An ISO 639-1 code, such as "en". By default it is detected.
+            language: An ISO 639-1 code. By default it is detected.
             query: A question or subject that the summary should focus on.
             title: The text's headline, which some methods use as a hint.
             topic: The text's category, such as "sport", which some methods use as a hint.

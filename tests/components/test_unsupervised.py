@@ -19,7 +19,7 @@ from gistmill.methods.kmeans import KMeans
 from gistmill.methods.lsa import LSA
 from gistmill.methods.rbm import RBM
 from gistmill.methods.textrank import TextRank
-from gistmill.neural import reader
+from gistmill.neural import scorer
 from gistmill.neural.rbm import DeepRBM
 from gistmill.record import Record
 from gistmill.runtime.caching import bypass_caches
@@ -153,7 +153,7 @@ class LargestTensor(TorchDispatchMode):
 @pytest.mark.parametrize("name", ["hybrid", "kl", "kmeans", "lsa", "patbertsum", "rbm", "textrank"])
 def test_memory_is_not_quadratic(name, small_params, long_text, monkeypatch):
     monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
-    monkeypatch.setitem(reader._BATCH_SIZE, "cpu", 4)  # a usual batch is as large as all pairs here
+    monkeypatch.setitem(scorer._BATCH_SIZE, "cpu", 4)  # a usual batch is as large as all pairs here
     model = Summarizer.untrained(name, {"tags": False} if name == "rbm" else small_params.get(name))
     model.method.fit(Training(sources(4)))
     model.summarize(NEWS)
