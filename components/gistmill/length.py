@@ -5,7 +5,7 @@ from typing import Literal
 
 from gistmill.errors import GistmillError
 
-Unit = Literal["sentences", "words", "ratio", "about"]
+Unit = Literal["sentences", "words", "chars", "ratio", "about"]
 
 
 @dataclass(frozen=True)
@@ -13,9 +13,9 @@ class Length:
     """The length of a summary.
 
     Args:
-        unit: `sentences` is an exact count. `words` is a ceiling, and `ratio` a ceiling as a share
-            of the text's words. `about` is for tuning: whole sentences, as near as they come to
-            that many words.
+        unit: `sentences` is an exact count. `words` and `chars` are ceilings, and `ratio` a
+            ceiling as a share of the text's words. `about` is for tuning: whole sentences, as near
+            as they come to that many words.
         value: How many, or the share.
     """
 
@@ -32,20 +32,34 @@ class Length:
 
     @staticmethod
     def of(
-        sentences: int | None = None, words: int | None = None, ratio: float | None = None
+        sentences: int | None = None,
+        words: int | None = None,
+        ratio: float | None = None,
+        chars: int | None = None,
     ) -> "Length | None":
         """The one length that a user gave, if any."""
-        options: dict[Unit, float | None] = {"sentences": sentences, "words": words, "ratio": ratio}
+        options: dict[Unit, float | None] = {
+            "sentences": sentences,
+            "words": words,
+            "ratio": ratio,
+            "chars": chars,
+        }
         given = [Length(unit, value) for unit, value in options.items() if value is not None]
         if len(given) > 1:
-            raise GistmillError("Give only one length: sentences, words or ratio.")
+            raise GistmillError("Give only one length: sentences, words, chars or ratio.")
         return given[0] if given else None
+
+    @property
+    def is_strict(self) -> bool:
+        """Whether it holds even if a sentence must be shortened."""
+        return self.unit in ("words", "chars")
 
     def __str__(self) -> str:
         count = f"{self.value:g}"
         return {
             "sentences": f"{count} sentence{'s' if self.value > 1 else ''}",
             "words": f"at most {count} words",
+            "chars": f"at most {count} characters",
             "ratio": f"{self.value:.0%} of the words",
             "about": f"about {count} words",
         }[self.unit]

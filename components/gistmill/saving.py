@@ -11,7 +11,7 @@ from gistmill.length import Length
 from gistmill.methods import get_method
 from gistmill.summarizer import Summarizer
 
-FORMAT = 1
+FORMAT = 2  # format 1 has no `drop`, and no length in `chars`
 MANIFEST = "gistmill.json"
 
 
@@ -30,6 +30,7 @@ def save(summarizer: Summarizer, folder: Path) -> None:
         "method": summarizer.method_name,
         "params": summarizer.method.params,
         "length": asdict(summarizer.length) if summarizer.length else None,
+        "drop": summarizer.drop,
         "name": summarizer.name,
         "version": summarizer.version,
         "files": {path.relative_to(folder).as_posix(): checksum(path) for path in files},
@@ -70,6 +71,7 @@ def load(folder: str | os.PathLike[str]) -> Summarizer:
         method.load(folder)
         length = Length(**manifest["length"]) if manifest["length"] else None
         name, version = manifest["name"], manifest["version"]
-        return Summarizer(manifest["method"], method, length, name, version, saved_checksum)
+        drop = tuple(manifest.get("drop", ()))
+        return Summarizer(manifest["method"], method, length, name, version, saved_checksum, drop)
     except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
         raise GistmillError(f"The model in {folder} is damaged: {error}.") from error

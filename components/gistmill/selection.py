@@ -1,10 +1,12 @@
 """The one selector: budget, ties, duplicates, filling up and reading order."""
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 
 import numpy as np
 
+from gistmill.editing.budget import Budget
+from gistmill.editing.slices import Slice
 from gistmill.length import DEFAULT_LENGTH, Length
 from gistmill.source import Source
 
@@ -22,20 +24,17 @@ class Offer:
             default it follows the scores.
         stop: How many sentences the method would take, for when no length is set.
         taken: Called with each picked sentence's index, so that a lazy `order` can adapt.
+        trims: By its index, the part to take of any sentence that isn't taken whole.
     """
 
     scores: np.ndarray
     order: Iterable[int] | None = None
     stop: int | None = None
     taken: Callable[[int], None] | None = None
+    trims: Mapping[int, Slice] = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
-class Selection:
-    """The picked sentences."""
-
-    indices: tuple[int, ...]  # in reading order
-    cut_to: int | None = None  # the words to keep, when not even one sentence fits
+Selection = tuple[Slice, ...]  # the picked sentences, in reading order
 
 
 def select(source: Source, offer: Offer, length: Length | None) -> Selection:
@@ -46,44 +45,59 @@ def select(source: Source, offer: Offer, length: Length | None) -> Selection:
         offer: A method's order of its sentences.
         length: If None, the offer's `stop`, or else three sentences.
     """
+    is_exact = length is not None and length.unit == "sentences"
     length = length or (Length("sentences", offer.stop) if offer.stop else DEFAULT_LENGTH)
-    budget = source.budget(length)
-    picked: dict[tuple[str, ...], int] = {}
-    best, used_words, misses = None, 0, 0
+    budget = budget_of(source, length)
+    picked: dict[tuple[str, ...], Slice] = {}
+    best, used, misses = None, 0, 0
 
     def candidates() -> Iterator[int]:
         if offer.order is not None:
-            yield from offer.order
+            yield from map(int, offer.order)
         if offer.order is None or length.unit == "sentences" or not picked:
             yield from by_score(offer.scores)
+        if is_exact:
+            yield from range(len(source), len(source) + len(source.furniture))
 
     for index in candidates():
-        sentence = source.sentences[index]
-        best = index if best is None else best
+        sentence, part = source.sentence(index), offer.trims.get(index) or Slice(index)
+        best = best or part
         if sentence.tokens in picked:
             continue
-        words = source.word_counts.item(index) if budget < np.inf else 0
+        size = budget.size(sentence, part) if budget.limit < np.inf else 0
         if length.unit == "about":
-            if picked and used_words + words / 2 > budget:
+            if picked and used + size / 2 > budget.limit:
                 break
-        elif used_words + words > budget:
+        elif used + size > budget.limit:
             misses += 1
             if picked and misses >= _MAX_MISSES:
                 break
             continue
-        picked[sentence.tokens] = int(index)
-        used_words, misses = used_words + words, 0
-        if used_words >= budget or (length.unit == "sentences" and len(picked) == length.value):
+        picked[sentence.tokens] = part
+        used, misses = used + size, 0
+        if used >= budget.limit or (length.unit == "sentences" and len(picked) == length.value):
             break
-        if offer.taken:
+        if offer.taken and index < len(source):
             offer.taken(index)
 
     if picked:
-        return Selection(tuple(sorted(picked.values())))
+        return tuple(sorted(picked.values(), key=lambda part: _place(source, part)))
     assert best is not None
-    return Selection((int(best),), cut_to=int(budget) if length.unit == "words" else None)
+    return (budget.cut(source.sentence(best.sentence), best) if length.is_strict else best,)
+
+
+def budget_of(source: Source, length: Length | None) -> Budget:
+    if length and length.unit == "chars":
+        # A size includes the space after its sentence, and the last one has none.
+        return Budget(length.value + source.language.spaced, in_characters=True)
+    return Budget(source.budget(length))
 
 
 def by_score(scores: np.ndarray) -> list[int]:
     """Indices from the highest score down. A tie goes to the earlier sentence."""
     return np.argsort(-scores, kind="stable").tolist()
+
+
+def _place(source: Source, part: Slice) -> tuple[int, int]:
+    sentence = source.sentence(part.sentence)
+    return sentence.document, sentence.start

@@ -1,46 +1,30 @@
 """A record split into sentences, with the statistics that methods share."""
 
-import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import islice
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
+from gistmill.editing.readability import Readability
 from gistmill.errors import GistmillError
 from gistmill.length import Length
 from gistmill.numeric.sparse_counts import SparseCounts, token_ids
 from gistmill.record import Record
-from gistmill.text.edits import EditedText
 from gistmill.text.languages import detect_language, get_language
-from gistmill.text.languages.base import Language
-from gistmill.text.limits import MAX_CHARACTERS, MAX_SENTENCES, too_many
+from gistmill.text.limits import MAX_CHARACTERS, too_many
 from gistmill.text.markup import without_markup
-from gistmill.text.sentences import sentence_spans
+from gistmill.text.splitting import Sentence, interned, split
 from gistmill.text.words import tokenize, visible
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 _MAX_SHORT_SENTENCES = 500
-_COMPACT_FROM = 200_000  # characters; interning tokens saves memory and costs time
-
-
-class Sentence(NamedTuple):
-    document: int  # its index among the record's documents
-    position: int  # among its document's sentences, from 0
-    start: int  # with `end`, its offsets in the document as it was read
-    end: int
-    text: str  # without markup
-    opens_paragraph: bool
-    tokens: tuple[str, ...]
-    language: Language
-
-    @property
-    def words(self) -> int:
-        """How many words it has, as a summary's length counts them."""
-        return self.language.count_words(self.text)
+_LONGEST_ARTICLE = 120  # sentences
+_LEAD_SENTENCES = 4  # of each document
+_MOST_LEADS = 16
 
 
 class Source:
@@ -50,33 +34,56 @@ class Source:
 
     Args:
         record: The documents to split. Their language is detected unless the record states it.
+        drop: Regular expressions for a publisher's own furniture.
 
     Attributes:
-        sentences: Those of every document, in reading order. Arrays follow this order.
+        sentences: Those of every document, in reading order, without datelines. Arrays follow
+            this order.
+        furniture: Bylines, credits and links. They are `sentences` only if there are no others.
         language: The `Language` whose rules split them.
 
     Raises:
         GistmillError: If the record has no words, or is past a limit on size.
     """
 
-    def __init__(self, record: Record) -> None:
-        if (size := sum(map(len, record.documents))) > MAX_CHARACTERS:
+    def __init__(self, record: Record, drop: Sequence[str] = ()) -> None:
+        if sum(map(len, record.documents)) > MAX_CHARACTERS:
             raise too_many("characters", MAX_CHARACTERS)
-        self.record = record
+        self.record, self.drop = record, tuple(drop)
         documents = [*map(without_markup, record.documents)]
         code = record.language or detect_language([plain.text for plain in documents])
         self.language = get_language(code)
-        self.sentences = [*_split(documents, self.language, compact=size >= _COMPACT_FROM)]
+        self.sentences, self.furniture = split(record.documents, documents, self.language, self.drop)
         if not self.sentences:
             raise GistmillError("There is no text to summarize.")
 
     def compact(self) -> Self:
         """Shares its tokens with other sources, for when a whole corpus is kept in memory."""
-        self.sentences = [s._replace(tokens=_interned(s.tokens)) for s in self.sentences]
+        self.sentences = [s._replace(tokens=interned(s.tokens)) for s in self.sentences]
         return self
 
     def __len__(self) -> int:
         return len(self.sentences)
+
+    def sentence(self, index: int) -> Sentence:
+        """One of `sentences`, or past their end, one of `furniture`."""
+        return self.sentences[index] if index < len(self) else self.furniture[index - len(self)]
+
+    @cached_property
+    def readability(self) -> Readability:
+        return Readability(self.sentences)
+
+    @cached_property
+    def leads(self) -> list[int]:
+        """The sentences that open the first few documents, where news has its main point.
+
+        There are none in a meeting, in a patent, in a long text or for a query.
+        """
+        is_long = len(self) > _LONGEST_ARTICLE * len(self.record.documents)
+        if is_long or self.relevance is not None or not self.readability.is_article:
+            return []
+        leads = (index for index, s in enumerate(self.sentences) if s.position < _LEAD_SENTENCES)
+        return [*islice(leads, _MOST_LEADS)]
 
     @property
     def is_short(self) -> bool:
@@ -104,9 +111,11 @@ class Source:
         return int(self.word_counts.sum())
 
     def budget(self, length: Length | None) -> float:
-        """The most words that a summary of that length may have."""
+        """The most words that a summary of that length may have. For `chars`, an estimate."""
         if length is None or length.unit == "sentences":
             return np.inf
+        if length.unit == "chars":
+            return length.value * self.words / sum(len(s.text) for s in self.sentences)
         # Rounded, because 0.29 * 100 is a hair under 29.
         return round(length.value * self.words, 6) if length.unit == "ratio" else length.value
 
@@ -173,6 +182,8 @@ class Source:
     @cached_property
     def relevance(self) -> np.ndarray | None:
         """Each sentence's TF-IDF match with the query, the best being 1. None if none matches."""
+        if not self.record.query:
+            return None
         query_terms = [term for term in self.terms_of(self.record.query) if term in self.vocabulary]
         if not query_terms:
             return None
@@ -180,26 +191,3 @@ class Source:
         query = np.bincount(columns, minlength=len(self.idf))
         match = self.match(query * self.idf)
         return match / match.max()
-
-
-def _split(documents: list[EditedText], language: Language, compact: bool) -> Iterator[Sentence]:
-    """If `compact`, tokens are interned as they are made, so a long text's copies never pile up."""
-    count, as_tuple = 0, _interned if compact else tuple
-    for document, plain in enumerate(documents):
-        text = plain.text
-        spans = [*islice(sentence_spans(text, language), MAX_SENTENCES + 1 - count)]
-        if (count := count + len(spans)) > MAX_SENTENCES:
-            raise too_many("sentences", MAX_SENTENCES)
-        has_invisible, previous_end = len(visible(text)) < len(text), 0
-        for position, (start, end) in enumerate(spans):
-            piece = text[start:end]
-            tokens = as_tuple(tokenize(visible(piece) if has_invisible else piece))
-            opens = position == 0 or "\n" in text[previous_end:start]
-            previous_end = end
-            start, end = plain.original_span(start, end)
-            yield Sentence._make((document, position, start, end, piece, opens, tokens, language))
-
-
-def _interned(tokens: Iterable[str]) -> tuple[str, ...]:
-    """The same tokens, of which equal ones are one object in the whole process."""
-    return tuple(map(sys.intern, tokens))

@@ -24,6 +24,7 @@ class Summarizer:
     name: str | None = None  # with `version`, its place in a registry
     version: int | None = None
     checksum: str | None = None  # of the files that it was loaded from
+    drop: tuple[str, ...] = ()  # regular expressions for a publisher's own furniture
 
     @classmethod
     def untrained(cls, method: str = DEFAULT_METHOD, params: Params | None = None) -> "Summarizer":
@@ -42,6 +43,7 @@ class Summarizer:
         *,
         sentences: int | None = None,
         words: int | None = None,
+        chars: int | None = None,
         ratio: float | None = None,
         language: str | None = None,
         query: str | None = None,
@@ -50,14 +52,15 @@ class Summarizer:
     ) -> Summary:
         """Summarizes one text, or several on one story.
 
-        Give at most one of `sentences`, `words` and `ratio`. Without one, the model uses its own
-        length.
+        Give at most one of `sentences`, `words`, `chars` and `ratio`. Without one, the model uses
+        its own length.
 
         Args:
             text: The text, or a list of texts that get one summary together.
             sentences: Exactly this many sentences, as far as the text has that many.
             words: At most this many words, or characters for Chinese. If no sentence fits, the
-                best one is cut.
+                best one is trimmed or cut.
+            chars: At most this many characters, spaces included: a ceiling on `len(summary)`.
             ratio: At most this share of the words, such as 0.2, but at least one whole sentence.
             language: An ISO 639-1 code. By default it is detected.
             query: A question or subject that the summary should focus on.
@@ -65,7 +68,7 @@ class Summarizer:
             topic: The text's category, such as "sport", which some methods use as a hint.
 
         Returns:
-            The summary: a string that also has `sentences`, `language` and `truncated`.
+            The summary: a string that also has `sentences`, `language`, `truncated` and `flags`.
 
         Raises:
             GistmillError: If there is no text, or an argument is wrong.
@@ -75,7 +78,8 @@ class Summarizer:
             raise GistmillError("The text must be a string or a list of strings.")
         code = language_code(language) if language else None
         record = Record(documents, language=code, title=title, topic=topic, query=query)
-        return self.summarize_sources([Source(record)], Length.of(sentences, words, ratio))[0]
+        length = Length.of(sentences, words, ratio, chars)
+        return self.summarize_sources([Source(record, self.drop)], length)[0]
 
     def summarize_records(
         self, records: Sequence[Record], length: Length | None = None
@@ -85,7 +89,7 @@ class Summarizer:
         sources = {}
         for index, record in enumerate(records):
             try:
-                sources[index] = Source(record)
+                sources[index] = Source(record, self.drop)
             except Exception as error:
                 results[index] = error
         summaries = self._summaries_or_errors([*sources.values()], length)
@@ -109,6 +113,7 @@ class Summarizer:
         self, sources: Sequence[Source], length: Length | None = None
     ) -> list[Summary]:
         length = length or self.length
+        sources = [s if s.drop == self.drop else Source(s.record, self.drop) for s in sources]
         summaries = []
         for source, analysis in zip(sources, self.method.analyse(sources), strict=True):
             offer = self.method.offer(source, analysis, self.method.params, length)
@@ -127,6 +132,7 @@ class Summarizer:
             version=self.version,
             language=result.language,
             truncated=result.truncated,
+            flags=result.flags,
             sentences=result.sentences,
         ).to_json()
 
@@ -139,12 +145,13 @@ def summarize(
     Args:
         text: The text, or a list of texts that get one summary together.
         method: The method's name, such as "gist", "lexrank" or "lead".
-        **options: One length: `sentences` (an exact count), `words` (a ceiling) or `ratio` (a
-            ceiling as a share of the words). Also `language` (an ISO 639-1 code), `query` (a
-            subject to focus on), and the text's `title` and `topic`. See `Summarizer.summarize`.
+        **options: One length: `sentences` (an exact count), `words` or `chars` (ceilings), or
+            `ratio` (a ceiling as a share of the words). Also `language` (an ISO 639-1 code),
+            `query` (a subject to focus on), and the text's `title` and `topic`. See
+            `Summarizer.summarize`.
 
     Returns:
-        The summary: a string that also has `sentences`, `language` and `truncated`.
+        The summary: a string that also has `sentences`, `language`, `truncated` and `flags`.
 
     Example:
         >>> summarize("The port closed. Ferries resume on Monday.", method="lead", sentences=1)

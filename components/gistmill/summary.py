@@ -1,17 +1,15 @@
 """A summary, and the row that reports it."""
 
-import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, get_type_hints
 
 import numpy as np
 
+from gistmill.editing.slices import Slice, render
 from gistmill.selection import Selection
-from gistmill.source import Sentence, Source
+from gistmill.source import Source
 from gistmill.text.markup import without_markup
-from gistmill.text.stops import is_ended
-
-_WRAP = re.compile(r"(?<!\s)\s*[\r\n]\s*")
 
 
 @dataclass(frozen=True)
@@ -30,23 +28,16 @@ class Summary(str):
 
     sentences: list[Extract]
     language: str
-    truncated: bool  # whether a limit on words cut a sentence
+    truncated: bool  # whether a ceiling cut a sentence in the middle of a clause
+    flags: list[str]  # what may still be wrong with it, such as "dangling"
 
     @classmethod
     def of(cls, source: Source, selection: Selection, scores: np.ndarray) -> "Summary":
-        sentences = [source.sentences[index] for index in selection.indices]
-        if selection.cut_to:
-            sentences = [_cut(source, sentences[0], selection.cut_to)]
-        rounded = [round(float(scores[index]), 6) for index in selection.indices]
-        documents = source.record.documents
-        extracts = [
-            Extract(s.document, s.start, s.end, score, documents[s.document][s.start : s.end])
-            for s, score in zip(sentences, rounded, strict=True)
-        ]
-        summary = cls(_join([sentence.text for sentence in sentences], source.language.spaced))
-        summary.sentences = extracts
+        summary = cls("".join(render([source.sentence(p.sentence) for p in selection], selection)))
+        summary.sentences = [_extract(source, part, scores) for part in selection]
         summary.language = source.language.code
-        summary.truncated = selection.cut_to is not None
+        summary.truncated = any(part.is_cut for part in selection)
+        summary.flags = sorted({*_flags(source, selection)})
         return summary
 
 
@@ -60,6 +51,7 @@ class Row:
     version: int | None  # None for an untrained method
     language: str
     truncated: bool
+    flags: list[str]
     sentences: list[Extract]
 
     def to_json(self) -> dict[str, Any]:
@@ -71,24 +63,32 @@ ROW_COLUMNS: dict[str, Any] = get_type_hints(Row) | {"error": str}
 EXTRACT_COLUMNS: dict[str, Any] = get_type_hints(Extract)
 
 
-def _cut(source: Source, sentence: Sentence, words: int) -> Sentence:
-    """The sentence's first words."""
-    text = source.language.cut(sentence.text, words)
-    plain = without_markup(source.record.documents[sentence.document])
-    start = plain.edited_offset(sentence.start)
-    return sentence._replace(text=text, end=plain.original_span(start, start + len(text))[1])
+def _extract(source: Source, part: Slice, scores: np.ndarray) -> Extract:
+    sentence = source.sentence(part.sentence)
+    document, start, end = source.record.documents[sentence.document], sentence.start, sentence.end
+    if part.start or part.end:
+        plain = without_markup(document)
+        offset = plain.edited_offset(start)
+        start, end = plain.original_span(
+            offset + part.start, offset + (part.end or len(sentence.text))
+        )
+    score = round(float(scores[part.sentence]), 6) if part.sentence < len(source) else 0.0
+    return Extract(sentence.document, start, end, score, document[start:end])
 
 
-def _join(sentences: list[str], spaced: bool) -> str:
-    """Running text. A heading or list item keeps a line of its own."""
-    parts = []
-    for sentence in sentences:
-        wraps = "\n" in sentence or "\r" in sentence
-        parts.append(_WRAP.sub(" " if spaced else _unspaced_wrap, sentence) if wraps else sentence)
-        parts.append((" " if spaced else "") if is_ended(sentence) else "\n")
-    return "".join(parts[:-1])
-
-
-def _unspaced_wrap(match: re.Match[str]) -> str:
-    around = match.string[match.start() - 1] + match.string[match.end() : match.end() + 1]
-    return " " if around.isascii() else ""
+def _flags(source: Source, selection: Selection) -> Iterator[str]:
+    readability, picked = source.readability, {part.sentence for part in selection}
+    if source.leads and not readability.is_lead(min(picked)):
+        yield "no_lead"
+    for part in selection:
+        index = part.sentence
+        if part.is_cut:
+            yield "cut"
+        if source.sentence(index).is_furniture:
+            yield "furniture"
+        elif flaw := readability.flaw(index):
+            yield flaw
+        elif readability.dangles(index, picked):
+            yield "dangling"
+        elif index - 1 not in picked and part.start < readability.after_connective(index):
+            yield "dangling"

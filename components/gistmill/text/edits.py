@@ -22,6 +22,7 @@ class EditedText:
             self._original_starts.append(start)
             self._original_ends.append(done := end)
         self.text = "".join([*parts, original[done:]]) if parts else original
+        self.has_edits = bool(parts)
 
     def original_span(self, start: int, end: int) -> tuple[int, int]:
         """The shortest span of the original that gave `text[start:end]`."""

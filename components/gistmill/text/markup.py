@@ -1,5 +1,6 @@
-"""Takes HTML's tags and entities out of a text, and leaves what only looks like them."""
+"""Takes tags and entities out of a text, and leaves what only looks like them."""
 
+import heapq
 import html
 import re
 from collections.abc import Iterator
@@ -8,6 +9,7 @@ from html.entities import html5
 from gistmill.text.edits import Edit, EditedText
 from gistmill.text.languages.base import word_set
 from gistmill.text.scripts import CJK
+from gistmill.text.transcripts import tag_edits
 
 _BLOCKS = word_set("""
 address article aside blockquote body caption center dd details dialog div dl dt fieldset
@@ -47,13 +49,16 @@ def plain_text(text: str) -> str:
 
 def without_markup(text: str) -> EditedText:
     """The plain text, which can map its offsets back to the original."""
-    if "<" in text and _is_html(text):
+    if is_html(text):
         return EditedText(text, _html_edits(text))
-    return EditedText(text, _text_edits(text, 0, len(text), _ENTITIES) if "&" in text else ())
+    entities = _text_edits(text, 0, len(text), _ENTITIES) if "&" in text else ()
+    return EditedText(text, heapq.merge(entities, tag_edits(text)))
 
 
-def _is_html(text: str) -> bool:
+def is_html(text: str) -> bool:
     """Whether it has markup that prose wouldn't, unlike "the <table> tag" and "a<b or c>d"."""
+    if "<" not in text:
+        return False
     if "-->" in text.partition("<!--")[2]:
         return True
     for tag in _TAG.finditer(text):
@@ -78,7 +83,7 @@ def _element(tag: re.Match[str]) -> str | None:
 def _html_edits(text: str) -> Iterator[Edit]:
     """Inside a block other than <pre>, any run of white space is one space, as in a browser."""
     done, open_blocks, is_preformatted, after_space = 0, 0, False, True
-    for start, end, name, closes in _markup(text):
+    for start, end, name, closes in html_tags(text):
         collapses = open_blocks > 0 and not is_preformatted
         if collapses and after_space and (spaces := _SPACES.match(text, done, start)):
             yield done, spaces.end(), ""
@@ -95,7 +100,7 @@ def _html_edits(text: str) -> Iterator[Edit]:
         done = end
 
 
-def _markup(text: str) -> Iterator[tuple[int, int, str, bool]]:
+def html_tags(text: str) -> Iterator[tuple[int, int, str, bool]]:
     """Each tag's span and name, and whether it closes. Last comes an empty one at the text's end.
 
     The span of a comment or a hidden element includes its content.

@@ -18,6 +18,9 @@ REPLACEMENT = "\ufffd"  # stands for a character that could not be decoded
 _ACCENTED = "\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u024f\u1e00-\u1eff"
 LATIN_LETTERS = f"A-Za-z{_ACCENTED}"
 LATIN = f"\x00-\x7f{_ACCENTED}"  # with all of ASCII; a text of these is in NFC
+CAPITALS = "A-Z" + "".join(
+    filter(str.isupper, map(chr, [*range(0xC0, 0x1B0), *range(0x1EA0, 0x1EFA)]))
+)
 # Latin letters with no accent, which number a list's items and start most words.
 PLAIN_CAPITALS = "A-Z\u0110"
 PLAIN_LOWER_CASE = "a-z\u0111"

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import starmap
 
 import regex
 
@@ -26,14 +27,19 @@ _LAYOUT = "\n\r\t\u3000"
 
 def sentence_spans(text: str, language: Language) -> Iterator[tuple[int, int]]:
     """The start and end of each sentence that has a word, without the space around it."""
-    clean = _clean(text)
-    for offset, block_end in blocks(clean.text, language):
-        block, start = clean.text[offset:block_end], 0
+    clean = cleaned(text)
+    return starmap(clean.original_span, clean_spans(clean.text, language))
+
+
+def clean_spans(text: str, language: Language) -> Iterator[tuple[int, int]]:
+    """The same as `sentence_spans`, in a text that is `cleaned`."""
+    for offset, block_end in blocks(text, language):
+        block, start = text[offset:block_end], 0
         for end in _cut_long(block, _ends(block, language)):
             piece = block[start:end].lstrip()
             if has_words(piece):
                 start = offset + end - len(piece)
-                yield clean.original_span(start, start + len(piece.rstrip()))
+                yield start, start + len(piece.rstrip())
             start = end
 
 
@@ -55,7 +61,7 @@ def _cut_long(block: str, ends: Iterable[int]) -> Iterator[int]:
         yield (start := end)
 
 
-def _clean(text: str) -> EditedText:
+def cleaned(text: str) -> EditedText:
     """The text in NFC, with plain spaces and no invisible characters."""
     unusual = "" if text.isascii() else "".join(_MAYBE_UNCLEAN.findall(text))
     if _ODD_SPACE.search(unusual):

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from gistmill.editing.slices import render
 from gistmill.hashing import digest
 from gistmill.length import Length
 from gistmill.methods.base import Method, Training
@@ -102,12 +103,12 @@ def _scorer(source: Source, measure: Measure) -> Callable[[Selection], Scores]:
     rouge = FastRouge([measure.tokenize(text) for text in source.record.references])
 
     @cache
-    def encoded(index: int, cut_to: int | None) -> list[int]:
-        text = source.sentences[index].text
-        return rouge.encode(measure.tokenize(source.language.cut(text, cut_to) if cut_to else text))
+    def encoded(text: str) -> list[int]:
+        return rouge.encode(measure.tokenize(text))
 
     @cache
     def score(selection: Selection) -> Scores:
-        return rouge.score([n for i in selection.indices for n in encoded(i, selection.cut_to)])
+        pieces = render([source.sentence(part.sentence) for part in selection], selection)
+        return rouge.score([number for piece in pieces for number in encoded(piece)])
 
     return score

@@ -5,14 +5,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gistmill.methods.gist.readability import WITHOUT_PREVIOUS
+from gistmill.methods.gist.editor import Editor
 from gistmill.methods.gist.search_input import SearchInput
 from gistmill.methods.gist.shortlist import Shortlist
 from gistmill.parameters import Params
-from gistmill.source import Source
 
 _BEAM_WIDTH = 4
 _SENTENCE_COST = 3  # tokens added to each sentence's length, so that scraps don't pad a summary
+_GOOD_LEAD = 0.5  # of the best sentence's F1
+_SHORT = 12  # tokens
+_SCRAP = 0.6  # of the best sentence's gain for each token
+_TIGHT = 2.5  # sentences of the usual size
 _RULED_OUT = -1  # in place of an F1
 
 
@@ -30,63 +33,55 @@ class _Beam(NamedTuple):
     overlap: np.ndarray  # drafts
     tokens: np.ndarray  # drafts
     picked: np.ndarray  # drafts × candidates
-    repeated: np.ndarray  # drafts × candidates: it is picked, or repeats one that is
+    repeated: np.ndarray  # drafts × candidates: it is picked, or can't go with one that is
     gram_counts: np.ndarray  # drafts × recurring grams
 
 
 class BeamSearch:
-    """Searches the `shortlist` of `record`, which is the analysis of `source`.
+    """Searches the `shortlist` of `record` for summaries that the `editor` allows.
 
-    `params` are `Gist`'s, and `budget` is the most words that a summary may have.
+    `params` are `Gist`'s.
     """
 
     def __init__(
-        self,
-        source: Source,
-        record: SearchInput,
-        shortlist: Shortlist,
-        params: Params,
-        budget: float,
+        self, record: SearchInput, shortlist: Shortlist, params: Params, editor: Editor
     ) -> None:
         forecast, indices = record.forecast, shortlist.indices
-        self._shortlist, self._budget = shortlist, budget
+        self._shortlist, self._editor = shortlist, editor
+        self._indices: list[int] = indices.tolist()
         self._reference_tokens = params["reference_scale"] * forecast.reference_tokens
         # Candidates × candidates: whether the two may not both be picked.
-        self._excludes = (
-            shortlist.repeats if params["readable"] else np.eye(len(indices), dtype=bool)
-        )
+        self._excludes = shortlist.repeats if editor.readable else np.eye(len(indices), dtype=bool)
 
-        # The rest have a value for each candidate.
-        self._tokens = record.token_counts[indices] + _SENTENCE_COST
-        self._words = source.word_counts[indices] if budget < np.inf else None
-        self._query_weights = forecast.query_weights[indices]
+        # The rest have a value for each candidate. A trim drops the words that matter least.
+        self._sizes, shares = editor.fit(indices, record.scores)
+        self._tokens = record.token_counts[indices] * shares + _SENTENCE_COST
+        self._weights = forecast.query_weights[indices] * shares**0.5
+        self._is_next = np.diff(indices, prepend=-2) == 1  # in the text, after the one before it
+        # With room for about one sentence, any other that still fits is a scrap.
+        self._is_tight = editor.budget.limit < _TIGHT * self._sizes.mean()
         # In units of overlap, so that it adds merit_weight × merit to the F1 of the sentence alone.
         bonus = params["merit_weight"] * forecast.merit[indices]
         self._bonus = bonus * (self._tokens + self._reference_tokens)
-        self._previous = np.arange(len(indices)) - 1
-        self._follows_previous = indices[self._previous] == indices - 1  # directly, in the text
-        self._weights_with_previous = record.readability_weights[indices]
-        penalty = np.where(record.needs_previous[indices], WITHOUT_PREVIOUS, 1.0)
-        self._weights_without_previous = self._weights_with_previous * penalty
 
-    def rounds(self) -> Iterator[list[Draft]]:
+    def rounds(self, *, while_f1_rises: bool) -> Iterator[list[Draft]]:
         """The best few drafts of one sentence, then of two, and so on; the best of each first."""
-        beam, drafts, best_rate = self._empty_beam(), [Draft(frozenset(), 0.0, 0.0)], 0.0
+        beam, drafts = self._empty_beam(), [Draft(frozenset(), 0.0, _RULED_OUT)]
+        is_scrap = np.zeros(len(self._indices), bool)
         while True:
             # Drafts × candidates: what would come of adding each candidate to each draft.
-            weights = self._readability_weights(beam)
-            gains = self._gains(beam) * weights * self._query_weights
+            gains = (self._shortlist.gains(beam.gram_counts) + self._bonus) * self._weights
             overlap = beam.overlap[:, None] + gains
             f1 = overlap / (beam.tokens[:, None] + self._tokens + self._reference_tokens)
+            f1[self._cannot_be_added(beam) | (is_scrap & ~self._follows(beam))] = _RULED_OUT
+            leads = []
+            if not drafts[0].candidates and self._editor.readable:
+                is_scrap = self._scraps(gains[0])
+                if leads := self._good_leads(f1[0]):
+                    f1[0, np.delete(np.arange(f1.size), leads)] = _RULED_OUT
 
-            # A flawed sentence may earn its place, but it never fills spare room: the worse its
-            # flaw, the nearer its gain for each token must come to that of the best first pick.
-            rates = gains / self._tokens
-            best_rate = best_rate or rates.max()
-            is_filler = rates < (1 - weights) * best_rate
-            f1[is_filler | self._cannot_be_added(beam)] = _RULED_OUT
-
-            if not (extensions := _best_extensions(drafts, f1)):
+            floor = drafts[0].f1 if while_f1_rises else _RULED_OUT
+            if not (extensions := self._best_extensions(drafts, f1, floor)):
                 return
             drafts = [
                 Draft(candidates, overlap.item(pair), f1.item(pair))
@@ -95,27 +90,51 @@ class BeamSearch:
             yield drafts
             parents, added = np.array([*extensions.values()]).T
             beam = self._extended(beam, parents, added, overlap[parents, added])
+            if leads:  # nothing goes before a lead
+                beam.repeated[np.arange(f1.size) < added[:, None]] = True
+
+    def _scraps(self, gains: np.ndarray) -> np.ndarray:
+        """For each candidate, whether it is too slight to be added out of its context."""
+        if self._is_tight:
+            return np.ones(len(gains), bool)
+        rates = gains / self._tokens
+        return (self._tokens < _SHORT + _SENTENCE_COST) & (rates < _SCRAP * rates.max())
+
+    def _good_leads(self, f1: np.ndarray) -> list[int]:
+        """Each document's first lead that stands alone, and comes near the best candidate's F1."""
+        enough = max(_GOOD_LEAD * f1.max(), 0)
+        leads = [index for index in self._editor.leads if f1[self._indices.index(index)] >= enough]
+        return [*map(self._indices.index, self._editor.openers(leads))]
+
+    def _best_extensions(
+        self, drafts: list[Draft], f1: np.ndarray, floor: float
+    ) -> dict[frozenset[int], tuple[int, int]]:
+        """The best allowed sets of a draft and a candidate, each with its row and column in `f1`."""
+        extensions: dict[frozenset[int], tuple[int, int]] = {}
+        picked = [{self._indices[number] for number in draft.candidates} for draft in drafts]
+        for flat in (-f1).argsort(axis=None, kind="stable").tolist():
+            if len(extensions) == _BEAM_WIDTH or f1.item(flat) <= floor:
+                break
+            parent, added = divmod(flat, f1.shape[1])
+            if self._editor.allows(self._indices[added], picked[parent]):
+                extensions.setdefault(drafts[parent].candidates | {added}, (parent, added))
+        return extensions
 
     def _empty_beam(self) -> _Beam:
         """One draft, with no sentence."""
         candidates, grams = self._shortlist.gram_counts.shape
         none = np.zeros((1, candidates), bool)
-        return _Beam(np.zeros(1), np.zeros(1, int), none, none, np.zeros((1, grams), int))
+        return _Beam(np.zeros(1), np.zeros(1), none, none, np.zeros((1, grams), int))
 
-    def _readability_weights(self, beam: _Beam) -> np.ndarray:
-        """Drafts × candidates. "He said" is no flaw in a draft that has the sentence before it."""
-        has_previous = self._follows_previous & beam.picked.take(self._previous, axis=1)
-        return np.where(has_previous, self._weights_with_previous, self._weights_without_previous)
-
-    def _gains(self, beam: _Beam) -> np.ndarray:
-        """Drafts × candidates: the expected overlap that each would add, and its merit's bonus."""
-        return self._shortlist.gains(beam.gram_counts) + self._bonus
+    def _follows(self, beam: _Beam) -> np.ndarray:
+        """Drafts × candidates: whether the draft has the sentence directly before it."""
+        return self._is_next & np.roll(beam.picked, 1, axis=1)
 
     def _cannot_be_added(self, beam: _Beam) -> np.ndarray:
         """Drafts × candidates: whether it repeats the draft, or would take it over the budget."""
-        if self._words is None:
+        if (limit := self._editor.budget.limit) == np.inf:
             return beam.repeated
-        return beam.repeated | ((beam.picked @ self._words)[:, None] + self._words > self._budget)
+        return beam.repeated | ((beam.picked @ self._sizes)[:, None] + self._sizes > limit)
 
     def _extended(
         self, beam: _Beam, parents: np.ndarray, added: np.ndarray, overlap: np.ndarray
@@ -131,15 +150,3 @@ class BeamSearch:
             repeated=beam.repeated.take(parents, axis=0) | self._excludes.take(added, axis=0),
             gram_counts=beam.gram_counts.take(parents, axis=0) + added_grams,
         )
-
-
-def _best_extensions(drafts: list[Draft], f1: np.ndarray) -> dict[frozenset[int], tuple[int, int]]:
-    """The best distinct sets of a draft and a candidate, each with its row and column in `f1`."""
-    extensions: dict[frozenset[int], tuple[int, int]] = {}
-    # Each draft reaches a set in one way at most, so this many pairs hold enough distinct sets.
-    for flat in (-f1).argsort(axis=None, kind="stable")[: _BEAM_WIDTH * len(drafts)].tolist():
-        if len(extensions) == _BEAM_WIDTH or f1.item(flat) < 0:  # the rest are ruled out
-            break
-        parent, added = divmod(flat, f1.shape[1])
-        extensions.setdefault(drafts[parent].candidates | {added}, (parent, added))
-    return extensions

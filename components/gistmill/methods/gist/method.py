@@ -1,13 +1,13 @@
 """`gist` as a method. What only a trained model needs is imported late, for a quick start."""
 
 from collections.abc import Sequence
-from dataclasses import replace
-from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gistmill.length import Length
 from gistmill.methods.base import Method, Training
+from gistmill.methods.gist.editor import Editor
 from gistmill.methods.gist.facts import TextFacts
 from gistmill.methods.gist.forecast import Forecast, adjusted_to_query
 from gistmill.methods.gist.formula import formula_forecast
@@ -16,7 +16,7 @@ from gistmill.methods.gist.search_input import SearchInput
 from gistmill.mmr import mmr_offer
 from gistmill.parameters import Float, Parameter, Params
 from gistmill.runtime.threads import one_thread
-from gistmill.selection import Offer
+from gistmill.selection import Offer, by_score
 from gistmill.source import Source
 
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ class Gist(Method[SearchInput]):
         "bigram_weight": Float(2.0, 0.5, 8.0, log=True),
         "merit_weight": Float(0.05, 0.0, 0.5),
         # Not searched: ROUGE can't judge it.
-        "readable": Parameter(True, stage="analyse"),
+        "readable": Parameter(True),
     }
     length = None
 
@@ -62,12 +62,11 @@ class Gist(Method[SearchInput]):
 
     @one_thread()
     def analyse(self, sources: Sequence[Source]) -> list[SearchInput]:
-        join = partial(SearchInput.of, readable=self.params["readable"])
         analyses: list[SearchInput] = []
         size = _BATCH if all(source.is_short for source in sources) else 1  # to bound memory
         for start in range(0, len(sources), size):
             batch = [*map(TextFacts, sources[start : start + size])]
-            analyses += map(join, batch, self._forecasts(batch))
+            analyses += map(SearchInput.of, batch, self._forecasts(batch))
         return analyses
 
     def _forecasts(self, batch: Sequence[TextFacts]) -> list[Forecast]:
@@ -80,10 +79,20 @@ class Gist(Method[SearchInput]):
     def offer(
         cls, source: Source, analysis: SearchInput, params: Params, length: Length | None
     ) -> Offer:
+        editor, scores = Editor(source, length, readable=params["readable"]), analysis.scores
         if (count := likely_count(source, analysis, params, length)) > _LONGEST_SEARCH:
-            return replace(mmr_offer(source, analysis.scores, _MMR), stop=count)
-        order = search(source, analysis, params, length)
-        return Offer(analysis.scores, order, stop=len(order))
+            mmr = mmr_offer(source, scores, _MMR)
+            order, taken = editor.filtered(mmr.order or (), mmr.taken)
+            return Offer(mmr.scores, order, count, taken, editor.trims)
+        if not (best := search(source, analysis, params, length, editor)):
+            editor.is_last_resort = editor.readable
+            best = search(source, analysis, params, length, editor)
+        best = best or editor.cut_lead(by_score(scores))
+        editor.finish(best)
+        if length and length.unit == "sentences" and len(best) < length.value:
+            order, taken = editor.filtered(chain(best, by_score(scores)))
+            return Offer(scores, order, taken=taken, trims=editor.trims)
+        return Offer(scores, best, stop=len(best), trims=editor.trims)
 
     def save(self, folder: Path) -> None:
         from gistmill.methods.gist.model_file import save_model

@@ -6,6 +6,7 @@ import numpy as np
 
 from gistmill.length import Length
 from gistmill.methods.gist.beam import BeamSearch, Draft
+from gistmill.methods.gist.editor import Editor
 from gistmill.methods.gist.search_input import SearchInput
 from gistmill.methods.gist.shortlist import Shortlist
 from gistmill.parameters import Params
@@ -18,17 +19,19 @@ _FACTS_PER_PICK = 2  # candidates that repeat no earlier one
 _NOTHING = Draft(frozenset(), overlap=-1.0, f1=-1.0)
 
 
-def search(source: Source, record: SearchInput, params: Params, length: Length | None) -> list[int]:
-    """The indices of the best summary's sentences. There are none if no sentence fits.
+def search(
+    source: Source, record: SearchInput, params: Params, length: Length | None, editor: Editor
+) -> list[int]:
+    """The indices of the best summary's sentences. There are none if no good sentence fits.
 
     `record` is the analysis of `source`, and `params` are `Gist`'s. With no `length`, the summary
     stops where its expected F1 peaks.
     """
     picks = likely_count(source, record, params, length)
-    shortlist = _shortlist(record, picks, params["bigram_weight"])
-    rounds = BeamSearch(source, record, shortlist, params, source.budget(length)).rounds()
+    shortlist = _shortlist(record, picks, editor.leads, params["bigram_weight"])
+    rounds = BeamSearch(record, shortlist, params, editor).rounds(while_f1_rises=length is None)
     if length is None:
-        best = _at_peak_f1(rounds)
+        best = [[_NOTHING], *rounds][-1][0]
     elif length.unit == "sentences":
         best = _with_count(rounds, int(length.value))
     else:
@@ -48,27 +51,17 @@ def likely_count(source: Source, record: SearchInput, params: Params, length: Le
     return max(round(min(share, 1) * len(source)), 1)
 
 
-def _shortlist(record: SearchInput, picks: int, bigram_weight: float) -> Shortlist:
+def _shortlist(record: SearchInput, picks: int, leads: list[int], bigram_weight: float) -> Shortlist:
     """Grows until it has enough different facts: many reports of one story repeat the best few."""
     count = max(_CANDIDATES_PER_PICK * picks, _FEWEST_CANDIDATES)
     while True:
-        shortlist = Shortlist(record, count, bigram_weight)
+        shortlist = Shortlist(record, count, leads, bigram_weight)
         if count >= min(len(record.scores), _MOST_CANDIDATES):
             return shortlist
         first_to_say_it = shortlist.repeats.argmax(axis=0)
-        if np.count_nonzero(first_to_say_it == np.arange(count)) > _FACTS_PER_PICK * picks:
+        if np.count_nonzero(first_to_say_it == np.arange(len(shortlist))) > _FACTS_PER_PICK * picks:
             return shortlist
         count *= 2
-
-
-def _at_peak_f1(rounds: Iterator[list[Draft]]) -> Draft:
-    """The best draft of the last round that raised the expected F1."""
-    best = _NOTHING
-    for leader, *_ in rounds:
-        if leader.f1 <= best.f1:
-            break
-        best = leader
-    return best
 
 
 def _with_count(rounds: Iterator[list[Draft]], count: int) -> Draft:

@@ -7,7 +7,6 @@ import numpy as np
 from gistmill.methods.gist.facts import TextFacts
 from gistmill.methods.gist.forecast import FIRST, Forecast
 from gistmill.methods.gist.grams import Entries
-from gistmill.methods.gist.readability import needs_previous, readability_weights
 
 _PADDING = 15  # tokens; keeps a very short sentence from scoring highest by luck
 
@@ -23,15 +22,12 @@ class SearchInput:
 
     # For each sentence.
     token_counts: np.ndarray
-    readability_weights: np.ndarray
-    needs_previous: np.ndarray
     scores: np.ndarray  # its expected overlap for its length, were it picked alone
 
     @classmethod
-    def of(cls, facts: TextFacts, forecast: Forecast, *, readable: bool) -> "SearchInput":
-        """Joins a record's `facts` and its `forecast`. Unless `readable`, no flaw counts."""
-        grams, entries, count = facts.grams, facts.grams.entries, len(facts.source)
-        weights = readability_weights(facts) if readable else np.ones(count)
+    def of(cls, facts: TextFacts, forecast: Forecast) -> "SearchInput":
+        """Joins a record's `facts` and its `forecast`."""
+        grams, entries = facts.grams, facts.grams.entries
         # Halved, to be the mean of the two kinds of gram.
         overlap = np.bincount(entries.sentence, forecast.chances[:, FIRST][entries.gram]) / 2
         return cls(
@@ -40,7 +36,5 @@ class SearchInput:
             is_bigram=grams.is_bigram,
             is_content_word=(facts.stop_word_share == 0) & ~grams.is_bigram,
             token_counts=grams.token_counts,
-            readability_weights=weights,
-            needs_previous=needs_previous(facts) if readable else np.zeros(count, bool),
-            scores=weights * forecast.query_weights * overlap / (grams.token_counts + _PADDING),
+            scores=forecast.query_weights * overlap / (grams.token_counts + _PADDING),
         )

@@ -15,16 +15,16 @@ _SAME_FACT = 0.7  # the share of one sentence's content words that another repea
 
 
 class Shortlist:
-    """The candidates: the `count` sentences of `record` that score highest, in reading order.
+    """The candidates: the `count` sentences of `record` that score highest, and `leads`.
 
     A gram that occurs once among them adds the same overlap whatever else is picked. Only a
     *recurring* gram adds less each time, so only those are counted in a summary. A shared bigram
     is worth `bigram_weight` unigrams.
     """
 
-    def __init__(self, record: SearchInput, count: int, bigram_weight: float) -> None:
-        self.indices = (-record.scores).argsort(kind="stable")[:count]  # among the sentences
-        self.indices.sort()
+    def __init__(self, record: SearchInput, count: int, leads: list[int], bigram_weight: float) -> None:
+        best = (-record.scores).argsort(kind="stable")[:count].tolist()
+        self.indices = np.array(sorted({*best, *leads}))  # among the sentences
         gram, candidate, times = _entries_of(record, self.indices)
         chances = record.forecast.chances
         first_gain = chances[:, FIRST] * np.where(record.is_bigram, bigram_weight, 1.0)

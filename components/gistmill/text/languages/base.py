@@ -10,29 +10,14 @@ from typing import NamedTuple
 import regex
 
 from gistmill.text.languages.document_cues import DocumentCues
+from gistmill.text.languages.editing_cues import ClauseCues, ContextCues, FurnitureCues
 from gistmill.text.languages.tagger import Tagger
 
 _MAX_CACHED_STEMS = 100_000
 _NO_DOCUMENT_CUES = DocumentCues()
-
-
-class Cue:
-    """Finds any of some patterns in a sentence. Quickest if each starts with ^ or a literal."""
-
-    def __init__(self, *patterns: str) -> None:
-        self._at_start = re.compile("|".join(p for p in patterns if p[0] == "^") or "(?!)").match
-        unanchored = "|".join(p for p in patterns if p[0] != "^") or r"\A(?!)"
-        self._anywhere = re.compile(unanchored).search
-        self._in_any_line = re.compile(unanchored, re.MULTILINE).search
-
-    def found_in(self, texts: Sequence[str]) -> list[bool]:
-        """For each text, whether a pattern matches it."""
-        if not self._in_any_line("\n".join(texts)):  # one search usually rules them all out
-            return [*map(bool, map(self._at_start, texts))]
-        return [bool(self._at_start(text) or self._anywhere(text)) for text in texts]
-
-
-_NEVER = Cue()
+_NO_FURNITURE_CUES = FurnitureCues()
+_NO_CONTEXT_CUES = ContextCues()
+_NO_CLAUSE_CUES = ClauseCues()
 
 
 @dataclass(frozen=True)
@@ -101,9 +86,9 @@ class Language:
         stop_rules: Tell where sentences end. Without them, sentencex does.
         longest_quote: In characters. A longer quotation is split into its sentences.
         elisions: A pattern for words whose leading apostrophe opens no quotation, as in 'til.
-        needs_previous: Found in a sentence that needs the one before it, such as "He said so."
-        aside: Found in a caption, a byline or a link.
-        credit: Matches the start of a picture's credit, which follows its caption.
+        furniture: The wording of datelines, bylines, credits and links.
+        context: The wording of a sentence that needs another, such as "He said so."
+        clauses: Where a sentence may be trimmed.
         document_cues: The wording of captions, headings and notes in a PDF, Word or HTML file.
         patent_headings: The headings that `patbertsum` looks for.
     """
@@ -120,10 +105,10 @@ class Language:
     stop_rules: StopRules | None = None
     longest_quote: int = 300
     elisions: str = ""
-    # Sentences that read badly in a summary
-    needs_previous: Cue = _NEVER
-    aside: Cue = _NEVER
-    credit: re.Pattern[str] | None = None
+    # Editing
+    furniture: FurnitureCues = _NO_FURNITURE_CUES
+    context: ContextCues = _NO_CONTEXT_CUES
+    clauses: ClauseCues = _NO_CLAUSE_CUES
     # Documents
     document_cues: DocumentCues = _NO_DOCUMENT_CUES
     patent_headings: PatentHeadings = _NO_PATENT_HEADINGS
@@ -147,11 +132,6 @@ class Language:
         """The words between spaces, or the characters if the language has no spaces."""
         parts = text.split()
         return len(parts) if self.spaced else sum(map(len, parts))
-
-    def cut(self, text: str, words: int) -> str:
-        """The text up to the end of its first `words` words."""
-        ends = re.finditer(r"\S+" if self.spaced else r"\S", text)
-        return text[: max(word.end() for _, word in zip(range(words), ends, strict=False))]
 
 
 class _StemCache(dict[str, str]):

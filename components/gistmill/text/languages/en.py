@@ -1,16 +1,16 @@
 """English."""
 
-import re
 
 import Stemmer
 
-from gistmill.text.languages.base import Cue, Language, PatentHeadings, StopRules, word_set
+from gistmill.text.languages.base import Language, PatentHeadings, StopRules, word_set
 from gistmill.text.languages.document_cues import (
     CAPTION_NUMBER,
     DIVISION_NUMBER,
     METADATA_MARK,
     DocumentCues,
 )
+from gistmill.text.languages.en_editing import CLAUSES, CONTEXT, FURNITURE
 from gistmill.text.languages.tagger import Tagger
 
 # Words
@@ -104,22 +104,6 @@ STOP_RULES = StopRules(
     always_capitalized=word_set("I"),
 )
 
-# Sentences that read badly in a summary
-
-_NEEDS_PREVIOUS = Cue(
-    r"^(?:\w+, )?(?i:he|she|they|his|her|their|its|these|those|such|both|that)\b",
-    r"^(?:It|This)(?:'s| also| was| has| had| will| would| came| comes| means| said)\b",
-    r"[\"”] (?:he|she|they) (?:said|says|added|told|wrote)\b",
-)
-_ASIDE = Cue(
-    r"^(?i:video|caption|source|read|read more|related|watch|see also|editor's note) ?:",
-    r"^By [A-Z]\S+ [A-Z]\S+(?:, [\w ]+)?\.?$",
-    r"contributed to this (?:report|story)|All rights reserved|Getty Images",
-    r"Click here|click here|»$",
-    r"\((?:pictured|left|right|centre|center)\)",
-)
-_CREDIT = re.compile(r"\(?(?i:photo|photograph|image|picture|credit) ?(?::|by )")
-
 # Documents
 
 _DOCUMENT_CUES = DocumentCues(
@@ -162,9 +146,9 @@ ENGLISH = Language(
     stop_rules=STOP_RULES,
     longest_quote=100,
     elisions="em|til|till|cause|n|tis|twas|bout|round",
-    needs_previous=_NEEDS_PREVIOUS,
-    aside=_ASIDE,
-    credit=_CREDIT,
+    furniture=FURNITURE,
+    context=CONTEXT,
+    clauses=CLAUSES,
     document_cues=_DOCUMENT_CUES,
     patent_headings=_PATENT_HEADINGS,
 )

@@ -1,14 +1,14 @@
 """Vietnamese. Spaces separate syllables, and most words have one or two."""
 
-import re
 
-from gistmill.text.languages.base import Cue, Language, StopRules, word_set
+from gistmill.text.languages.base import Language, StopRules, word_set
 from gistmill.text.languages.document_cues import (
     CAPTION_NUMBER,
     DIVISION_NUMBER,
     METADATA_MARK,
     DocumentCues,
 )
+from gistmill.text.languages.vi_editing import CLAUSES, CONTEXT, FURNITURE
 from gistmill.text.languages.tagger import Tagger
 
 # Words
@@ -78,21 +78,6 @@ _STOP_RULES = StopRules(
     always_capitalized=word_set("I"),  # the Roman numeral
 )
 
-# Sentences that read badly in a summary
-
-_NEEDS_PREVIOUS = Cue(
-    r"^(?:Họ|Hắn|Nó|(?:Điều|Việc|Người) (?:đó|này))\b",
-    r"^(?:Ông|Bà|Anh|Chị|Cô) (?:ấy|ta|này|nói|cho|cũng|còn|đã|kể)\b",
-)
-_CREDITS = "Ảnh|ẢNH|Nguồn|Video|Clip|Đồ họa|Đồ hoạ"
-_ASIDE = Cue(
-    *(rf"{word}(?<!\w{word}) ?:" for word in _CREDITS.split("|")),
-    r"Ảnh minh h(?:ọa|oạ)|ảnh minh h(?:ọa|oạ)",
-    r"^(?:Xem thêm|Xem video|Đọc thêm|Mời (?:quý )?độc giả|>)",
-    r"\((?:(?:bên|bìa|ngoài cùng bên) )?(?:trái|phải|giữa|ảnh)\)",
-)
-_CREDIT = re.compile(r"[-–(]? ?(?:Ảnh|ẢNH|Đồ họa|Đồ hoạ|Video)(?: ?:| minh h)")
-
 # Documents
 
 _DOCUMENT_CUES = DocumentCues(
@@ -116,8 +101,8 @@ VIETNAMESE = Language(
     tagger=_TAGGER,
     encoder_inputs={"Phobert": _join_syllables},
     stop_rules=_STOP_RULES,
-    needs_previous=_NEEDS_PREVIOUS,
-    aside=_ASIDE,
-    credit=_CREDIT,
+    furniture=FURNITURE,
+    context=CONTEXT,
+    clauses=CLAUSES,
     document_cues=_DOCUMENT_CUES,
 )

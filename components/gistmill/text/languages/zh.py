@@ -1,11 +1,11 @@
 """Chinese. A token is one character, and most words have one or two."""
 
-import re
 from dataclasses import replace
 
-from gistmill.text.languages.base import Cue, Language, PatentHeadings
+from gistmill.text.languages.base import Language, PatentHeadings
 from gistmill.text.languages.document_cues import DocumentCues
 from gistmill.text.languages.en import STOP_RULES as ENGLISH_STOP_RULES
+from gistmill.text.languages.zh_editing import CLAUSES, CONTEXT, FURNITURE
 from gistmill.text.languages.tagger import Tagger
 from gistmill.text.scripts import HAN_NUMBER
 
@@ -29,12 +29,6 @@ _SPEAKER = rf"(?<=[”’」』\"]) ?[^。！？：:“”「」\"]{{1,40}}?(?:{
 _MID_CLAUSE = r"(?<=[！？!?…][”」])(?<=\p{Han}[“「][^“「]{1,12})\p{Han}"
 # The abbreviations in Chinese text are English ones.
 _STOP_RULES = replace(ENGLISH_STOP_RULES, after_quote=f"{_SPEAKER}|{_MID_CLAUSE}")
-
-# Sentences that read badly in a summary
-
-_NEEDS_PREVIOUS = Cue(r"^(?:[他她它]|对此|其中|否则)")
-_ASIDE = Cue(r"^[（(【]?(?:图为|图片|资料图|图源|来源|编辑|责任编辑|点击)", r"摄[）)]?$")
-_CREDIT = re.compile(r"[（(]?(?:图源|图片来源|摄影)[:：].{,20}$")
 
 # Documents
 
@@ -75,9 +69,9 @@ CHINESE = Language(
     tagger=_TAGGER,
     stop_rules=_STOP_RULES,
     longest_quote=150,
-    needs_previous=_NEEDS_PREVIOUS,
-    aside=_ASIDE,
-    credit=_CREDIT,
+    furniture=FURNITURE,
+    context=CONTEXT,
+    clauses=CLAUSES,
     document_cues=_DOCUMENT_CUES,
     patent_headings=_PATENT_HEADINGS,
 )

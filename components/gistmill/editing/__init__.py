@@ -1,0 +1,1 @@
+"""What an editor would do to picked sentences: check that they stand alone, trim and join them."""

@@ -1,0 +1,68 @@
+"""Shortens a sentence by a leading or trailing clause, where that leaves its meaning as it was."""
+
+import re
+from collections.abc import Iterator
+
+from gistmill.editing.budget import Budget
+from gistmill.editing.slices import Slice
+from gistmill.text.languages.editing_cues import ClauseCues
+from gistmill.text.sentences import cleaned
+from gistmill.text.splitting import Sentence
+
+_FEWEST_WORDS = 7  # of what is kept; twice as many characters in unspaced text
+_LONGEST = 1000  # characters; more than this is no sentence that a rule understands
+_PUNCTUATION = ",，;；(-–—"
+_MID_CLAUSE = 0.8  # the worth of a trim where no punctuation stands
+_PAIRS = ("()", "（）", "[]", "【】", "《》", "“”", "「」")
+_SPACE = re.compile(r"\s")
+
+
+def trimmed(sentence: Sentence, whole: Slice, budget: Budget) -> Slice | None:
+    """The most of `whole` that fits the budget and is still a sentence, if any part does."""
+    if len(sentence.text) > _LONGEST:
+        return None
+    clean, language = cleaned(sentence.text), sentence.language
+    text, cues = _SPACE.sub(" ", clean.text), language.clauses
+    stop = "." if language.spaced else "。"
+    fewest_words = _FEWEST_WORDS * (1 if language.spaced else 2)
+
+    def worth(span: tuple[int, int]) -> float:
+        start, end = span
+        is_set_off = end == len(text) or text[end:].lstrip()[0] in _PUNCTUATION
+        return (end - start) * (1 if is_set_off else _MID_CLAUSE)
+
+    starts = [*_starts(text, clean.edited_offset(whole.start), cues)]
+    ends = [len(text), *(clause.start() for clause in cues.trailing.regex.finditer(text))]
+    spans = [(start, end) for start in starts for end in ends if start < end]
+    for start, end in sorted(spans, key=worth, reverse=True):
+        kept, rest = text[start:end].rstrip(f" {_PUNCTUATION}"), text[end:]
+        offsets = clean.original_span(start, start + len(kept))
+        part = Slice(whole.sentence, *offsets, stop if rest and not kept.endswith(stop) else "")
+        if budget.size(sentence, part) > budget.limit or language.count_words(kept) < fewest_words:
+            continue
+        if not rest or _can_end(kept, rest, cues):
+            return part
+    return None
+
+
+def _starts(text: str, start: int, cues: ClauseCues) -> Iterator[int]:
+    """The sentence's start, and the end of each leading clause that can go."""
+    yield start
+    while clause := cues.leading.regex.match(text, start):
+        if cues.essential.is_in(clause[0]) or not _is_balanced(clause[0]):
+            return
+        yield (start := clause.end())
+
+
+def _can_end(kept: str, rest: str, cues: ClauseCues) -> bool:
+    """Whether `kept` is a whole statement, and as true without the `rest`."""
+    if cues.essential.is_in(rest) or cues.resumes.is_in(rest):
+        return False
+    if rest.lstrip()[0] not in _PUNCTUATION and cues.negation.is_in(kept):
+        return False  # "He didn't vote" isn't "He didn't vote on Monday"
+    return _is_balanced(kept) and cues.statement.is_in(kept) and not cues.unfinished.is_in(kept)
+
+
+def _is_balanced(text: str) -> bool:
+    pairs_match = all(text.count(opening) == text.count(closing) for opening, closing in _PAIRS)
+    return pairs_match and text.count('"') % 2 == 0

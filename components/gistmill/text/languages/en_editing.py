@@ -1,0 +1,221 @@
+"""English cues for furniture, context and clauses. editing_cues.py says what each one means."""
+
+from gistmill.text.languages.base import word_set
+from gistmill.text.languages.editing_cues import (
+    ClauseCues,
+    ContextCues,
+    Cue,
+    FurnitureCues,
+    any_of,
+)
+from gistmill.text.scripts import CAPITALS
+
+_WEEKDAY = "(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day"
+_MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[A-Za-z]{0,6}\.?"
+_DATE = rf"(?:{_MONTH} \d\d?|\d\d? {_MONTH})(?:,? \d{{4}})?"
+
+# Furniture
+
+_WORD = rf"[{CAPITALS}][\w.'’-]*+"
+_NAME = rf"{_WORD}(?: (?:(?:al|da|de|del|do|es|la|of|on|the|upon|van|von) )?{_WORD}){{0,4}}"
+_SHOUTED = rf"[{CAPITALS}]{{2}}[{CAPITALS}.'’/-]*+(?: [{CAPITALS}.'’/-]{{2,}}+){{0,4}}"
+_WHERE_AND_WHEN = rf"{_NAME}(?:(?:, |/)(?:{_DATE}|{_NAME})){{0,3}}(?: {_DATE})?"
+_DASH = r" *(?:--+|[–—―]|- |: )\s*"
+_OUTLET = r"(?:\([^()\n]{2,40}\)|/PRNewswire[\w-]*/)"
+_AGENCY = any_of("AAP, AFP, ANI, AP, Bloomberg, CNN, DPA, dpa, IANS, PTI, Reuters, UPI, Xinhua")
+_BYLINE = rf"(?:By|BY|Words by|Written by|Story by) {_NAME}(?:(?:, | and | & | for ){_NAME})*"
+
+FURNITURE = FurnitureCues(
+    dateline=Cue(
+        rf"(?:{_WHERE_AND_WHEN},? *(?:--)?)?{_OUTLET}{_DASH}(?![a-z ])",
+        rf"[^().\n]{{0,45}}\({_AGENCY}\) *(?:--+|[–—―])\s*",
+        # With no dash: "Tokyo (CNN)Police say", unlike "Acme (ACM) rose".
+        rf"(?:{_WHERE_AND_WHEN} *)?{_OUTLET}(?=[\w\"“'‘$#])",
+        rf"(?:{_WHERE_AND_WHEN} *)?\({_AGENCY}\) +(?![a-z])",
+        rf"(?:{_WHERE_AND_WHEN} )?{_AGENCY}\)?{_DASH}(?![a-z ])",
+        rf"\([{CAPITALS}][^()\n]{{1,30}}\) +(?=[{CAPITALS}\"“])(?<!\(.\) )",
+        # With no outlet: "SEOUL, South Korea — ", "NEW DELHI: ", "Kabul, Afghanistan – ".
+        rf"(?={_SHOUTED}[, :–—-]){_WHERE_AND_WHEN} *(?:--+|[–—―]|- )\s*(?![a-z ])",
+        rf"(?!(?:NOT|NEVER|DO|WARNING|CAUTION|DANGER|FALSE)\b){_SHOUTED}(?<=[A-Z]{{4}})"
+        rf"(?:, (?:{_DATE}|{_NAME})){{0,2}}: (?=[{CAPITALS}][a-z ])",
+        rf"{_NAME}(?:, {_NAME})?(?:,? {_DATE})? (?:--|[–—―]) (?=[{CAPITALS}])"
+        r"(?![^.\n]* (?:--|[–—―]) )",
+    ),
+    sign_off=Cue(
+        r"(?<=[.!?”\"]) *[(\[](?:AP Photo|Photo|Image|Reporting by|Writing by)[^()\n]*[)\]]\.?$",
+        rf"(?<=[.!?”\"]) *\({_AGENCY}\)$",
+    ),
+    line=Cue(
+        r"\(?(?i:advertisement|also read|also see|caption|correction|don't miss|editor['’]s note"
+        r"|gallery|listen|more|opinion|photos|read|read also|read more|read next|recommended"
+        r"|related(?: \w+)?|see also|see more|source|tags|timeline|video|watch) ?[:|]",
+        r"(?i:advertisement|sponsored content|share(?: this(?: \w+)?)?|read more|e-mail to a friend"
+        r"|(?:story|article) continues below[\w ]*|continue reading[\w ]*"
+        r"|scroll down for [\w ]+)\W*$",
+        rf"{_BYLINE}(?:(?:, | ?\| ?| - )[{CAPITALS}][\w ,:|]{{0,60}})?(?<!\b[a-z]{{2}}ed)$",
+        rf"(?!By {_MONTH}|By {_WEEKDAY}){_BYLINE}\.$",
+        rf"(?i:(?:first |last )?(?:published|updated|posted|modified))(?: on| at)?:? "
+        rf"(?:\d|{_MONTH} \d|{_WEEKDAY})[\w ,:./()-]{{0,45}}$",
+        r"\(?(?:Additional r|R)eporting by |\(?(?:Writing|Editing|Edited) by [A-Z]",
+        r"(?:Copyright (?:©|\(c\)|\d{4})|©)",
+        r"(?:Click|CLICK|Tap) (?:here|HERE)|(?:Sign up|Subscribe) (?:for|to|now|here|today)\b",
+        r"(?:Follow|Like) (?:us|@|[\w .']{1,40} on (?:Twitter|Facebook|Instagram|X)\b)",
+        r"(?:Download|Get) (?:our|the) [\w ]{0,25}(?:app|newsletter)\b",
+        r"(?:Read|See|Watch) (?:the (?:full|original|whole)|more|how|why|what|photos|video)\b",
+        r"The (?:opinions|views) (?:expressed )?(?:here|in this \w+) ",
+        r"This (?:article|story|post) (?:was (?:first|originally)|has been updated|originally|first)",
+        r"(?:\[\d+\] )?(?:FIGS?\.|FIGURES?|Figs?\.|Figures?) ?\d[\w ,.()–-]{0,25}? "
+        r"(?:is|are|(?:\w+ly )?(?:show|illustrate|depict|represent)s?)\b",
+        r"FILE(?: PHOTO)? ?[-–—:]",
+    ),
+    credit=Cue(
+        r"[(\[]?(?i:(?:file )?(?:photo|photograph|image|picture|illustration)s?(?: credits?)?"
+        r"|credit) ?(?::|by |courtesy |/)",
+        r"[(\[]?(?:AP Photo|REUTERS|AFP|EPA|Getty Images)(?: ?/| via |\)?\.?$)",
+        r"\(?[\w .]{2,30}(?:/| via )(?:AP|AFP|EPA|Reuters|Getty Images)\b[\w /]*\)?\.?$",
+    ),
+    phrases=(
+        "contributed to this ",
+        "contributed reporting",
+        "ll rights reserved",
+        "ll Rights Reserved",
+        "our newsletter",
+        "This material may not be",
+    ),
+)
+
+# Context
+
+_CONNECTIVE = any_of("""
+Additionally, Also, Besides, Even so, Finally, For example, For instance, Further, Furthermore
+However, In addition, In fact, In other words, In particular, In short, Indeed, Likewise, Meanwhile
+Moreover, Nevertheless, Nonetheless, Of course, Separately, Similarly, So, Still, That said, Yet
+Accordingly, Consequently, Hence, Therefore, Thus, Well, Okay, OK, Yeah, Um, Uh, Anyway
+""")
+_ANOTHER_ASPECT = (
+    r"(?:In|According to|In accordance with) (?:yet |still )?(?:another|a further|a second"
+    r"|a third) (?:\w+ )?aspect(?: of (?:the|this) (?:present )?\w+)?"
+)
+_SEQUEL = any_of("""
+After that, Afterwards?, Alternatively, As a result, At (?:that|the) (?:point|time), By contrast
+Eventually, In contrast, In response, In return, In turn, Instead, Later, Next, Nor, On the other
+Or, Otherwise, Rather, Since then, Soon, Then, Which, Yes, Neither of, Here, Others, The others?
+The same, The latter, The former [a-z], The rest, The two, The pair, One of them, Some of them
+""")
+_PERIOD = "week|weekend|month|year|season|morning|afternoon|evening|spring|summer|fall|winter"
+_THING = any_of("""
+accident, agency, attack, bill, blast, boy, case, child, club, company, couple, crash, deal
+decision, department, event, family, film, fire, firm, girl, group, incident, investigation, lawsuit
+letter, man, men, move, official, officer, organization, plan, plane, project, report, ruling
+school, shooting, source, spokesman, spokeswoman, statement, storm, study, suspect, team, victim
+video, woman, women
+""")
+
+_POSES = any_of("""
+appear, arrive, attend, carrie, celebrate, gather, gesture, greet, hold, look, march, perform, pose
+shake, sit, speak, stand, star, talk, walk, wave
+""")
+
+CONTEXT = ContextCues(
+    connective=Cue(
+        rf"(?:{_CONNECTIVE}|{_ANOTHER_ASPECT}) ?, ",
+        r"(?:And|But|Yet)(?: yet)?,? (?!for |no |not |another )",
+        r"So (?=(?:the|it|we|I|when|if)\b)",
+    ),
+    unexplained=Cue(r"^(?:He|She|They|His|Her|Their)\b(?!.*[a-z,] [A-Z])"),
+    needs_previous=Cue(
+        r"^(?:\w+,? )?(?:[Hh]e|[Ss]he|[Tt]hey|[Hh]is|[Hh]er|[Tt]heir|[Ii]ts)\b(?<![a-z]s they)"
+        r"(?<![a-z]s their)",
+        rf"^(?:It(?!['’]s been| is an? \w* ?(?:object|aim))|That|These|Those(?! who)|Such|Both(?! [A-Z])|This(?! (?:{_PERIOD}|invention)))\b",
+        r"^(?:Of|With|For|Despite|Like) (?:that|this|these|those|them)\b|^Sure enough",
+        r"^(?:\S+ ){1,6}\S+, meanwhile,",
+        rf"^{_SEQUEL}\b",
+        # A pronoun with no name before it.
+        r"^(?:After|Although|As|At|Because|Before|By|During|For|If|In|Now|On|Since|The|There"
+        r"|Though|What|When|While|With|Police|\w+s said)\b(?:,? [a-z\d][\w'’-]*+){0,12}?,?"
+        r" (?:he|she|him|his|her)\b",
+        r"^(?:\w+ ){0,4}\w+, (?:he|she|they|it|this|that)\b",
+        r"[,\"”] (?:he|she|they|it) (?:said|says|added|adds|told|wrote|explained)\b",
+        r"^[\"“][^\"“”]*[\"”]\W*$",  # a quotation with no speaker
+        r"^(?:\S+ ){1,12}(?:these|those(?! who| of| with| in| \w+ed)|such(?! as| that)"
+        rf"|this(?! (?:{_PERIOD}|invention|past|coming))) [a-z]",
+    ),
+    cannot_open=Cue(
+        r"^(?:Another|Other|Some|Many|Most|Now|Earlier|Among)\b",
+        r"^The (?!present |invention|following|first |number )[a-z\d][\w-]++(?! of)",
+        r"^(?:\S+ ){1,12}(?:also(?! known| called| referred| provides| relates)|the same)\b",
+        rf" (?:however|though,|too\.|the latter|as well\.|added\.|there[.,]|the {_THING}s?[.,])",
+        r"^[^.]*\?$|^[\"“]|^(?:\S+ ){0,8}(?:I|[Ww]e|[Yy]ou|me|my)\b",
+        rf"^{_WEEKDAY}['’]s ",
+    ),
+    referent=Cue(rf"^The ({_THING})s?\b(?! (?:of|that|who))"),
+    caption=Cue(
+        r"[(\[](?:pictured|above|below|(?:far |second )?(?:left|right)|cent(?:re|er)|[LRC])[)\]]",
+        r", (?:pictured|left|right|cent(?:re|er)), |\bfile photo\b|\b(?:is|are) (?:pictured|seen) ",
+        r"^(?:An? (?:\w+ )?view of|Pictured)\b|»$",
+        r"^(?:An?|This|The) (?:\S+ ){0,3}(?:sketch|photo|photograph|image|picture|map) shows\b",
+        # The present tense, at a time that is past.
+        rf"^{_NAME}(?:,? \S+){{0,6}}? (?:{_POSES}s(?: as\b| .*\b(?:{_WEEKDAY}|in (?:{_MONTH}|\d{{4}})))"
+        rf"|(?<=s ){_POSES} .*\b{_WEEKDAY})",
+    ),
+    not_caption=Cue(r"^[^(]*\b(?:said|says|told|will)\b[^(]*$"),
+    titles=word_set("Mr Mrs Ms Dr Prof Sir Sen Rep Gov Gen Judge President Coach Officer"),
+    first_person=word_set("i we my our"),
+)
+
+# Clauses
+
+_SAYS = any_of("""
+according to, allege[ds]?, allegedly, apparently, believe[ds]?, claim(?:ed|s)?, citing, confirmed
+announced, reported(?:ly)?, reports?, purportedly, said, says?, saying, told, tells, wrote, warned
+has learned, argued?, suggests?, estimated?s?, (?:records|documents|data|figures) show(?:ed|s)?
+""")
+_NOT = r"\b(?:no|not|never|nor|neither|none|nobody|nothing|without|cannot|den(?:y|ies|ied))\b|n['’]t"
+_CONDITION = any_of("""
+although, assuming, but, despite, except, however, if, instead, only, pending, provided, providing
+rather, subject to, though, unless, until, whereas, whether, while, yet, as long as, depending, once
+""")
+_AUXILIARY = "is|are|was|were|has|have|had|will|would|can|could|may|might|must|does|did"
+_PAST = any_of("""
+beat, became, began, bought, broke, brought, came, caught, chose, cut, drew, drove, fell, fled, flew
+found, gave, got, grew, held, hit, kept, led, left, lost, made, met, paid, put, ran, rose, said
+sank, sat, saw, says?, sent, set, shot, sold, spent, spoke, stole, stood, struck, threw, told, took
+went, won, wrote, faces?, plans, wants?, remains?
+""")
+_VERB = rf"(?:{_AUXILIARY}|{_PAST}|[a-z]{{2,}}ed)\b"
+
+CLAUSES = ClauseCues(
+    leading=Cue(
+        rf"(?:On |Early |Late )?{_WEEKDAY}(?: (?:morning|afternoon|evening|night))?, ",
+        r"(?:Speaking|In an? (?:move|bid|effort|sign)|Amid|(?:\w+ ){1,3}(?:after|before)"
+        r"|After|Following|During|Ahead of|As(?! of| long| an? )|From(?=[^,]* to )"
+        r"|(?!Assuming|Barring|Provided)[A-Z][a-z]+(?:ed (?:by|with)|ing (?:up|an?|the|his|her|its)))"
+        r" [^,\"“]+, (?![^,]{1,30},)(?=(?:[Aa]n?|[Tt]he|[A-Z]\w+|[a-z]+s) )",
+    ),
+    trailing=Cue(
+        r", (?:which|who|whose|where|with|including|an?|the|one of|its|his|her|their|and|as"
+        r"|[a-z]{2,}ing|(?:\w+ ){0,2}(?:after|before)|amid|ahead of|in an?|part of) ",
+        r" (?:--|[–—]) |—|; ",
+        r" (?:(?:just |only )?(?:\w+ )?(?:hours|days|weeks|months|years) |just |shortly |soon )?"
+        r"(?:after|before) ",
+        r" (?:following|amid|during|ahead of|in connection with|in an? (?:bid|effort|move|case)) ",
+        r" (?:as part of|thanks to|near|en route|in front of|because of|at an?|in what) ",
+        rf" (?:(?:on|late|early) {_WEEKDAY}|(?:earlier )?(?:this|last) (?:{_PERIOD}))\b",
+        rf" and (?={_VERB})",
+        r" (?:as (?=an? |the |he |she |they |it |[A-Z][\w ]+ [a-z]+(?:ed|s) )|when |in order to )",
+        r" (?:on|in|at) (?:the )?(?:\w+ern )?[A-Z]\w+",
+    ),
+    essential=Cue(rf"(?i:{_NOT}|\b(?:{_SAYS}|{_CONDITION})\b)"),
+    negation=Cue(rf"(?i:{_NOT}|\b(?:only|few|first|last|ban(?:ned|s)?|must|ha(?:ve|s) to|requir\w+|illegal)\b)"),
+    statement=Cue(rf"^(?:(?! (?:who|which|that|whose) ).)*? (?<!\ba )(?<!\bthe ){_VERB}(?! by )"),
+    unfinished=Cue(
+        rf"\b(?:{_AUXILIARY}|an?|the|of|to|in|for|with|by|from|and|or|that|be|been|being|even|just"
+        r"|only|long|well|came|comes|named|looks?|looked|said|says?|occurred|happened|began|both)$",
+        r"^(?:After|Although|As|Because|Before|If|Since|Though|When|While|With)\b[^,]*$",
+        r"\b(?:between|either|both|not only)\b(?!.* (?:and|or|but) )",
+        # A clause that has its subject, and no verb yet.
+        rf"\b(?:that|said|says?|when|after|because|who|which|but)\b(?!.* {_VERB})"
+        r"(?! [a-z]+ing)(?<!after)",
+    ),
+    resumes=Cue(rf".(?:,|--|[–—]) ?(?:\w+ly )?{_VERB}"),
+)
