@@ -53,7 +53,9 @@ class Source:
         documents = [*map(without_markup, record.documents)]
         code = record.language or detect_language([plain.text for plain in documents])
         self.language = get_language(code)
-        self.sentences, self.furniture = split(record.documents, documents, self.language, self.drop)
+        self.sentences, self.furniture = split(
+            record.documents, documents, self.language, self.drop
+        )
         if not self.sentences:
             raise GistmillError("There is no text to summarize.")
 

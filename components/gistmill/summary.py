@@ -88,7 +88,5 @@ def _flags(source: Source, selection: Selection) -> Iterator[str]:
             yield "furniture"
         elif flaw := readability.flaw(index):
             yield flaw
-        elif readability.dangles(index, picked):
-            yield "dangling"
-        elif index - 1 not in picked and part.start < readability.after_connective(index):
+        elif readability.dangles(index, picked) or (index - 1 not in picked and part.start < readability.after_connective(index)):
             yield "dangling"

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from mlflow.exceptions import MlflowException
 from mlflow.models import ModelSignature
-from mlflow.types import ColSpec, ParamSchema, ParamSpec, Schema
+from mlflow.types import ColSpec, DataType, ParamSchema, ParamSpec, Schema
 from mlflow.types.schema import AnyType, Array, Object, Property
 
 import gistmill
@@ -34,11 +34,12 @@ _MLFLOW_TYPES = {str: "string", int: "long", float: "double", bool: "boolean"}
 def signature() -> ModelSignature:
     extract = Object([Property(name, _MLFLOW_TYPES[t]) for name, t in EXTRACT_COLUMNS.items()])
     types: dict[Any, Any] = {**_MLFLOW_TYPES, list[Extract]: Array(extract)}
+    types[list[str]] = Array(DataType.string)
     outputs = _schema(_OUTPUTS, {column: types[ROW_COLUMNS[column]] for column in _OUTPUTS})
     # Typed, MLflow would refuse a number as `id`, and `documents` in only some of the rows.
     inputs = _schema(_INPUTS, {"id": AnyType(), "documents": AnyType()})
     # A length of 0 is one that is not set.
-    lengths = [ParamSpec(name, "long", 0) for name in ("sentences", "words")]
+    lengths = [ParamSpec(name, "long", 0) for name in ("sentences", "words", "chars")]
     params = ParamSchema([*lengths, ParamSpec("ratio", "double", 0.0)])
     return ModelSignature(inputs, outputs, params)
 

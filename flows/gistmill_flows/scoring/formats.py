@@ -73,6 +73,7 @@ def _parquet(draft: Path, out: Path) -> None:
 
     types: dict[Any, Any] = {str: pa.string(), float: pa.float64(), bool: pa.bool_()}
     types[int] = types[int | None] = pa.int64()
+    types[list[str]] = pa.list_(pa.string())
     extract = pa.struct([(name, types[kind]) for name, kind in EXTRACT_COLUMNS.items()])
     types[list[Extract]] = pa.list_(extract)
     schema = pa.schema([(name, types[kind]) for name, kind in ROW_COLUMNS.items()])

@@ -51,7 +51,9 @@ def likely_count(source: Source, record: SearchInput, params: Params, length: Le
     return max(round(min(share, 1) * len(source)), 1)
 
 
-def _shortlist(record: SearchInput, picks: int, leads: list[int], bigram_weight: float) -> Shortlist:
+def _shortlist(
+    record: SearchInput, picks: int, leads: list[int], bigram_weight: float
+) -> Shortlist:
     """Grows until it has enough different facts: many reports of one story repeat the best few."""
     count = max(_CANDIDATES_PER_PICK * picks, _FEWEST_CANDIDATES)
     while True:

@@ -22,7 +22,9 @@ class Shortlist:
     is worth `bigram_weight` unigrams.
     """
 
-    def __init__(self, record: SearchInput, count: int, leads: list[int], bigram_weight: float) -> None:
+    def __init__(
+        self, record: SearchInput, count: int, leads: list[int], bigram_weight: float
+    ) -> None:
         best = (-record.scores).argsort(kind="stable")[:count].tolist()
         self.indices = np.array(sorted({*best, *leads}))  # among the sentences
         gram, candidate, times = _entries_of(record, self.indices)

@@ -1,6 +1,5 @@
 """What a language declares. The defaults serve any script."""
 
-import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property

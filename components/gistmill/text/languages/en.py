@@ -1,6 +1,5 @@
 """English."""
 
-
 import Stemmer
 
 from gistmill.text.languages.base import Language, PatentHeadings, StopRules, word_set

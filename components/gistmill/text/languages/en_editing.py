@@ -170,7 +170,9 @@ according to, allege[ds]?, allegedly, apparently, believe[ds]?, claim(?:ed|s)?, 
 announced, reported(?:ly)?, reports?, purportedly, said, says?, saying, told, tells, wrote, warned
 has learned, argued?, suggests?, estimated?s?, (?:records|documents|data|figures) show(?:ed|s)?
 """)
-_NOT = r"\b(?:no|not|never|nor|neither|none|nobody|nothing|without|cannot|den(?:y|ies|ied))\b|n['’]t"
+_NOT = (
+    r"\b(?:no|not|never|nor|neither|none|nobody|nothing|without|cannot|den(?:y|ies|ied))\b|n['’]t"
+)
 _CONDITION = any_of("""
 although, assuming, but, despite, except, however, if, instead, only, pending, provided, providing
 rather, subject to, though, unless, until, whereas, whether, while, yet, as long as, depending, once
@@ -206,7 +208,9 @@ CLAUSES = ClauseCues(
         r" (?:on|in|at) (?:the )?(?:\w+ern )?[A-Z]\w+",
     ),
     essential=Cue(rf"(?i:{_NOT}|\b(?:{_SAYS}|{_CONDITION})\b)"),
-    negation=Cue(rf"(?i:{_NOT}|\b(?:only|few|first|last|ban(?:ned|s)?|must|ha(?:ve|s) to|requir\w+|illegal)\b)"),
+    negation=Cue(
+        rf"(?i:{_NOT}|\b(?:only|few|first|last|ban(?:ned|s)?|must|ha(?:ve|s) to|requir\w+|illegal)\b)"
+    ),
     statement=Cue(rf"^(?:(?! (?:who|which|that|whose) ).)*? (?<!\ba )(?<!\bthe ){_VERB}(?! by )"),
     unfinished=Cue(
         rf"\b(?:{_AUXILIARY}|an?|the|of|to|in|for|with|by|from|and|or|that|be|been|being|even|just"

@@ -1,6 +1,5 @@
 """Vietnamese. Spaces separate syllables, and most words have one or two."""
 
-
 from gistmill.text.languages.base import Language, StopRules, word_set
 from gistmill.text.languages.document_cues import (
     CAPTION_NUMBER,
@@ -8,8 +7,8 @@ from gistmill.text.languages.document_cues import (
     METADATA_MARK,
     DocumentCues,
 )
-from gistmill.text.languages.vi_editing import CLAUSES, CONTEXT, FURNITURE
 from gistmill.text.languages.tagger import Tagger
+from gistmill.text.languages.vi_editing import CLAUSES, CONTEXT, FURNITURE
 
 # Words
 

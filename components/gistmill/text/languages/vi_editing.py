@@ -64,7 +64,9 @@ Trước đó, Hai bên, Hậu quả, Kết quả, Vụ việc, Sự việc, Ngu
 Theo (?:điều tra|cáo trạng), Tại (?:cơ quan|hiện trường), Đang, Trường hợp
  Vụ (?:tai nạn|cháy|án)
 """)
-_KNOWN = any_of("nạn nhân, tài xế, nghi phạm, nghi can, hung thủ, bị cáo, chiếc xe, đám cháy, ngọn lửa")
+_KNOWN = any_of(
+    "nạn nhân, tài xế, nghi phạm, nghi can, hung thủ, bị cáo, chiếc xe, đám cháy, ngọn lửa"
+)
 
 CONTEXT = ContextCues(
     connective=Cue(
@@ -117,7 +119,9 @@ thông tin với, đưa tin, cáo buộc, bị tố, nghi(?! phạm| can| ngút)
 """)
 _ONLY = "(?<!địa )(?<!đình )(?<!chứng )chỉ(?! đạo| huy| định| tiêu| số| thị)"
 _CONDITION = any_of(f"nếu, trừ, miễn là, với điều kiện, nhưng, song, tuy, dù, thay vì, {_ONLY}")
-_TIME_OF_DAY = "(?i:rạng sáng|sáng|trưa|chiều|tối|đêm|khuya|ngày|hôm|nay|qua|khoảng|lúc|vào|cuối|giờ)"
+_TIME_OF_DAY = (
+    "(?i:rạng sáng|sáng|trưa|chiều|tối|đêm|khuya|ngày|hôm|nay|qua|khoảng|lúc|vào|cuối|giờ)"
+)
 _ACTION = any_of("""
 xảy ra, bắt, khởi tố, tạm giữ, tạm giam, phát hiện, tuyên, mở
 ký, ra, tổ chức, yêu cầu, đề nghị, đề xuất, quyết định, công bố, ban hành, thông qua, phê duyệt

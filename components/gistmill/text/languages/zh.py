@@ -5,8 +5,8 @@ from dataclasses import replace
 from gistmill.text.languages.base import Language, PatentHeadings
 from gistmill.text.languages.document_cues import DocumentCues
 from gistmill.text.languages.en import STOP_RULES as ENGLISH_STOP_RULES
-from gistmill.text.languages.zh_editing import CLAUSES, CONTEXT, FURNITURE
 from gistmill.text.languages.tagger import Tagger
+from gistmill.text.languages.zh_editing import CLAUSES, CONTEXT, FURNITURE
 from gistmill.text.scripts import HAN_NUMBER
 
 # Words
