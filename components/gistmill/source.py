@@ -82,7 +82,7 @@ class Source:
         There are none in a meeting, in a patent, in a long text or for a query.
         """
         is_long = len(self) > _LONGEST_ARTICLE * len(self.record.documents)
-        if is_long or self.relevance is not None or not self.readability.is_article:
+        if is_long or self.relevance is not None or self.readability.genre != "article":
             return []
         leads = (index for index, s in enumerate(self.sentences) if s.position < _LEAD_SENTENCES)
         return [*islice(leads, _MOST_LEADS)]

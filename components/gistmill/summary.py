@@ -88,5 +88,11 @@ def _flags(source: Source, selection: Selection) -> Iterator[str]:
             yield "furniture"
         elif flaw := readability.flaw(index):
             yield flaw
-        elif readability.dangles(index, picked) or (index - 1 not in picked and part.start < readability.after_connective(index)):
+        elif readability.dangles(index, picked) or _has_loose_connective(source, part, picked):
             yield "dangling"
+
+
+def _has_loose_connective(source: Source, part: Slice, picked: set[int]) -> bool:
+    """Whether it opens with "However," or the like, and follows no picked sentence."""
+    is_alone = part.sentence - 1 not in picked
+    return is_alone and part.start < source.readability.after_connective(part.sentence)

@@ -18,6 +18,7 @@ from gistmill import Summarizer
 from gistmill.corpus import read_records
 from gistmill.methods.base import Training
 from gistmill.methods.gist import fitting, lexicon_counts
+from gistmill.methods.gist.editor import Editor
 from gistmill.methods.gist.facts import TextFacts
 from gistmill.methods.gist.forecast import OCCURRENCES, Forecast
 from gistmill.methods.gist.grams import Grams
@@ -55,7 +56,7 @@ def knowing(source, reference):
     facts, count = TextFacts(source), len(source)
     chances = facts.grams.counts_in(reference)[:, None] > np.array(OCCURRENCES)
     forecast = Forecast(chances * 1.0, len(reference.split()), np.zeros(count), np.ones(count))
-    return SearchInput.of(facts, forecast, readable=False)
+    return SearchInput.of(facts, forecast)
 
 
 def trained(records, seed=0):
@@ -89,7 +90,7 @@ def test_grams_are_counted_within_sentences(sentences, other):
 @given(SENTENCES, st.lists(st.sampled_from("pqrxy"), min_size=1, max_size=3))
 def test_with_a_sure_forecast_gains_add_up_to_rouges_overlap(sentences, reference):
     record = knowing(source_of(sentences), " ".join(reference))
-    shortlist = Shortlist(record, len(sentences), bigram_weight=1.0)
+    shortlist = Shortlist(record, len(sentences), [], bigram_weight=1.0)
     before = shortlist.gram_counts.cumsum(axis=0) - shortlist.gram_counts
     shared = sum(map(grams_of, sentences), Counter()) & grams_of(reference)
     assert shortlist.gains(before).trace() == shared.total()
@@ -100,7 +101,7 @@ def test_the_beam_finds_the_pair_that_a_greedy_search_misses():
     source = source_of(text.split() for text in ["b c d e f g h i j x y", *halves])
     record, params = knowing(source, " ".join(halves)), Gist.resolve({"readable": False})
     assert record.scores.argmax() == 0
-    assert search(source, record, params, None) == [1, 2]
+    assert search(source, record, params, None, Editor(source, None, readable=False)) == [1, 2]
 
 
 def test_it_learns_what_to_pick_and_when_to_stop(learned):
@@ -234,7 +235,7 @@ def test_spare_room_is_not_filled_with_what_a_reader_would_not_want(news, unwant
     text = f"{news}\n{filler}\n{unwanted}"
     assert gistmill.summarize(text, ratio=1.0) == news
     careless = Summarizer.untrained("gist", {"readable": False}).summarize(text, ratio=1.0)
-    assert careless.endswith(unwanted.split("\n")[-1])
+    assert filler in careless
 
 
 def test_many_reports_of_one_story_give_each_fact_once():

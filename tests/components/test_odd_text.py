@@ -10,6 +10,7 @@ from gistmill import GistmillError, Summarizer
 from gistmill.record import Record
 from gistmill.source import Source
 from gistmill.text.markup import plain_text
+from gistmill.text.sentences import sentence_spans
 from gistmill.text.words import has_words, tokenize
 
 SPACES = [character for character in map(chr, range(0x3001)) if character.isspace()]
@@ -47,8 +48,22 @@ def test_random_text_has_ordered_sentences_that_hold_all_its_words(language):
         offsets = [offset for sentence in sentences for offset in (sentence.start, sentence.end)]
         assert offsets == sorted(offsets), ascii(text)
         assert all(sentence.tokens for sentence in sentences), ascii(text)
-        kept = "".join(sentence.text for sentence in sentences)
+        spans = sentence_spans(plain, sentences[0].language)
+        kept = "".join(plain[start:end] for start, end in spans)
         assert [*filter(str.isalnum, kept)] == [*filter(str.isalnum, plain)], ascii(text)
+
+
+@pytest.mark.parametrize("language", ["en", "vi", "zh", None])
+@pytest.mark.parametrize("method", ["gist", "lead"])
+def test_random_text_keeps_to_a_ceiling_and_to_its_offsets(language, method):
+    generator = random.Random(1)
+    for _ in range(300):
+        text = "".join(generator.choices(PIECES, k=generator.randint(1, 80)))
+        if has_words(plain_text(text)):
+            chars = generator.randint(1, 40)
+            summary = gistmill.summarize(text, method=method, chars=chars, language=language)
+            assert 0 < len(summary) <= chars, ascii(text)
+            assert all(s.text == text[s.start : s.end] != "" for s in summary.sentences)
 
 
 def test_whatever_counts_as_a_word_has_a_token():

@@ -3,6 +3,7 @@ import pytest
 
 import gistmill
 from gistmill import GistmillError
+from gistmill.editing.slices import Slice
 from gistmill.length import Length
 from gistmill.mmr import mmr_offer
 from gistmill.record import Record
@@ -22,7 +23,7 @@ SCORES = np.array([1.0, 0.9, 0.5, 0.0])
 
 def picks(length, mmr_lambda=1.0, threshold=1.0):
     params = {"mmr_lambda": mmr_lambda, "mmr_threshold": threshold, "query_weight": 0}
-    return select(SOURCE, mmr_offer(SOURCE, SCORES, params), length).indices
+    return tuple(p.sentence for p in select(SOURCE, mmr_offer(SOURCE, SCORES, params), length))
 
 
 def test_mmr_trades_score_for_novelty():
@@ -44,7 +45,7 @@ def test_about_ends_at_the_nearest_sentence_end():
 
 
 def test_ties_go_to_the_earlier_and_a_method_may_stop():
-    assert select(SOURCE, Offer(np.zeros(4), stop=2), None).indices == (0, 1)
+    assert select(SOURCE, Offer(np.zeros(4), stop=2), None) == (Slice(0), Slice(1))
 
 
 def test_sentences_are_joined_as_the_language_does():

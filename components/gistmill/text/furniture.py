@@ -14,6 +14,7 @@ _LONGEST_DATELINE = 300  # characters
 _LONGEST_SIGN_OFF = 120
 _LONGEST_CAPTION = 250
 _LONGEST_CAPTION_ABOVE = 130  # in a paragraph of its own, above its credit
+_SIGN_OFF_ENDS = ")]）】/"  # checking for these is much quicker than a search
 _SEPARATORS = " \t-–—―:：|｜,，"
 
 
@@ -45,7 +46,9 @@ def marked(
     for pattern in drop:
         spans = [_without_match(text, span, re.compile(pattern)) for span in spans]
     spans = [*_without_datelines(text, spans, cues, turns)]
-    spans = [_without_sign_off(text, span, cues) for span in spans]
+    for index, span in enumerate(spans):
+        if text[span.end - 1] in _SIGN_OFF_ENDS or text[span.end - 2] in _SIGN_OFF_ENDS:
+            spans[index] = _without_sign_off(text, span, cues)
     for index in {*_furniture_lines(text, spans, cues)}:
         spans[index] = spans[index]._replace(is_furniture=True)
     return spans
@@ -96,8 +99,6 @@ def _after_datelines(text: str, start: int, cues: FurnitureCues) -> int:
 
 
 def _without_sign_off(text: str, span: Span, cues: FurnitureCues) -> Span:
-    if text[span.end - 2 : span.end].rstrip(".。")[-1:] not in ")]）】/":
-        return span  # this check is much quicker than the search
     start = max(span.start + 1, span.end - _LONGEST_SIGN_OFF)
     sign_off = cues.sign_off.regex.search(text, start, span.end)
     if sign_off and has_words(text[span.start : sign_off.start()]):

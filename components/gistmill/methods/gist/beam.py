@@ -11,6 +11,7 @@ from gistmill.methods.gist.shortlist import Shortlist
 from gistmill.parameters import Params
 
 _BEAM_WIDTH = 4
+_NARROW_WIDTH = 2  # as good for one article, whose summary is its lead and a sentence or two
 _SENTENCE_COST = 3  # tokens added to each sentence's length, so that scraps don't pad a summary
 _GOOD_LEAD = 0.5  # of the best sentence's F1
 _SHORT = 12  # tokens
@@ -48,6 +49,7 @@ class BeamSearch:
     ) -> None:
         forecast, indices = record.forecast, shortlist.indices
         self._shortlist, self._editor = shortlist, editor
+        self._width = _NARROW_WIDTH if editor.is_one_article else _BEAM_WIDTH
         self._indices: list[int] = indices.tolist()
         self._reference_tokens = params["reference_scale"] * forecast.reference_tokens
         # Candidates × candidates: whether the two may not both be picked.
@@ -57,9 +59,8 @@ class BeamSearch:
         self._sizes, shares = editor.fit(indices, record.scores)
         self._tokens = record.token_counts[indices] * shares + _SENTENCE_COST
         self._weights = forecast.query_weights[indices] * shares**0.5
-        self._is_next = np.diff(indices, prepend=-2) == 1  # in the text, after the one before it
-        # With room for about one sentence, any other that still fits is a scrap.
-        self._is_tight = editor.budget.limit < _TIGHT * self._sizes.mean()
+        self._previous = np.arange(-1, len(indices) - 1)
+        self._is_next = indices[self._previous] == indices - 1  # in the text too
         # In units of overlap, so that it adds merit_weight × merit to the F1 of the sentence alone.
         bonus = params["merit_weight"] * forecast.merit[indices]
         self._bonus = bonus * (self._tokens + self._reference_tokens)
@@ -78,7 +79,7 @@ class BeamSearch:
             if not drafts[0].candidates and self._editor.readable:
                 is_scrap = self._scraps(gains[0])
                 if leads := self._good_leads(f1[0]):
-                    f1[0, np.delete(np.arange(f1.size), leads)] = _RULED_OUT
+                    f1[0], f1[0, leads] = _RULED_OUT, f1[0, leads]
 
             floor = drafts[0].f1 if while_f1_rises else _RULED_OUT
             if not (extensions := self._best_extensions(drafts, f1, floor)):
@@ -95,8 +96,10 @@ class BeamSearch:
 
     def _scraps(self, gains: np.ndarray) -> np.ndarray:
         """For each candidate, whether it is too slight to be added out of its context."""
-        if self._is_tight:
-            return np.ones(len(gains), bool)
+        if (limit := self._editor.budget.limit) == np.inf:
+            return np.zeros(len(gains), bool)  # there is no spare room to fill
+        if limit < _TIGHT * self._sizes.mean():
+            return np.ones(len(gains), bool)  # whatever still fits beside one sentence is a scrap
         rates = gains / self._tokens
         return (self._tokens < _SHORT + _SENTENCE_COST) & (rates < _SCRAP * rates.max())
 
@@ -109,11 +112,11 @@ class BeamSearch:
     def _best_extensions(
         self, drafts: list[Draft], f1: np.ndarray, floor: float
     ) -> dict[frozenset[int], tuple[int, int]]:
-        """The best allowed sets of a draft and a candidate, each with its row and column in `f1`."""
+        """The best allowed sets of a draft and a candidate, each with its place in `f1`."""
         extensions: dict[frozenset[int], tuple[int, int]] = {}
         picked = [{self._indices[number] for number in draft.candidates} for draft in drafts]
         for flat in (-f1).argsort(axis=None, kind="stable").tolist():
-            if len(extensions) == _BEAM_WIDTH or f1.item(flat) <= floor:
+            if len(extensions) == self._width or f1.item(flat) <= floor:
                 break
             parent, added = divmod(flat, f1.shape[1])
             if self._editor.allows(self._indices[added], picked[parent]):
@@ -128,7 +131,7 @@ class BeamSearch:
 
     def _follows(self, beam: _Beam) -> np.ndarray:
         """Drafts × candidates: whether the draft has the sentence directly before it."""
-        return self._is_next & np.roll(beam.picked, 1, axis=1)
+        return self._is_next & beam.picked.take(self._previous, axis=1)
 
     def _cannot_be_added(self, beam: _Beam) -> np.ndarray:
         """Drafts × candidates: whether it repeats the draft, or would take it over the budget."""

@@ -29,6 +29,7 @@ class Editor:
         self.budget = budget_of(source, length)
         self._may_trim = readable and length is not None and length.is_strict
         self.leads = source.leads if readable else []
+        self.is_one_article = bool(self.leads) and len(source.record.documents) == 1
         self.trims: dict[int, Slice] = {}
         self.is_last_resort = False
 

@@ -62,8 +62,9 @@ class ContextCues(NamedTuple):
     unexplained: Cue = _NEVER  # needs the sentence before it, even in a lead: "He left."
     needs_previous: Cue = _NEVER  # the same, but a lead may have it: "It was late."
     cannot_open: Cue = _NEVER  # needs some sentence before it: "also"
-    referent: Cue = _NEVER  # its last group is a thing that was mentioned: "the (firm)"
-    caption: Cue = _NEVER  # is found in what may be a caption, unless `not_caption` is too
+    referent: Cue = _NEVER  # its group is a thing that was mentioned: "the (firm)"
+    caption: Cue = _NEVER  # is found in a caption: "(left)"
+    maybe_caption: Cue = _NEVER  # the same in a one-sentence paragraph, unless `not_caption` is too
     not_caption: Cue = _NEVER
     story_opening: Cue = _NEVER  # matches a story's first words. A short line above is a caption
     titles: frozenset[str] = frozenset()  # stand before a name, and are no part of it

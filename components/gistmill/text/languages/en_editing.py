@@ -24,6 +24,11 @@ _DASH = r" *(?:--+|[–—―]|- |: )\s*"
 _OUTLET = r"(?:\([^()\n]{2,40}\)|/PRNewswire[\w-]*/)"
 _AGENCY = any_of("AAP, AFP, ANI, AP, Bloomberg, CNN, DPA, dpa, IANS, PTI, Reuters, UPI, Xinhua")
 _BYLINE = rf"(?:By|BY|Words by|Written by|Story by) {_NAME}(?:(?:, | and | & | for ){_NAME})*"
+_LINK = (
+    r"(?i:advertisement|also read|also see|caption|correction|don't miss|editor['’]s note|gallery"
+    r"|listen|more|opinion|photos|read(?: also| more| next)?|recommended|related(?: \w+)?"
+    r"|see also|see more|source|tags|timeline|video|watch)"
+)
 
 FURNITURE = FurnitureCues(
     dateline=Cue(
@@ -36,7 +41,7 @@ FURNITURE = FurnitureCues(
         rf"\([{CAPITALS}][^()\n]{{1,30}}\) +(?=[{CAPITALS}\"“])(?<!\(.\) )",
         # With no outlet: "SEOUL, South Korea — ", "NEW DELHI: ", "Kabul, Afghanistan – ".
         rf"(?={_SHOUTED}[, :–—-]){_WHERE_AND_WHEN} *(?:--+|[–—―]|- )\s*(?![a-z ])",
-        rf"(?!(?:NOT|NEVER|DO|WARNING|CAUTION|DANGER|FALSE)\b){_SHOUTED}(?<=[A-Z]{{4}})"
+        rf"(?!(?:NOT|NEVER|DO|WARNING|CAUTION|DANGER|FALSE|{_LINK})\b){_SHOUTED}(?<=[A-Z]{{4}})"
         rf"(?:, (?:{_DATE}|{_NAME})){{0,2}}: (?=[{CAPITALS}][a-z ])",
         rf"{_NAME}(?:, {_NAME})?(?:,? {_DATE})? (?:--|[–—―]) (?=[{CAPITALS}])"
         r"(?![^.\n]* (?:--|[–—―]) )",
@@ -46,9 +51,7 @@ FURNITURE = FurnitureCues(
         rf"(?<=[.!?”\"]) *\({_AGENCY}\)$",
     ),
     line=Cue(
-        r"\(?(?i:advertisement|also read|also see|caption|correction|don't miss|editor['’]s note"
-        r"|gallery|listen|more|opinion|photos|read|read also|read more|read next|recommended"
-        r"|related(?: \w+)?|see also|see more|source|tags|timeline|video|watch) ?[:|]",
+        rf"\(?{_LINK} ?[:|]",
         r"(?i:advertisement|sponsored content|share(?: this(?: \w+)?)?|read more|e-mail to a friend"
         r"|(?:story|article) continues below[\w ]*|continue reading[\w ]*"
         r"|scroll down for [\w ]+)\W*$",
@@ -63,7 +66,7 @@ FURNITURE = FurnitureCues(
         r"(?:Download|Get) (?:our|the) [\w ]{0,25}(?:app|newsletter)\b",
         r"(?:Read|See|Watch) (?:the (?:full|original|whole)|more|how|why|what|photos|video)\b",
         r"The (?:opinions|views) (?:expressed )?(?:here|in this \w+) ",
-        r"This (?:article|story|post) (?:was (?:first|originally)|has been updated|originally|first)",
+        r"This (?:article|story|post) (?:has been updated|(?:was )?(?:first|originally))",
         r"(?:\[\d+\] )?(?:FIGS?\.|FIGURES?|Figs?\.|Figures?) ?\d[\w ,.()–-]{0,25}? "
         r"(?:is|are|(?:\w+ly )?(?:show|illustrate|depict|represent)s?)\b",
         r"FILE(?: PHOTO)? ?[-–—:]",
@@ -72,7 +75,7 @@ FURNITURE = FurnitureCues(
         r"[(\[]?(?i:(?:file )?(?:photo|photograph|image|picture|illustration)s?(?: credits?)?"
         r"|credit) ?(?::|by |courtesy |/)",
         r"[(\[]?(?:AP Photo|REUTERS|AFP|EPA|Getty Images)(?: ?/| via |\)?\.?$)",
-        r"\(?[\w .]{2,30}(?:/| via )(?:AP|AFP|EPA|Reuters|Getty Images)\b[\w /]*\)?\.?$",
+        r"(?=.{0,32}(?:/| via ))\(?[\w .]+(?:/| via )(?:AP|AFP|EPA|Reuters|Getty)\b[\w /]*\)?\.?$",
     ),
     phrases=(
         "contributed to this ",
@@ -111,6 +114,7 @@ school, shooting, source, spokesman, spokeswoman, statement, storm, study, suspe
 video, woman, women
 """)
 
+_SIDE = "(?:far |second )?(?:left|right)|cent(?:re|er)"
 _POSES = any_of("""
 appear, arrive, attend, carrie, celebrate, gather, gesture, greet, hold, look, march, perform, pose
 shake, sit, speak, stand, star, talk, walk, wave
@@ -126,7 +130,8 @@ CONTEXT = ContextCues(
     needs_previous=Cue(
         r"^(?:\w+,? )?(?:[Hh]e|[Ss]he|[Tt]hey|[Hh]is|[Hh]er|[Tt]heir|[Ii]ts)\b(?<![a-z]s they)"
         r"(?<![a-z]s their)",
-        rf"^(?:It(?!['’]s been| is an? \w* ?(?:object|aim))|That|These|Those(?! who)|Such|Both(?! [A-Z])|This(?! (?:{_PERIOD}|invention)))\b",
+        r"^It\b(?!['’]s been| is an? \w* ?(?:object|aim))",
+        rf"^(?:That|These|Those(?! who)|Such|Both(?! [A-Z])|This(?! (?:{_PERIOD}|invention)))\b",
         r"^(?:Of|With|For|Despite|Like) (?:that|this|these|those|them)\b|^Sure enough",
         r"^(?:\S+ ){1,6}\S+, meanwhile,",
         rf"^{_SEQUEL}\b",
@@ -148,17 +153,21 @@ CONTEXT = ContextCues(
         r"^[^.]*\?$|^[\"“]|^(?:\S+ ){0,8}(?:I|[Ww]e|[Yy]ou|me|my)\b",
         rf"^{_WEEKDAY}['’]s ",
     ),
-    referent=Cue(rf"^The ({_THING})s?\b(?! (?:of|that|who))"),
+    referent=Cue(rf"\AThe ({_THING})s?\b(?! (?:of|that|who))"),
     caption=Cue(
-        r"[(\[](?:pictured|above|below|(?:far |second )?(?:left|right)|cent(?:re|er)|[LRC])[)\]]",
-        r", (?:pictured|left|right|cent(?:re|er)), |\bfile photo\b|\b(?:is|are) (?:pictured|seen) ",
-        r"^(?:An? (?:\w+ )?view of|Pictured)\b|»$",
+        rf"[(\[](?:pictured|above|below|{_SIDE}|[LRC])[)\]]",
+        rf", (?:pictured|{_SIDE}), ",
+        r" (?:file photo\b|(?:is|are) pictured )",
+        r"^(?:An? (?:\w+ )?view of|Pictured)\b",
         r"^(?:An?|This|The) (?:\S+ ){0,3}(?:sketch|photo|photograph|image|picture|map) shows\b",
-        # The present tense, at a time that is past.
-        rf"^{_NAME}(?:,? \S+){{0,6}}? (?:{_POSES}s(?: as\b| .*\b(?:{_WEEKDAY}|in (?:{_MONTH}|\d{{4}})))"
-        rf"|(?<=s ){_POSES} .*\b{_WEEKDAY})",
+        r"»$",
     ),
-    not_caption=Cue(r"^[^(]*\b(?:said|says|told|will)\b[^(]*$"),
+    # The present tense, for a time that is past.
+    maybe_caption=Cue(
+        rf"^(?=.{{1,170}}$)(?:\S+ ){{1,9}}?(?:{_POSES}s|(?<=s ){_POSES}|is seen|are seen) "
+        rf"(?:as [A-Z]|.*\b(?:{_WEEKDAY}|(?:in|on) (?:{_MONTH} ?\d*\W|\d{{4}})))"
+    ),
+    not_caption=Cue(r" (?:said|says|told|will|to) "),
     titles=word_set("Mr Mrs Ms Dr Prof Sir Sen Rep Gov Gen Judge President Coach Officer"),
     first_person=word_set("i we my our"),
 )
@@ -191,7 +200,8 @@ CLAUSES = ClauseCues(
         rf"(?:On |Early |Late )?{_WEEKDAY}(?: (?:morning|afternoon|evening|night))?, ",
         r"(?:Speaking|In an? (?:move|bid|effort|sign)|Amid|(?:\w+ ){1,3}(?:after|before)"
         r"|After|Following|During|Ahead of|As(?! of| long| an? )|From(?=[^,]* to )"
-        r"|(?!Assuming|Barring|Provided)[A-Z][a-z]+(?:ed (?:by|with)|ing (?:up|an?|the|his|her|its)))"
+        r"|(?!Assuming|Barring|Provided)[A-Z][a-z]+"
+        r"(?:ed (?:by|with)|ing (?:up|an?|the|his|her|its)))"
         r" [^,\"“]+, (?![^,]{1,30},)(?=(?:[Aa]n?|[Tt]he|[A-Z]\w+|[a-z]+s) )",
     ),
     trailing=Cue(
@@ -209,7 +219,8 @@ CLAUSES = ClauseCues(
     ),
     essential=Cue(rf"(?i:{_NOT}|\b(?:{_SAYS}|{_CONDITION})\b)"),
     negation=Cue(
-        rf"(?i:{_NOT}|\b(?:only|few|first|last|ban(?:ned|s)?|must|ha(?:ve|s) to|requir\w+|illegal)\b)"
+        rf"(?i:{_NOT})",
+        r"(?i)\b(?:only|few|first|last|ban(?:ned|s)?|must|ha(?:ve|s) to|requir\w+|illegal)\b",
     ),
     statement=Cue(rf"^(?:(?! (?:who|which|that|whose) ).)*? (?<!\ba )(?<!\bthe ){_VERB}(?! by )"),
     unfinished=Cue(

@@ -60,7 +60,8 @@ Không riêng
 """)
 _FOLLOW_UP = any_of("""
 Trước đó, Hai bên, Hậu quả, Kết quả, Vụ việc, Sự việc, Nguyên nhân, Lý do, Động thái, Cú, Khi, Ngay
-Đến khoảng, Sau khi (?:nghe|nhận|xảy|gây), Sau (?:cú|vụ), Qua, Nhận được, Nhận tin, Tiến hành, Bước đầu
+Đến khoảng, Sau khi (?:nghe|nhận|xảy|gây), Sau (?:cú|vụ), Qua, Nhận được, Nhận tin
+Tiến hành, Bước đầu
 Theo (?:điều tra|cáo trạng), Tại (?:cơ quan|hiện trường), Đang, Trường hợp
  Vụ (?:tai nạn|cháy|án)
 """)
@@ -88,21 +89,21 @@ CONTEXT = ContextCues(
     ),
     cannot_open=Cue(
         rf"^{_FOLLOW_UP}\b",
-        r"^(?:\S+ ){1,8}(?:này|đó|họ(?! tên| hàng)|cũng|còn lại|cùng ngày|cho biết thêm|nói thêm)\b",
+        r"^(?:\S+ ){1,8}(?:này|đó|họ(?! tên| hàng)|cũng|còn lại|cùng ngày|(?:biết|nói) thêm)\b",
         rf"^(?:[^ \d]+ ){{0,5}}(?<!h, )(?i:{_KNOWN})\b(?! [{CAPITALS}]| lái| điều khiển| xe)",
         r"^[^.]*\?$",
     ),
-    # A short sentence with no time, tense or speaker.
     caption=Cue(
-        r"^[^,:]{1,110}$",
-        r"^.{1,130}$(?<=[^\d.]\.)(?<!đồng\.)",
-        r"\((?:(?:bên|bìa|ngoài cùng bên|thứ \w+ từ) )?(?:trái|phải|giữa|ảnh|áo \w+)(?: sang)?\)",
+        r"\((?:(?:bên|bìa|ngoài cùng bên|thứ \w+ từ) )?(?:trái|phải|giữa|ảnh|áo \w+)(?: sang)?\)"
     ),
+    # A short sentence with no time, tense or speaker.
+    maybe_caption=Cue(r"^[^,:]{1,110}$", r"^.{1,130}$(?<=[^\d.]\.)(?<!đồng\.)"),
     not_caption=Cue(
-        r"^(?!.*\((?:[\w ]+ )?(?:trái|phải|giữa|ảnh|áo \w+|sang)\))"
-        r"(?:.*\b(?:đã|sẽ|vừa|vẫn|cũng|là|có|(?<!hàng )không(?! gian| khí)|chưa|nhưng|vì|nên|thì|rằng|khiến|phải|cần|rất"
-        r"|cho biết|cho hay|nói|yêu cầu|đề nghị|dự kiến|[Tt]heo|[Hh]iện(?! trường)|\d+ \w+)\b"
-        r"|[^,]{1,40}\d[^,]{0,12},|(?:Sáng|Trưa|Chiều|Tối|Đêm|Hôm|Ngày|Sau|Khi|Do)\b)"
+        r"^(?:[^,]{1,40}\d[^,]{0,12},|(?:Sáng|Trưa|Chiều|Tối|Đêm|Hôm|Ngày|Sau|Khi|Do)\b)",
+        r"^(?:Theo|Hiện(?! trường)) ",
+        r" (?:đã|sẽ|vừa|vẫn|cũng|là|có|(?<!hàng )không(?! gian| khí)|chưa|nhưng|vì|nên|thì|rằng"
+        r"|khiến|phải|cần|rất|cho biết|cho hay|nói|yêu cầu|đề nghị|dự kiến|theo|hiện(?! trường)"
+        r"|hôm qua|\d+ (?!chỗ|tầng|tuổi)\w+)\b",
     ),
     story_opening=Cue(r"(?:Khoảng|Lúc|Rạng|Gần|Sáng|Trưa|Chiều|Tối|Đêm|Ngày) [^,]{0,25}\d/\d"),
     titles=word_set("Ông Bà Anh Chị Cô Em Cháu Bé Cụ Theo"),
@@ -144,10 +145,10 @@ CLAUSES = ClauseCues(
         r"|theo (?:[Đđ]iều|[Kk]hoản)|quy định tại|thuộc địa (?:phận|bàn)|trên địa bàn|đoạn qua) ",
         r",? (?:xảy ra (?:tại|ở|vào|trên|ngày|tối|sáng|chiều|đêm)|khiến|gồm|bao gồm)\b",
         r" (?:về (?:tội|hành vi|các tội)|liên quan|tại|ở|vào (?:ngày|lúc|sáng|chiều|tối)) ",
-        r", (?:xã(?! hội)|phường|thị trấn|huyện|quận|thị xã|tỉnh|thành phố|TP|trú|ngụ|quê|SN|sinh năm"
-        r"|\d+ tuổi|làm rõ|xử lý|gây|cùng|với|nguyên|cựu)\b",
+        r", (?:xã(?! hội)|phường|thị trấn|huyện|quận|thị xã|tỉnh|thành phố|TP|trú|ngụ|quê"
+        r"|SN|sinh năm|\d+ tuổi|làm rõ|xử lý|gây|cùng|với|nguyên|cựu)\b",
         rf"(?:,| và) (?={_ACTION} )",
-        r" (?:theo (?:hình thức|quy hoạch|hướng)|bằng hình thức|trước ngày|trong (?:vụ|quá trình)) ",
+        r" (?:theo (?:hình thức|quy hoạch|hướng)|bằng hình thức|trước ngày|trong vụ) ",
         r" \(|; ",
     ),
     essential=Cue(rf"(?i:{_NOT}|\b(?:{_SAYS}|{_CONDITION})\b)"),
