@@ -4,7 +4,8 @@ The folders are layers. Each imports only from the lines below its own:
 
     cli                 the commands
     team                schedules, workers, the retrain that drift triggers, migration, the UIs
-    training, scoring   the jobs
+    training, scoring,  the jobs
+    serving
     models              choosing, promoting, comparing, exporting and pruning versions
     data, reports       stages, checks, dataset versions, columns and drift; pages and cards
     runtime             Prefect's server, flows and work pools, child processes, the webhook

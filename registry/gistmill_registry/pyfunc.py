@@ -1,7 +1,9 @@
 """What `mlflow.pyfunc.load_model` and `mlflow models serve` run. Stored models name this file."""
 
+import json
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -15,29 +17,30 @@ import gistmill
 from gistmill import GistmillError, Summarizer
 from gistmill.corpus import ReadOptions
 from gistmill.corpus.fields import make_record, row_id
-from gistmill.corpus.tables import cell_text
 from gistmill.length import Length
 from gistmill.summary import EXTRACT_COLUMNS, ROW_COLUMNS, Extract
+from gistmill_registry.protocol import (
+    INPUTS,
+    NO_TEXT_COLUMN,
+    OUTPUTS,
+    VERSION_FILE,
+    check_id,
+    filled_cells,
+    origin,
+)
 
 EXAMPLE = {"text": "A storm closed the harbour on Friday. Ferries resume on Monday."}
 
-_INPUTS = ("text", "id", "language", "title", "topic", "query", "documents")
-# The columns of an output row, less the two that MLflow's client knows already.
-_OUTPUTS = tuple(
-    column
-    for column in dict.fromkeys(("id", "summary", "sentences", *ROW_COLUMNS))
-    if column not in ("model", "version")
-)
 _MLFLOW_TYPES = {str: "string", int: "long", float: "double", bool: "boolean"}
 
 
 def signature() -> ModelSignature:
     extract = Object([Property(name, _MLFLOW_TYPES[t]) for name, t in EXTRACT_COLUMNS.items()])
     types: dict[Any, Any] = {**_MLFLOW_TYPES, list[Extract]: Array(extract)}
-    types[list[str]] = Array(DataType.string)
-    outputs = _schema(_OUTPUTS, {column: types[ROW_COLUMNS[column]] for column in _OUTPUTS})
+    types |= {list[str]: Array(DataType.string), int | None: "long"}
+    outputs = _schema(OUTPUTS, {column: types[ROW_COLUMNS[column]] for column in OUTPUTS})
     # Typed, MLflow would refuse a number as `id`, and `documents` in only some of the rows.
-    inputs = _schema(_INPUTS, {"id": AnyType(), "documents": AnyType()})
+    inputs = _schema(INPUTS, {"id": AnyType(), "documents": AnyType()})
     # A length of 0 is one that is not set.
     lengths = [ParamSpec(name, "long", 0) for name in ("sentences", "words", "chars")]
     params = ParamSchema([*lengths, ParamSpec("ratio", "double", 0.0)])
@@ -58,19 +61,20 @@ class ServedSummarizer:
         length = _checked_length(data, params or {})
         records, rows = {}, {}
         for index, cells in enumerate(data.to_dict("records")):
-            row = {"text": ""} | _nonempty_cells(cells)
-            if "documents" in row and not row["text"]:
-                del row["text"]
+            row = filled_cells({str(name): _from_numpy(value) for name, value in cells.items()})
+            given_id = None
             try:
-                _check_id(row, cells.get("id"))
+                check_id(cells.get("id"))
+                given_id = row_id(row, ReadOptions())
                 records[index] = make_record(row, ReadOptions())
             except GistmillError as error:
-                rows[index] = self.summarizer.row(row_id(row, ReadOptions()) or str(index), error)
+                rows[index] = self.summarizer.row(given_id or str(index), error)
         results = self.summarizer.summarize_records([*records.values()], length)
         for (index, record), result in zip(records.items(), results, strict=True):
             rows[index] = self.summarizer.row(record.id, result)
-        table = [[rows[index].get(name) for name in _OUTPUTS] for index in range(len(data))]
-        return pd.DataFrame(table, index=data.index, columns=_OUTPUTS, dtype=object)
+        filled = [rows[index] | origin(self.summarizer) for index in range(len(data))]
+        table = [[row.get(name) for name in OUTPUTS] for row in filled]
+        return pd.DataFrame(table, index=data.index, columns=OUTPUTS, dtype=object)
 
     def get_raw_model(self) -> Summarizer:
         """What MLflow's method of the same name returns."""
@@ -81,23 +85,10 @@ def _checked_length(data: pd.DataFrame, params: dict[str, Any]) -> Length | None
     """The server passes only MLflow's own errors on to its client."""
     try:
         if not {"text", "documents"} & set(data.columns):
-            raise GistmillError('The input needs a "text" or "documents" column: [{"text": "…"}].')
+            raise GistmillError(NO_TEXT_COLUMN)
         return Length.of(**{name: value or None for name, value in params.items()})
     except GistmillError as error:
         raise MlflowException.invalid_parameter_value(str(error)) from error
-
-
-def _check_id(row: dict[str, Any], given: Any) -> None:
-    """Beside a row with no id, pandas turns whole numbers into floats."""
-    if isinstance(given, float) and abs(given) > 2**53:
-        del row["id"]
-        raise GistmillError("The id has too many digits for a number. Send it as a string.")
-
-
-def _nonempty_cells(cells: dict[Any, Any]) -> dict[str, Any]:
-    """The cells that hold something, as Python's own strings and lists."""
-    row = {name: cell_text(_from_numpy(value)) for name, value in cells.items()}
-    return {name: value for name, value in row.items() if isinstance(value, str | list) and value}
 
 
 def _from_numpy(value: Any) -> Any:
@@ -114,7 +105,7 @@ def _read_csv_requests_as_text() -> None:
     parse, ours = scoring_server.parse_csv_input, signature().inputs
 
     def parse_as_text(csv_input: Any, schema: Any = None) -> Any:
-        return parse(csv_input, _schema(_INPUTS, {}) if schema == ours else schema)
+        return parse(csv_input, _schema(INPUTS, {}) if schema == ours else schema)
 
     scoring_server.parse_csv_input = parse_as_text
 
@@ -122,4 +113,8 @@ def _read_csv_requests_as_text() -> None:
 def _load_pyfunc(path: str) -> ServedSummarizer:
     """MLflow calls this, by name, with the folder of the model's data."""
     _read_csv_requests_as_text()
-    return ServedSummarizer(gistmill.load(path))
+    summarizer = gistmill.load(path)
+    if (file := Path(path).absolute().parents[1] / VERSION_FILE).is_file():
+        registered = json.loads(file.read_bytes())
+        summarizer.name, summarizer.version = registered["name"], registered["version"]
+    return ServedSummarizer(summarizer)

@@ -45,7 +45,7 @@ def test_no_output_lands_on_a_corpus_a_model_or_the_state(workspace, tmp_path):
     with pytest.raises(GistmillError, match="the corpus of desk"):
         champions.compare("sample", 1, 1, out=train.with_name("a.html"), workspace=workspace)
     with pytest.raises(GistmillError, match="the corpus of desk"):
-        export_model(Summarizer.untrained(), train.with_name("model"), Workspace(workspace))
+        export_model(Summarizer.untrained(), train.with_name("model"), Workspace(workspace), {})
     [dataset] = report("datasets", cwd=workspace)
     copy = "datasets", "sample", dataset["version"], "--out"
     assert "the corpus of desk" in refusal(*copy, train.with_name("copy"), cwd=workspace)

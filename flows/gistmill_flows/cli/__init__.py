@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from gistmill import __version__
-from gistmill_flows.cli import champions, data, scoring, team, training, versions
+from gistmill_flows.cli import champions, data, scoring, serving, team, training, versions
 from gistmill_flows.cli.options import WorkspacePath
 from gistmill_flows.cli.output import SafeFormatter
 from gistmill_flows.runtime.errors import ERROR_PREFIX, explain, is_transient
@@ -23,6 +23,7 @@ for _command in (
     scoring.score,
     scoring.summarize,
     scoring.evaluate,
+    serving.serve,
     versions.models,
     champions.history,
     data.datasets,

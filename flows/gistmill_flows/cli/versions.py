@@ -66,12 +66,18 @@ def export(
     as_json: o.Json = False,
 ) -> None:
     """Write a model into a folder that works with no workspace."""
-    from gistmill_flows.models.choice import choose_model
+    from gistmill_flows.models.choice import choose_model, in_registry
+    from gistmill_flows.models.column_names import read_columns, remembered_columns
     from gistmill_flows.models.export import export_model
     from gistmill_flows.workspace import Workspace
 
     summarizer = choose_model(model, None, workspace)
-    export_model(summarizer, folder, Workspace.locate(workspace))
+    place = Workspace.locate(workspace)
+    if in_registry(model, workspace):
+        columns = remembered_columns(place.settings(), summarizer.name)
+    else:
+        columns = read_columns(Path(model).expanduser())
+    export_model(summarizer, folder, place, columns)
     if as_json:
         where = {"folder": str(folder.resolve())}
         return print_json({"name": summarizer.name, "version": summarizer.version} | where)

@@ -15,6 +15,10 @@ TRY_AGAIN = "Nothing is lost: run the command again when that is fixed."
 # Their errors are recognized by module and name, so that nothing heavy is imported here.
 _SERVICES = {"httpx", "mlflow", "optuna", "psycopg", "pydantic_settings", "sqlalchemy", "sqlite3"}
 _LOST_CONNECTIONS = {"httpx.TransportError", "psycopg.OperationalError"}
+_NOT_IN_SMALL_INSTALL = {
+    *("dvc", "great_expectations", "httpx", "joblib", "mlflow", "optuna", "pandas", "prefect"),
+    *("pyarrow", "python_calamine", "rapidfuzz", "rouge_score", "sklearn"),
+}
 _BUSY_STATUSES = {408, 429, 500, 502, 503, 504}
 _BUSY_MLFLOW = {"TEMPORARILY_UNAVAILABLE", "REQUEST_LIMIT_EXCEEDED", "DEADLINE_EXCEEDED"}
 _BUSY_SQLITE = {
@@ -73,6 +77,8 @@ def explain(error: Exception) -> str | None:
     """One message for the user. None for an error that looks like a bug."""
     if isinstance(error, GistmillError):
         return str(error)
+    if isinstance(error, ModuleNotFoundError) and error.name in _NOT_IN_SMALL_INSTALL:
+        return f"This needs {error.name}, which the small install leaves out. Run: pip install ."
     cause = str(getattr(error, "orig", None) or error).strip().rstrip(".") or type(error).__name__
     if is_transient(error):
         return f"{cause}. {TRY_AGAIN}"

@@ -1,8 +1,10 @@
 """Loads a model that `packaging` wrote, from a version or from a run."""
 
 import json
+import shutil
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from ruamel.yaml import YAML, YAMLError
@@ -51,15 +53,32 @@ def load_from_run(run: TrackedRun, label: str) -> LoadedModel:
 def _load(store: Store, uri: str, label: str) -> LoadedModel:
     try:
         with local_path(store, uri) as folder:
-            # Not by `Model.load`, which percent-decodes the path again.
-            model = YAML(typ="safe").load(folder / "MLmodel")
-            flavor = model["flavors"]["python_function"]
-            keys = (folder / SEEN_FILE).read_text().split()
-            if flavor["loader_module"] != LOADER or model["metadata"]["seen"] != digest(keys):
-                raise ValueError("its files have changed since they were saved")
-            return LoadedModel(label, load(folder / flavor["data"]), frozenset(keys))
+            data, seen = _unpack(folder)
+            return LoadedModel(label, load(data), seen)
     except (GistmillError, OSError, LookupError, TypeError, ValueError, YAMLError) as error:
         raise GistmillError(f"{label} doesn't load: {redacted(str(error)).rstrip('.')}.") from error
+
+
+def _unpack(folder: Path) -> tuple[Path, frozenset[str]]:
+    """The folder of the summarizer in an MLflow model, and the keys of the texts that it saw."""
+    # Not by `Model.load`, which percent-decodes the path again.
+    model = YAML(typ="safe").load(folder / "MLmodel")
+    flavor = model["flavors"]["python_function"]
+    keys = (folder / SEEN_FILE).read_text().split()
+    if flavor["loader_module"] != LOADER or model["metadata"]["seen"] != digest(keys):
+        raise ValueError("its files have changed since they were saved")
+    return folder / flavor["data"], frozenset(keys)
+
+
+def download_version(store: Store, name: str, number: int, target: Path) -> None:
+    """Copies the version's summarizer into a new folder, for `gistmill.load` to check and read."""
+    Models(store).version(name, number)  # for its message, if there is no such version
+    with local_path(store, Models(store).files_uri(name, number)) as folder:
+        try:
+            data, _ = _unpack(folder)
+        except (OSError, LookupError, TypeError, ValueError, YAMLError) as error:
+            raise GistmillError(f"{name}/{number} doesn't load: {error}.") from error
+        shutil.copytree(data, target)
 
 
 def load_error(store: Store, name: str, number: int) -> str | None:

@@ -1,11 +1,13 @@
 """Adds versions to a registered model. Asked twice for the same one, it adds only one."""
 
+import json
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from gistmill.length import Length
+from gistmill_registry.protocol import VERSION_FILE
 from gistmill_registry.store.artifacts import local_path
 from gistmill_registry.store.connection import OUR_TAG, Store
 from gistmill_registry.store.runs import TrackedRun
@@ -26,6 +28,7 @@ def register_run(store: Store, name: str, run: TrackedRun, tags: dict[str, Any])
             if number is None:
                 return add_version(store, name, folder, run.id, tags)
             rewrite_files(store, Models(store).files_uri(name, number), folder)
+    _label_files(store, name, number)
     return number
 
 
@@ -64,7 +67,15 @@ def add_version(
     version = store.client.create_model_version(
         name, files.artifact_location, run_id, tags, description=card, model_id=files.model_id
     )
+    _label_files(store, name, int(version.version))
     return int(version.version)
+
+
+def _label_files(store: Store, name: str, number: int) -> None:
+    """Tells MLflow's own server which version it has loaded, so that its rows can say."""
+    with TemporaryDirectory(prefix="gistmill-") as scratch:
+        Path(scratch, VERSION_FILE).write_text(json.dumps({"name": name, "version": number}))
+        rewrite_files(store, Models(store).files_uri(name, number), Path(scratch))
 
 
 def _find_version(store: Store, name: str, run_id: str | None, length: str | None) -> int | None:
