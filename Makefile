@@ -27,8 +27,13 @@ $(BIN)/python:
 	@$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11) and 'gistmill needs Python 3.11: make PYTHON=python3.11')"
 	$(PYTHON) -m venv .venv
 
+# uv installs several times faster than pip. It reads none of pip's settings, so it is told the
+# index that pip uses.
 .venv/.installed: pyproject.toml constraints.txt | $(BIN)/python
-	$(INSTALL) -e .
+	$(INSTALL) uv
+	@index=$${PIP_INDEX_URL:-$$($(BIN)/python -m pip config get global.index-url 2>/dev/null)}; \
+		if [ -n "$$index" ]; then export UV_DEFAULT_INDEX="$${UV_DEFAULT_INDEX:-$$index}"; fi; \
+		$(BIN)/uv pip install --quiet --system-certs --python $(BIN)/python -c constraints.txt -e .
 	@touch $@
 
 .venv/.installed-dev: pyproject.toml constraints.txt | $(BIN)/python

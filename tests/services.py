@@ -80,8 +80,11 @@ def postgres(*databases):
 
 
 @contextmanager
-def team_servers(folder):
-    """PostgreSQL, MinIO, MLflow and Prefect. Yields the settings that point a client at them."""
+def team_servers(folder, restore=None):
+    """PostgreSQL, MinIO, MLflow and Prefect. Yields the settings that point a client at them.
+
+    `restore` gets the databases' address and S3's settings, before MLflow and Prefect start.
+    """
     minio, ports = program("minio"), [free_port() for _ in range(4)]
     s3, console, mlflow, prefect = (f"127.0.0.1:{port}" for port in ports)
     (folder / "s3" / "data").mkdir(parents=True)
@@ -98,6 +101,9 @@ def team_servers(folder):
         env = keys | {"MINIO_UPDATE": "off", "MINIO_BROWSER": "off", "HOME": str(folder)}
         arguments = "server", "--quiet", "--address", s3, "--console-address", console, "s3"
         stack.enter_context(started(*arguments, command=[minio], cwd=folder, env=env))
+        if restore:
+            eventually(lambda: answers(f"http://{s3}/minio/health/ready"))
+            restore(database, s3_access)
         env = {
             "MLFLOW_BACKEND_STORE_URI": f"postgresql+psycopg://{database}/mlflow",
             "MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false",

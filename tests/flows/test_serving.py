@@ -45,7 +45,9 @@ def test_mlflow_serves_a_version(sample):
         body = {"dataframe_records": [{"text": TEXT}, {"text": " "}], "params": {"sentences": 2}}
         good, empty = httpx.post(url, json=body).json()["predictions"]
         example = next((sample / ".gistmill" / "artifacts").rglob("serving_input_example.json"))
-        documented = re.search(r"--json '(.*)'", (DOCS / "commands.md").read_text("utf-8"))[1]
+        documented = re.search(
+            r"invocations --json '(.*)'", (DOCS / "serving.md").read_text("utf-8")
+        )[1]
         for text in (example.read_text(), documented):
             assert httpx.post(url, json=json.loads(text)).json()["predictions"][0]["summary"]
         rows = [{"id": 7, "text": TEXT}, {"id": "b", "documents": [TEXT]}, {"text": TEXT}]
@@ -64,6 +66,7 @@ def test_mlflow_serves_a_version(sample):
     assert (refused.status_code, "only one length" in refused.text) == (400, True)
     assert good["summary"] == champion(sample).summarize(TEXT, sentences=2)
     assert "no text" in empty["error"]
+    assert {(row["model"], row["version"]) for row in (good, empty)} == {("sample", 1)}
 
 
 def test_prune_keeps_what_an_alias_or_a_rollback_needs(workspace, tmp_path):

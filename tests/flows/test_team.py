@@ -6,6 +6,7 @@ import subprocess
 import tarfile
 import threading
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 import httpx
@@ -13,6 +14,7 @@ import optuna
 import pytest
 from prefect.settings import PREFECT_API_URL, temporary_settings
 
+from backups import back_up, restore
 from commands import eventually, refusal, report, started
 from gistmill.length import Length
 from gistmill_flows import champions, retrain
@@ -126,6 +128,27 @@ def test_two_workers_share_a_study_and_outlive_a_death(team, team_prefect, tmp_p
     assert "Tuning patient" in logs
     stored = [p.read_bytes() for p in (home / ".gistmill" / "reports").iterdir()]
     assert not any(PASSWORD.encode() in text for text in (output.encode(), logs.encode(), *stored))
+
+
+def test_a_backup_is_restored_on_new_servers(team, tmp_path):
+    home, backup = colleague(tmp_path / "home"), tmp_path / "backup"
+    shutil.copytree(SAMPLE, home / "daily")
+    before = {"cwd": home, "env": team}
+    report("retrain", "daily", "--methods", "lead", "--trials", 1, **before)
+    report("schedule", "daily", "--cron", "0 3 1 1 *", **before)
+    history = report("history", "daily", **before)
+    studies = optuna.get_all_study_names(team["GISTMILL_OPTUNA_STORAGE"])
+    back_up(team, home, backup)
+    shutil.rmtree(home)
+
+    with team_servers(tmp_path / "servers", partial(restore, backup)) as new:
+        after = {"cwd": backup / "workspace", "env": new}
+        assert report("history", "daily", **after) == history
+        # This needs the model's files and the test split, and both are only in the bucket.
+        assert "30 test texts" in report("compare", "daily", 1, "champion", **after)["reason"]
+        assert optuna.get_all_study_names(new["GISTMILL_OPTUNA_STORAGE"]) == studies != []
+        deployments = httpx.post(f"{new['PREFECT_API_URL']}/deployments/filter", json={}).json()
+        assert [s["schedule"]["cron"] for d in deployments for s in d["schedules"]] == ["0 3 1 1 *"]
 
 
 def test_the_shared_lock_admits_one(team):
