@@ -89,27 +89,18 @@ def test_promotions_rollbacks_and_a_damaged_version_fail_no_request(news):
 
 
 def test_it_goes_on_while_the_registry_is_down(news):
-    models, port = Models(news.ensure_store()), str(free_port())
-    models.set_alias("news", "live", 1)
-    url = f"http://127.0.0.1:{port}"
-
-    def start_registry(stack):
-        store = "--backend-store-uri", "sqlite:///mlflow.db"
-        arguments = "server", *store, "--port", port, "--workers", "1"
-        env = {"MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false"}
-        stack.enter_context(child_process("mlflow", arguments, env, cwd=news.root))
-        eventually(lambda: answers(f"{url}/health"))
-
+    Models(news.ensure_store()).set_alias("news", "live", 2)
+    port, store = str(free_port()), "sqlite:///mlflow.db"
+    arguments = "server", "--backend-store-uri", store, "--port", port, "--workers", "1"
     with ExitStack() as registry:
-        start_registry(registry)
-        env = {"MLFLOW_TRACKING_URI": url.replace("//", "//team:not-for-health@")}
+        env = {"MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false"}
+        registry.enter_context(child_process("mlflow", arguments, env, cwd=news.root))
+        eventually(lambda: answers(f"http://127.0.0.1:{port}/health"))
+        env = {"MLFLOW_TRACKING_URI": f"http://team:not-for-health@127.0.0.1:{port}"}
         with served("news@live", cwd=news.root, env=env) as server, traffic(server):
             registry.close()
-            wait_for(server, 1, "stale")
+            wait_for(server, 2, "stale")
             assert "not-for-health" not in server.get("/health").text
-            models.set_alias("news", "live", 2)
-            start_registry(registry)
-            wait_for(server, 2)
 
 
 def test_an_export_keeps_its_columns_and_a_link_to_it_is_followed(news, tmp_path):

@@ -23,7 +23,7 @@ PROGRAM = """
 import gistmill, pathlib
 long = " ".join(f"Ferry {n} left pier {n % 7} with {n % 13} crates." for n in range(600))
 for folder in pathlib.Path("models").iterdir():
-    for text in (long, "Phà sẽ chạy lại vào thứ Hai.", "渡轮将于周一恢复运行。", "Le port a fermé."):
+    for text in (long, "Phà đã chạy lại.", "渡轮将于周一恢复运行。", "Le port a fermé."):
         assert gistmill.load(folder).summarize(text)
 """
 
