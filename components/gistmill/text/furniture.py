@@ -10,6 +10,7 @@ from gistmill.text.stops import is_ended
 from gistmill.text.words import has_words
 
 _OPENING_PARAGRAPHS = 5  # a dateline may follow a headline, a byline, a caption and a note
+_OPENING_SENTENCES = 3  # each counts as a paragraph, since scraped text may have lost its breaks
 _LONGEST_DATELINE = 300  # characters
 _LONGEST_SIGN_OFF = 120
 _LONGEST_CAPTION = 250
@@ -76,11 +77,11 @@ def _without_datelines(
     """A dateline is matched in the text, since a stop in it may have ended a sentence."""
     paragraphs, story_start, previous_end = 0, 0, 0
     for index, span in enumerate(spans):
-        if index == 0 or "\n" in text[previous_end : span.start]:
+        if index < _OPENING_SENTENCES or "\n" in text[previous_end : span.start]:
             if (paragraphs := paragraphs + 1) > _OPENING_PARAGRAPHS or span.start in turns:
                 yield from spans[index:]
                 return
-            story_start = _after_datelines(text, span.start, cues)
+            story_start = max(story_start, _after_datelines(text, span.start, cues))
         previous_end = span.end
         if story_start <= span.start:
             yield span

@@ -62,6 +62,7 @@ FURNITURE = FurnitureCues(
         r"\(?(?:Additional r|R)eporting by |\(?(?:Writing|Editing|Edited) by [A-Z]",
         r"(?:Copyright (?:©|\(c\)|\d{4})|©)",
         r"(?:Click|CLICK|Tap) (?:here|HERE)|(?:Sign up|Subscribe) (?:for|to|now|here|today)\b",
+        r"(?:Please note that|If you(?:'d| would) like to (?:receive|sign|subscribe))",
         r"(?:Follow|Like) (?:us|@|[\w .']{1,40} on (?:Twitter|Facebook|Instagram|X)\b)",
         r"(?:Download|Get) (?:our|the) [\w ]{0,25}(?:app|newsletter)\b",
         r"(?:Read|See|Watch) (?:the (?:full|original|whole)|more|how|why|what|photos|video)\b",
@@ -116,8 +117,8 @@ video, woman, women
 
 _SIDE = "(?:far |second )?(?:left|right)|cent(?:re|er)"
 _POSES = any_of("""
-appear, arrive, attend, carrie, celebrate, gather, gesture, greet, hold, look, march, perform, pose
-shake, sit, speak, stand, star, talk, walk, wave
+appear, arrive, attend, celebrate, discusse, gather, gesture, greet, hold, look, march, perform
+pose, shake, sit, speak, stand, star, talk, walk, wave
 """)
 
 CONTEXT = ContextCues(
@@ -132,6 +133,7 @@ CONTEXT = ContextCues(
         r"(?<![a-z]s their)",
         r"^It\b(?!['’]s been| is an? \w* ?(?:object|aim))",
         rf"^(?:That|These|Those(?! who)|Such|Both(?! [A-Z])|This(?! (?:{_PERIOD}|invention)))\b",
+        r"^(?:Not only\b|[\w ]{1,40}, (?:her|his|their|they)\b)",
         r"^(?:Of|With|For|Despite|Like) (?:that|this|these|those|them)\b|^Sure enough",
         r"^(?:\S+ ){1,6}\S+, meanwhile,",
         rf"^{_SEQUEL}\b",
@@ -150,6 +152,7 @@ CONTEXT = ContextCues(
         r"^The (?!present |invention|following|first |number )[a-z\d][\w-]++(?! of)",
         r"^(?:\S+ ){1,12}(?:also(?! known| called| referred| provides| relates)|the same)\b",
         rf" (?:however|though,|too\.|the latter|as well\.|added\.|there[.,]|the {_THING}s?[.,])",
+        r"^The [A-Z]\w+(?: [A-Z]\w+)?(?:an|crat|ese|ish) [a-z]+",  # "The Canadian said"
         r"^[^.]*\?$|^[\"“]|^(?:\S+ ){0,8}(?:I|[Ww]e|[Yy]ou|me|my)\b",
         rf"^{_WEEKDAY}['’]s ",
     ),
@@ -206,7 +209,8 @@ CLAUSES = ClauseCues(
     ),
     trailing=Cue(
         r", (?:which|who|whose|where|with|including|an?|the|one of|its|his|her|their|and|as"
-        r"|[a-z]{2,}ing|(?:\w+ ){0,2}(?:after|before)|amid|ahead of|in an?|part of) ",
+        r"|[a-z]{2,}ing|(?:just |shortly |(?:\w+ )?\w+s )?(?:after|before)"
+        r"|amid|ahead of|in an?|part of) ",
         r" (?:--|[–—]) |—|; ",
         r" (?:(?:just |only )?(?:\w+ )?(?:hours|days|weeks|months|years) |just |shortly |soon )?"
         r"(?:after|before) ",
@@ -214,23 +218,36 @@ CLAUSES = ClauseCues(
         r" (?:as part of|thanks to|near|en route|in front of|because of|at an?|in what) ",
         rf" (?:(?:on|late|early) {_WEEKDAY}|(?:earlier )?(?:this|last) (?:{_PERIOD}))\b",
         rf" and (?={_VERB})",
-        r" (?:as (?=an? |the |he |she |they |it |[A-Z][\w ]+ [a-z]+(?:ed|s) )|when |in order to )",
-        r" (?:on|in|at) (?:the )?(?:\w+ern )?[A-Z]\w+",
+        r" (?:as (?=an? |the |he |she |they |it |[A-Z][\w ]+ [a-z]+(?:ed|s) )|in order to )",
+        r"(?<=[a-z]{3})(?<![A-Z]\w{3})(?<![A-Z]\w{4}) (?:in|at) (?:the )?(?:\w+ern )?[A-Z]\w+",
+        r" (?:so that|(?:far )?(?:beneath|outside|across)|and about) ",
     ),
-    essential=Cue(rf"(?i:{_NOT}|\b(?:{_SAYS}|{_CONDITION})\b)"),
+    essential=Cue(
+        rf"(?i:{_NOT}|\b{_CONDITION}\b)",
+        # Unless what was said follows it, and so goes with it.
+        rf"(?i)\b{_SAYS}\b(?! (?:that|it|he|she|they) )",
+    ),
     negation=Cue(
         rf"(?i:{_NOT})",
-        r"(?i)\b(?:only|few|first|last|ban(?:ned|s)?|must|ha(?:ve|s) to|requir\w+|illegal)\b",
+        r"(?i)\b(?:only|few|first|last|ban(?:ned|s)?|must|will|would|ha(?:ve|s) to|requir\w+|illegal)\b",
     ),
     statement=Cue(rf"^(?:(?! (?:who|which|that|whose) ).)*? (?<!\ba )(?<!\bthe ){_VERB}(?! by )"),
     unfinished=Cue(
         rf"\b(?:{_AUXILIARY}|an?|the|of|to|in|for|with|by|from|and|or|that|be|been|being|even|just"
         r"|only|long|well|came|comes|named|looks?|looked|said|says?|occurred|happened|began|both)$",
-        r"^(?:After|Although|As|Because|Before|If|Since|Though|When|While|With)\b[^,]*$",
+        r"^(?:After|Although|As|Because|Before|Despite|Even|However|If|Once|Since|Though|Unless|Until"
+        r"|Wh\w+|With\w*|For|From|Of|To|[A-Z]\w+ing)\b[^,]*$",
+        r"\b(?:if|unless|although|whether|so [a-z]+|such an?|more|less|too)\b(?! than)[^,]*$",
+        r"^(?:\S+ ){1,3}(?:after|before|since)\b[^,]*$",
+        rf"\b(?:{_SAYS}|based|born|held|located|set|standing|the latest \w+)$",
+        r": [^,]*,",  # a list has begun
         r"\b(?:between|either|both|not only)\b(?!.* (?:and|or|but) )",
         # A clause that has its subject, and no verb yet.
-        rf"\b(?:that|said|says?|when|after|because|who|which|but)\b(?!.* {_VERB})"
+        rf"\b(?:that|said|says?|when|after|because|who|which|but|yet|while|as)\b(?!.* {_VERB})"
         r"(?! [a-z]+ing)(?<!after)",
     ),
-    resumes=Cue(rf".(?:,|--|[–—]) ?(?:\w+ly )?{_VERB}"),
+    resumes=Cue(
+        rf".(?:,|--|[–—]) ?(?:\w+ly )?{_VERB}",
+        rf", (?:the|an?) (?:(?!wh|that)[^ ,]+ ){{1,5}}(?:{_VERB}|[a-z]+s to\b)",
+    ),
 )

@@ -56,10 +56,10 @@ _AS_REPORTED = r"Như [^,]{0,45}(?:đã )?(?:đưa tin|thông tin|phản ánh|đ
 _SEQUEL = any_of("""
 Sau đó, Ngay sau đó, Trong đó, Trong số, Tại đây, Từ đó, Qua đó, Khi đó, Lúc này, Lúc đó, Tiếp đó
 Còn, Riêng, Số còn lại, Cả hai, Đổi lại, Ngược lại, Thay vào đó, Thấy vậy, Bực tức, Song, Bởi, Tuy
-Không riêng
+Không riêng, Hậu quả, Mọi người
 """)
 _FOLLOW_UP = any_of("""
-Trước đó, Hai bên, Hậu quả, Kết quả, Vụ việc, Sự việc, Nguyên nhân, Lý do, Động thái, Cú, Khi, Ngay
+Trước đó, Hai bên, Kết quả, Vụ việc, Sự việc, Nguyên nhân, Lý do, Động thái, Cú, Khi, Ngay
 Đến khoảng, Sau khi (?:nghe|nhận|xảy|gây), Sau (?:cú|vụ), Qua, Nhận được, Nhận tin
 Tiến hành, Bước đầu
 Theo (?:điều tra|cáo trạng), Tại (?:cơ quan|hiện trường), Đang, Trường hợp
@@ -85,6 +85,7 @@ CONTEXT = ContextCues(
         rf"^{_SEQUEL}\b",
         rf"^(?:Ông|Bà|Anh|Chị|Cô|Theo (?:ông|bà|anh|chị),) (?![{CAPITALS}])",
         r"^[\"“][^\"“”]*[\"”]\W*$",  # a quotation with no speaker
+        r"[\"”],? (?:ông|bà|anh|chị) (?:nói|cho|kể|nhấn)",
         r"^(?:\S+ ){0,12}(?:hôm sau|sau đó|nói trên|nêu trên)\b",
     ),
     cannot_open=Cue(
@@ -94,7 +95,8 @@ CONTEXT = ContextCues(
         r"^[^.]*\?$",
     ),
     caption=Cue(
-        r"\((?:(?:bên|bìa|ngoài cùng bên|thứ \w+ từ) )?(?:trái|phải|giữa|ảnh|áo \w+)(?: sang)?\)"
+        r"\((?:(?:bên|bìa|ngoài cùng bên|thứ \w+ từ) )?(?:trái|phải|giữa|ảnh|áo \w+)(?: sang)?\)",
+        r"^(?:Hiện trường|(?:Toàn|Phối|Quang|Cận) cảnh) [^,]{1,100}$",
     ),
     # A short sentence with no time, tense or speaker.
     maybe_caption=Cue(r"^[^,:]{1,110}$", r"^.{1,130}$(?<=[^\d.]\.)(?<!đồng\.)"),
@@ -105,7 +107,9 @@ CONTEXT = ContextCues(
         r"|khiến|phải|cần|rất|cho biết|cho hay|nói|yêu cầu|đề nghị|dự kiến|theo|hiện(?! trường)"
         r"|hôm qua|\d+ (?!chỗ|tầng|tuổi)\w+)\b",
     ),
-    story_opening=Cue(r"(?:Khoảng|Lúc|Rạng|Gần|Sáng|Trưa|Chiều|Tối|Đêm|Ngày) [^,]{0,25}\d/\d"),
+    story_opening=Cue(
+        r"(?:(?:Khoảng|Lúc|Rạng|Gần|Sáng|Trưa|Chiều|Tối|Đêm|Ngày|\d+h\d*) [^,]{0,25}\d[/h])"
+    ),
     titles=word_set("Ông Bà Anh Chị Cô Em Cháu Bé Cụ Theo"),
     first_person=word_set("tôi"),
 )
@@ -131,25 +135,27 @@ làm việc, họp, tiếp, dự, trao, gửi, giao, điều tra, xử phạt, p
 trao, đưa, báo cáo, thống nhất, bổ nhiệm, kỷ luật, đình chỉ, truy nã, thu giữ, nhận
 """)
 _VERB = f"(?:đã|đang|sẽ|vừa|bị|được|là|có|{_ACTION})"
+_SUBJECT = rf"(?=(?:ngày|sáng|chiều|tối|ông|bà|cơ quan|\w+ tướng|đại diện) |[{CAPITALS}]\w+ [a-zđ])"
 
 CLAUSES = ClauseCues(
     leading=Cue(
         rf"(?:{_TIME_OF_DAY} ?|\(?\d\d?(?:[/.-]\d\d?|h\d*| giờ(?: \d+)?)\)? ?)+, ",
         r"(?:Mới đây|Vừa qua|Hiện nay|Hiện tại|Hiện), ",
-        r"(?:[Tt]rao đổi|[Tt]rả lời|[Pp]hát biểu|[Cc]hia sẻ) (?:với|tại|trên|báo) ?[^,]{0,70}, ",
+        r"(?:[Tt]rao đổi|[Tt]rả lời|[Pp]hát biểu|[Cc]hia sẻ) (?:với|tại|trên|báo) ?[^,]{0,70}, "
+        + _SUBJECT,
         r"(?:[Tt]ại (?:cuộc|buổi|phiên|hội nghị|lễ)|[Ll]iên quan|[Ss]au \w+ (?:ngày|tháng|giờ))"
-        rf" [^,]{{1,110}}, (?=(?:ngày|sáng|chiều|tối|ông|bà|cơ quan) |[{CAPITALS}]\w+ [a-zđ])",
+        rf" [^,]{{1,110}}, {_SUBJECT}",
     ),
     trailing=Cue(
-        r",? (?:để|nhằm|sau khi|trước khi|trong đó|đồng thời|qua đó|với sự|với tổng|theo quy định"
+        r",? (?:để|nhằm|sau khi|trước khi|trong đó|đồng thời|qua đó|(?<!đối )với sự|với tổng|theo quy định"
         r"|theo (?:[Đđ]iều|[Kk]hoản)|quy định tại|thuộc địa (?:phận|bàn)|trên địa bàn|đoạn qua) ",
         r",? (?:xảy ra (?:tại|ở|vào|trên|ngày|tối|sáng|chiều|đêm)|khiến|gồm|bao gồm)\b",
         r" (?:về (?:tội|hành vi|các tội)|liên quan|tại|ở|vào (?:ngày|lúc|sáng|chiều|tối)) ",
         r", (?:xã(?! hội)|phường|thị trấn|huyện|quận|thị xã|tỉnh|thành phố|TP|trú|ngụ|quê"
         r"|SN|sinh năm|\d+ tuổi|làm rõ|xử lý|gây|cùng|với|nguyên|cựu)\b",
         rf"(?:,| và) (?={_ACTION} )",
-        r" (?:theo (?:hình thức|quy hoạch|hướng)|bằng hình thức|trước ngày|trong vụ) ",
-        r" \(|; ",
+        r" (?:theo (?:hình thức|quy hoạch)|bằng hình thức|trước ngày|trong vụ) ",
+        r" \([^()]*\)\.$|; ",
     ),
     essential=Cue(rf"(?i:{_NOT}|\b(?:{_SAYS}|{_CONDITION})\b)"),
     negation=Cue(rf"(?i:{_NOT}|\b(?:cấm|{_ONLY}|phải|đầu tiên|duy nhất|(?<!thống )nhất)\b)"),
@@ -157,9 +163,12 @@ CLAUSES = ClauseCues(
     unfinished=Cue(
         r"\b(?:và|của|là|với|cho|các|những|một|được|bị|đã|đang|sẽ|có|về|việc|vụ|do|từ|đến|tại|ở"
         r"|trú|ngụ|quê|biết|hay|rằng|nhận|ra|mặt|nằm|hiện|thì|gồm|vấn đề|nội dung|người|tin"
-        r"|tượng|can|cáo|án|điều tra|xác minh|làm rõ|phối hợp|chức năng|hồ sơ|việc làm|đơn vị)$",
-        r"(?:^|, )(?i:khi|sau khi|trong lúc|do|vì|để|liên quan|theo|tại)\b[^,]*$",
+        r"|tượng|can|cáo|án|điều tra|xác minh|làm rõ|phối hợp|chức năng"
+        r"|hồ sơ|khả năng|sai phạm|đơn vị)$",
+        r"(?:^|, )(?i:khi|sau khi|trong|do|vì|để|liên quan|theo|tại)\b[^,]*$",
+        r"(?:^|, )(?i:việc|tổng số) [^,]*$| việc (?:ông|bà|anh|chị) [^,]*$",
+        r": ",  # a list has begun
         rf"\b(?:cho biết|cho hay|xác nhận|rằng)\b(?!.*\b{_VERB} )",
     ),
-    resumes=Cue(r"[,)] (?:đã|đang|sẽ|vừa|thì|bị|được|là)\b| thì |^,?[^,;]* (?:đã|sẽ) "),
+    resumes=Cue(r"[,)] (?:đã|đang|sẽ|vừa|thì|bị|được|là)\b| thì |^,?[^,;]* (?:đã|sẽ|vừa|đang|là) "),
 )
