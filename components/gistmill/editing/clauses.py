@@ -64,5 +64,5 @@ def _can_end(kept: str, rest: str, cues: ClauseCues) -> bool:
 
 
 def _is_balanced(text: str) -> bool:
-    pairs_match = all(text.count(opening) == text.count(closing) for opening, closing in _PAIRS)
+    pairs_match = all(text.count(pair[0]) == text.count(pair[1]) for pair in _PAIRS)
     return pairs_match and text.count('"') % 2 == 0

@@ -134,6 +134,7 @@ CONTEXT = ContextCues(
         r"^It\b(?!['’]s been| is an? \w* ?(?:object|aim))",
         rf"^(?:That|These|Those(?! who)|Such|Both(?! [A-Z])|This(?! (?:{_PERIOD}|invention)))\b",
         r"^(?:Not only\b|[\w ]{1,40}, (?:her|his|their|they)\b)",
+        r", (?:he|she|they|it) (?:said|says|added|adds|told|wrote|explained)\b",
         r"^(?:Of|With|For|Despite|Like) (?:that|this|these|those|them)\b|^Sure enough",
         r"^(?:\S+ ){1,6}\S+, meanwhile,",
         rf"^{_SEQUEL}\b",
@@ -142,7 +143,8 @@ CONTEXT = ContextCues(
         r"|Though|What|When|While|With|Police|\w+s said)\b(?:,? [a-z\d][\w'’-]*+){0,12}?,?"
         r" (?:he|she|him|his|her)\b",
         r"^(?:\w+ ){0,4}\w+, (?:he|she|they|it|this|that)\b",
-        r"[,\"”] (?:he|she|they|it) (?:said|says|added|adds|told|wrote|explained)\b",
+        r"[\"”] (?:he|she|they|it) (?:told|wrote|sa(?:id|ys)|[a-z]+(?:ed|s))\b",
+        r"^[A-Z]\w+: ",  # a turn of an interview
         r"^[\"“][^\"“”]*[\"”]\W*$",  # a quotation with no speaker
         r"^(?:\S+ ){1,12}(?:these|those(?! who| of| with| in| \w+ed)|such(?! as| that)"
         rf"|this(?! (?:{_PERIOD}|invention|past|coming))) [a-z]",
@@ -229,7 +231,8 @@ CLAUSES = ClauseCues(
     ),
     negation=Cue(
         rf"(?i:{_NOT})",
-        r"(?i)\b(?:only|few|first|last|ban(?:ned|s)?|must|will|would|ha(?:ve|s) to|requir\w+|illegal)\b",
+        r"(?i)\b(?:only|few|first|last|ban(?:ned|s)?|illegal)\b",
+        r" (?:must|will|would|ha(?:ve|s) to|requir\w+) ",
     ),
     statement=Cue(rf"^(?:(?! (?:who|which|that|whose) ).)*? (?<!\ba )(?<!\bthe ){_VERB}(?! by )"),
     unfinished=Cue(

@@ -147,8 +147,9 @@ CLAUSES = ClauseCues(
         rf" [^,]{{1,110}}, {_SUBJECT}",
     ),
     trailing=Cue(
-        r",? (?:để|nhằm|sau khi|trước khi|trong đó|đồng thời|qua đó|(?<!đối )với sự|với tổng|theo quy định"
-        r"|theo (?:[Đđ]iều|[Kk]hoản)|quy định tại|thuộc địa (?:phận|bàn)|trên địa bàn|đoạn qua) ",
+        r",? (?:để|nhằm|sau khi|trước khi|trong đó|đồng thời|qua đó|(?<!đối )với sự|với tổng"
+        r"|theo quy định|theo (?:[Đđ]iều|[Kk]hoản)|quy định tại|thuộc địa (?:phận|bàn)"
+        r"|trên địa bàn|đoạn qua) ",
         r",? (?:xảy ra (?:tại|ở|vào|trên|ngày|tối|sáng|chiều|đêm)|khiến|gồm|bao gồm)\b",
         r" (?:về (?:tội|hành vi|các tội)|liên quan|tại|ở|vào (?:ngày|lúc|sáng|chiều|tối)) ",
         r", (?:xã(?! hội)|phường|thị trấn|huyện|quận|thị xã|tỉnh|thành phố|TP|trú|ngụ|quê"
