@@ -3,13 +3,13 @@ gistmill_format: 1
 
 seed: 0
 
-# For a corpus with no files named validation or test: the share of texts that each gets.
+# For a corpus with no files named validation or test: the share of stories that each gets.
 split:
   validation: 0.15
   test: 0.15
 
 checks:
-  max_set_aside: 0.1  # share of records that may be unreadable, empty, repeated or leaked
+  max_set_aside: 0.1  # share of records that may be unreadable, empty, repeated or undated
   max_misfits: 0.3  # share that may fail a check of language or of a reference's fit
   min_overlap: 0.2  # share of a reference's content words that its documents must hold
 

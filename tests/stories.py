@@ -2,6 +2,7 @@
 
 import json
 import random
+from dataclasses import replace
 
 from gistmill.record import Record
 from gistmill.source import Source
@@ -24,6 +25,12 @@ def story(number, key_at=0):
 
 def stories(count, key_at=0, start=0):
     return [story(number, key_at) for number in range(start, start + count)]
+
+
+def wire_copy(record, number=1):
+    """A near copy, with a line added and an id of its own."""
+    text = f"{record.documents[0]} Filed by desk {number}."
+    return replace(record, id=f"{record.id}/{number}", documents=(text,))
 
 
 def sources(count, key_at=0, start=0):

@@ -20,6 +20,10 @@ class Record:
         topic: A category such as "sport", which `fuzzy` learns terms for.
         query: What the summary should answer.
         extracts: For each person who made one, the sentences that they picked as a summary.
+        date: When it was published, as its file has it. A dataset version has it in ISO 8601.
+        story: The `text_key` of its story's earliest record, if a dataset has found that to be
+            another.
+        copies: In a dataset's test split, the `text_key` of each other text of its story.
     """
 
     documents: tuple[str, ...]
@@ -30,11 +34,19 @@ class Record:
     topic: str | None = None
     query: str | None = None
     extracts: tuple[tuple[str, ...], ...] = ()
+    date: str | None = None
+    story: str | None = None
+    copies: tuple[str, ...] = ()
 
     @property
     def text_key(self) -> str:
         """Equal for copies of a text, whatever their case, spacing or order of documents."""
         return digest(sorted("".join(normalize(text).split()) for text in self.documents))
+
+    @property
+    def story_key(self) -> str:
+        """Equal for the records of one story."""
+        return self.story or self.text_key
 
     def to_json(self) -> dict[str, Any]:
         return {"id": self.id} | {name: value for name, value in vars(self).items() if value}
@@ -42,6 +54,6 @@ class Record:
     @classmethod
     def from_json(cls, row: dict[str, Any]) -> Self:
         """The inverse of `to_json`. Users' files go through `gistmill.corpus` instead."""
-        lists = {name: tuple(row.get(name, ())) for name in ("documents", "references")}
+        lists = {name: tuple(row.get(name, ())) for name in ("documents", "references", "copies")}
         extracts = tuple(map(tuple, row.get("extracts", ())))
         return cls(**{**row, **lists, "extracts": extracts})

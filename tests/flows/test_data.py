@@ -1,6 +1,5 @@
 """The stages and their checks, without DVC around them."""
 
-import json
 import subprocess
 import sys
 from dataclasses import replace
@@ -8,29 +7,12 @@ from dataclasses import replace
 import pytest
 
 from gistmill import GistmillError
-from gistmill.corpus import SPLITS, read_records
+from gistmill.corpus import SPLITS
 from gistmill_flows.data.ingest import ingest
-from gistmill_flows.data.stage_files import StageFiles
-from gistmill_flows.data.stages import run_stage
+from gistmill_flows.data.known_stories import KnownStories
 from gistmill_flows.workspace import Workspace
-from gistmill_flows.workspace.params_file import remember
-from gistmill_flows.workspace.settings import Dataset, Split
+from gistmill_flows.workspace.settings import Dataset, Settings
 from stories import stories, story, write_jsonl
-
-
-@pytest.fixture
-def prepare(tmp_path):
-    def prepare(corpus):
-        workspace = Workspace(tmp_path / "workspace")
-        workspace.create()
-        remember(workspace.params, "news", Dataset(corpus=str(corpus)))
-        for stage in ("ingest", "validate", "prepare"):
-            run_stage(workspace, stage, "news")
-        files = StageFiles(workspace, "news")
-        splits = {s: read_records(files.prepared / f"{s}.jsonl") for s in SPLITS}
-        return splits, json.loads(files.validation_report.read_text())
-
-    return prepare
 
 
 def test_a_few_bad_records_are_set_aside_and_listed(prepare, tmp_path):
@@ -53,16 +35,19 @@ def test_a_few_bad_records_are_set_aside_and_listed(prepare, tmp_path):
     assert report["without_reference"] == 1
     assert report["set_aside"] == [
         "train.jsonl, line 2 (id story-1): id reused later",
-        "train.jsonl, line 52 (id copy): repeated",
         "train.jsonl, line 53 (id story-51): empty",
-        "train.jsonl, line 55 (id story-200): leaks into a later split",
-        "dev.jsonl, line 6 (id v): leaks into a later split",
+    ]
+    assert report["copies"] == [
+        "train.jsonl, line 52 (id copy): a copy; see train.jsonl, line 3",
+        "train.jsonl, line 55 (id story-200): its story is in a later split; "
+        "see test.jsonl, line 1",
+        "dev.jsonl, line 6 (id v): its story is in a later split; see test.jsonl, line 2",
     ]
 
 
 def test_a_record_keeps_its_side_as_the_corpus_grows(prepare, tmp_path):
-    small, _ = prepare(write_jsonl(tmp_path / "c.jsonl", stories(60)))
-    large, _ = prepare(write_jsonl(tmp_path / "c.jsonl", stories(200)[::-1]))
+    small, _ = prepare(write_jsonl(tmp_path / "c.jsonl", stories(150)))
+    large, _ = prepare(write_jsonl(tmp_path / "c.jsonl", stories(300)[::-1]))
     assert all(set(small[split]) < set(large[split]) for split in SPLITS)
 
 
@@ -164,7 +149,9 @@ def test_ingest_says_how_it_took_the_files_and_columns(tmp_path):
     row = {"Hed": "Rain", "Body": "Rain fell.", "Abstract": "Rain.", "Section": "Weather"}
     for name in ("news_train", "news_test", "extra"):
         write_jsonl(tmp_path / "c" / f"{name}.jsonl", [row])
-    report = ingest(tmp_path / "c", Dataset(corpus=""), Split(), tmp_path / "entries.jsonl")
+    report = ingest(
+        tmp_path / "c", Dataset(corpus=""), Settings(), KnownStories(), tmp_path / "out"
+    )
     files, used, unused = report.describe()
     assert files == "Files for train: news_train.jsonl; test: news_test.jsonl; unsplit: extra.jsonl"
     assert used == "Columns used: 'Body' as text, 'Abstract' as summary"

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import tarfile
 from pathlib import Path
 
@@ -10,11 +11,14 @@ from prefect import get_client
 from prefect.flow_engine import load_flow, run_flow
 
 import gistmill
+from gistmill.corpus import read_records
 from gistmill_flows import champions, retrain
 from gistmill_flows.team.schedules import unschedule
 from gistmill_flows.workspace import Workspace
+from gistmill_flows.workspace.bundled import SAMPLE
 from gistmill_flows.workspace.settings import FORMAT
 from gistmill_registry.champion.moves import reconcile_history
+from stories import wire_copy, write_jsonl
 
 STORED = Path(__file__).parents[1] / "stored"
 
@@ -37,7 +41,17 @@ def test_a_workspace_opens_whole_and_goes_on(prefect, stored):
     history = reconcile_history(Workspace.open(workspace).ensure_store(), "sample")
     assert ([move.after for move in history.moves], history.paused) == ([1, 2, 1], True)
     assert "on 30 test texts" in champions.compare("sample", 1, 2, workspace=workspace)["reason"]
-    assert retrain(methods=["lead"], trials=2, workspace=workspace)["version"] == 3
+    result = retrain(methods=["lead"], trials=2, workspace=workspace)
+    assert (result["version"], result["test"]["stories"]) == (3, 30)
+
+
+def test_the_gate_leaves_out_copies_of_what_a_stored_champion_saw(prefect, stored):
+    corpus = shutil.copytree(SAMPLE, stored / "corpus")
+    moved = [wire_copy(record) for record in read_records(corpus / "train.jsonl")[:10]]
+    write_jsonl(corpus / "train.jsonl", read_records(corpus / "train.jsonl")[10:])
+    write_jsonl(corpus / "test.jsonl", [*read_records(corpus / "test.jsonl"), *moved])
+    result = retrain(corpus, "sample", methods=["lead"], trials=1, workspace=stored / "workspace")
+    assert result["test"]["stories"] == 30
 
 
 @pytest.mark.parametrize("flow", ["retrain", "watch"])

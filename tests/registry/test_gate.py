@@ -13,8 +13,9 @@ from gistmill_registry.judging import evaluation
 from gistmill_registry.judging.evaluation import evaluate
 from gistmill_registry.judging.gate import judge
 from gistmill_registry.judging.rules import Rules
+from gistmill_registry.judging.slices import slices
 from gistmill_registry.versions.loading import LoadedModel
-from stories import stories
+from stories import stories, story
 
 TEST = stories(30)
 
@@ -40,12 +41,15 @@ def test_the_verdict_has_its_figures():
 
 
 def test_a_gain_must_be_clear_and_above_the_margin():
-    mixed = [*stories(25, key_at=0), *stories(7, key_at=1, start=100)]
+    mixed = [*stories(25, key_at=0), *stories(5, key_at=1, start=100)]
     verdict = judge(lead(1), lead(2), mixed, Rules())
     assert verdict.challenger.scores.mean() > verdict.rival.scores.mean()
     assert not verdict.passed
-    assert re.search(r"The gain of [\d.]+ could be chance, so the champion stays.$", verdict.reason)
-    assert judge(lead(1), lead(2), mixed, Rules(), "version").reason.endswith("could be chance.")
+    advice = r"could be chance, so the champion stays. About (\d+) test texts would settle it.$"
+    times = -(-int(re.search(advice, verdict.reason)[1]) // len(mixed))
+    larger = [*stories(25 * times, key_at=0), *stories(5 * times, key_at=1, start=10_000)]
+    assert judge(lead(1), lead(2), larger, Rules()).passed
+    assert "could be chance. About" in judge(lead(1), lead(2), mixed, Rules(), "version").reason
     small = judge(lead(1), lead(2), TEST, Rules(margin=50))
     assert not small.passed
     assert "is not clearly above the margin of 50, so the champion stays." in small.reason
@@ -61,6 +65,40 @@ def test_texts_that_either_model_saw_are_left_out():
 def test_queries_on_one_text_count_as_one_text():
     asked = [replace(r, query=f"question {n}") for r in TEST[:5] for n in range(10)]
     assert "on 5 test texts" in judge(lead(1), lead(2), asked, Rules()).reason
+
+
+def test_a_story_counts_once_in_every_score():
+    missed = story(99, key_at=1)
+    asked = [replace(missed, query=f"question {n}") for n in range(50)]
+    once, often = (judge(lead(1), lead(2), [*TEST, *more], Rules()) for more in ([missed], asked))
+    assert (often.passed, often.reason) == (True, once.reason)
+    assert often.challenger.means == pytest.approx(once.challenger.means)
+    assert often.challenger.interval == once.challenger.interval
+
+
+def test_a_story_is_left_out_if_a_model_saw_any_of_its_texts():
+    copied = replace(TEST[0], copies=(story(99).text_key,))
+    same_story = replace(TEST[1], story=copied.text_key)
+    verdict = judge(lead(1), lead(2, [story(99)]), [copied, same_story, *TEST[2:]], Rules())
+    assert verdict.challenger.records == TEST[2:]
+
+
+def test_a_first_champion_on_few_texts_is_unproven():
+    few, enough = (judge(lead(1), lead(2), TEST[:n], Rules(), "baseline") for n in (3, 20))
+    assert (few.passed, few.unproven, "is unproven" in few.reason) == (True, True, True)
+    assert (enough.passed, enough.unproven, "unproven" in enough.reason) == (True, False, False)
+
+
+def test_scores_by_language_topic_and_month():
+    old = [replace(r, topic="sport", date="2024-01-31") for r in stories(3, key_at=0)]
+    new = [replace(r, date="2024-02-01T09:00:00") for r in stories(2, key_at=5, start=10)]
+    found = slices(judge(lead(1), lead(1), [*new, *old], Rules()).evaluations)
+    assert [(row.value, row.stories) for row in found["language"]] == [("en", 5)]
+    assert [(row.value, row.stories) for row in found["topic"]] == [("sport", 3), (None, 2)]
+    assert [(row.value, row.objectives) for row in found["month"]] == [
+        ("2024-01", [100, 100]),
+        ("2024-02", [0, 0]),
+    ]
 
 
 def test_no_language_may_get_clearly_worse():

@@ -24,7 +24,7 @@ TEST = stories(25)
 
 def promote(store, *versions, **options):
     for version in versions:
-        promotion.promote(store, "news", version, lambda: TEST, Rules(), **options)
+        promotion.promote(store, "news", version, lambda _: TEST, Rules(), **options)
 
 
 def champion(store):
@@ -85,15 +85,15 @@ def test_a_rollback_pauses_automatic_promotion_until_a_person_promotes(store):
     promote(store, 1, 2)
     rollback(store, "news")
     with pytest.raises(promotion.ChampionChanged):
-        promote_winner(store, run_gate(store, "news", 3, TEST, Rules()), "retrain")
+        promote_winner(store, run_gate(store, "news", 3, lambda _: TEST, Rules()), "retrain")
     promote(store, 1)
-    promote_winner(store, run_gate(store, "news", 3, TEST, Rules()), "retrain")
+    promote_winner(store, run_gate(store, "news", 3, lambda _: TEST, Rules()), "retrain")
     assert champion(store) == 3
 
 
 def test_a_verdict_holds_only_against_the_champion_that_was_judged(store):
     promote(store, 1)
-    judged = run_gate(store, "news", 2, TEST, Rules())
+    judged = run_gate(store, "news", 2, lambda _: TEST, Rules())
     promote(store, 3)
     with pytest.raises(promotion.ChampionChanged):
         promote_winner(store, judged, "promote")
@@ -156,7 +156,7 @@ def test_moves_at_once_leave_one_unbroken_history(store):
 def test_a_version_serves_at_the_length_that_it_won_at(store):
     rules = Rules(margin=-1, length=Length("sentences", 1))
     promote(store, 1)
-    assert promotion.promote(store, "news", 2, lambda: TEST, rules).after == 5
+    assert promotion.promote(store, "news", 2, lambda _: TEST, rules).after == 5
     assert load_version(store, "news", 5).summarizer.length == rules.length
     assert register_at_length(store, "news", 2, rules.length) == 5
     assert rollback(store, "news").after == 1
@@ -166,6 +166,6 @@ def test_the_champions_own_model_at_a_new_length_needs_no_gain(store):
     rules = Rules(length=Length("words", 9))
     promote(store, 3)
     with pytest.raises(GistmillError, match="Not promoted"):
-        promotion.promote(store, "news", 4, lambda: TEST, rules)
+        promotion.promote(store, "news", 4, lambda _: TEST, rules)
     shorter = register_at_length(store, "news", 3, rules.length)
-    assert promotion.promote(store, "news", shorter, lambda: TEST, rules).after == shorter
+    assert promotion.promote(store, "news", shorter, lambda _: TEST, rules).after == shorter

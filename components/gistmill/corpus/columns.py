@@ -22,11 +22,20 @@ _NAMES = {
     "language": ({"language"}, {"lang"}),
     "title": ({"title"}, {"headline"}),
     "topic": ({"topic"}, {"category"}),
+    "date": (
+        {"date"},
+        {"published", "publishedat", "publisheddate", "publishdate", "pubdate", "datepublished"},
+    ),
     "query": ({"query"}, set()),
     "extracts": ({"extracts"}, set()),
 }
 KNOWN_NAMES = {name for own, others in _NAMES.values() for name in own | others}
-_OPTIONS = {"documents": "text_column", "references": "summary_column", "id": "id_column"}
+# The option of `ReadOptions` that names each field's column.
+COLUMN_OPTIONS = {
+    "documents": "text_column",
+    "references": "summary_column",
+    **{field: f"{field}_column" for field in ("id", "title", "topic", "date")},
+}
 
 
 def normalized_name(column: str) -> str:
@@ -50,7 +59,7 @@ def match_columns(
     """The column for each of the `fields` that has one. A column that `options` names wins."""
     named = {
         field: normalized_name(name)
-        for field, option in _OPTIONS.items()
+        for field, option in COLUMN_OPTIONS.items()
         if (name := getattr(options, option))
     }
     unnamed = [column for column in columns if normalized_name(column) not in named.values()]
@@ -64,6 +73,8 @@ def match_columns(
                 for names in _NAMES[field]
             )
             found = own or others
+        if len(found) > 1 and field == "date":
+            continue  # few runs need a date, and those that do ask for its column
         if len(found) > 1:
             raise GistmillError(f"{_listed(found)} could each be the {_advice(field, columns)}")
         if found:
@@ -76,7 +87,7 @@ def missing_column(field: str, columns: Iterable[str]) -> GistmillError:
 
 
 def _advice(field: str, columns: Iterable[str]) -> str:
-    option = _OPTIONS.get(field)
+    option = COLUMN_OPTIONS.get(field)
     noun = option.removesuffix("_column") if option else field
     step = f"Name it with --{noun}-column" if option else "Keep one"
     return f"{noun}. The columns are {_listed(columns)}. {step}."

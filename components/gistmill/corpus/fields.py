@@ -54,7 +54,8 @@ def make_record(row: dict[str, Any], options: ReadOptions, references: bool = Tr
             return (language_code(text) if text and field == "language" else text) or None
         except GistmillError:
             # Under another tool's name, such as `category`, a value may mean something else.
-            if field == "id" or normalized_name(matched[field]) == field:
+            # An odd date is only a missing one.
+            if field == "id" or normalized_name(matched[field]) == field != "date":
                 raise
             return None
 
@@ -70,6 +71,7 @@ def make_record(row: dict[str, Any], options: ReadOptions, references: bool = Tr
         topic=single("topic"),
         query=single("query"),
         extracts=tuple(_strings(picks, "extracts") for picks in _list(values.get("extracts"))),
+        date=single("date"),
     )
     return record if record.id else replace(record, id=content_id(record))
 

@@ -13,6 +13,9 @@ class ReadOptions:
         id_column: The column that holds each record's id.
         encoding: Of the files. By default UTF-8, or whatever a web page declares.
         language: The language of every record, even one that states another.
+        title_column: The column that holds the headline.
+        topic_column: The column that holds the category.
+        date_column: The column that holds the date of publication.
     """
 
     text_column: str | None = None
@@ -20,3 +23,6 @@ class ReadOptions:
     id_column: str | None = None
     encoding: str | None = None
     language: str | None = None
+    title_column: str | None = None
+    topic_column: str | None = None
+    date_column: str | None = None

@@ -1,10 +1,12 @@
 """Reads a file or a folder of files, one record at a time."""
 
 import os
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
+from gistmill.corpus.columns import normalized_name
 from gistmill.corpus.documents import DOCUMENTS
 from gistmill.corpus.fields import make_record, row_id
 from gistmill.corpus.files import Row, extension
@@ -26,6 +28,8 @@ class Entry:
     record: Record | None = None
     error: str | None = None
     columns: tuple[str, ...] = ()  # of its row, if it is from a table
+    cells: dict[str, Any] = field(default_factory=dict)  # of the columns in `keep` that it has
+    file: str = ""  # its path within the corpus
 
     def checked(self) -> Record:
         """The record. A bad row raises."""
@@ -35,7 +39,11 @@ class Entry:
 
 
 def read_corpus(
-    path: str | os.PathLike[str], options: ReadOptions | None = None, *, references: bool = True
+    path: str | os.PathLike[str],
+    options: ReadOptions | None = None,
+    *,
+    references: bool = True,
+    keep: Collection[str] = (),
 ) -> Iterator[Entry]:
     """Every row, in order. A bad row is an entry with an error; a bad file raises.
 
@@ -43,6 +51,7 @@ def read_corpus(
         path: A table, a document, or a folder of them.
         options: The columns, encoding and language, where they shouldn't be detected.
         references: If false, the columns that only training reads are ignored.
+        keep: Columns whose values each record's entry has too, under these names.
 
     Example:
         >>> records = [entry.record for entry in read_corpus("news.csv") if not entry.error]
@@ -64,7 +73,13 @@ def read_corpus(
                 continue
             if not where:
                 record = replace(record, id=name.as_posix().removesuffix(".txt"))
-            yield Entry(record.id, origin, split, record, columns=tuple(row) if where else ())
+            columns, cells = tuple(row) if where else (), _cells(row, keep)
+            yield Entry(record.id, origin, split, record, None, columns, cells, name.as_posix())
+
+
+def _cells(row: dict[str, Any], names: Collection[str]) -> dict[str, Any]:
+    values = {normalized_name(column): value for column, value in row.items()} if names else {}
+    return {name: values[key] for name in names if (key := normalized_name(name)) in values}
 
 
 def _rows(file: Path, options: ReadOptions, is_only_file: bool) -> Iterator[Row]:

@@ -81,11 +81,11 @@ class Objective:
 
 
 def _folds(training: Training) -> list[tuple[Sequence[Source], Sequence[Source]]]:
-    """For each fold, the training records to score and those to fit on. No text is in both."""
+    """For each fold, the training records to score and those to fit on. No story is in both."""
     wanted = _MIN_RECORDS - len(training.validation)
     if wanted <= 0:
         return []
-    keys = [source.record.text_key for source in training.train]
+    keys = [source.record.story_key for source in training.train]
     added = set(sorted(keys)[:wanted])
     count = 1 if len(keys) >= _FOLDS * wanted else _FOLDS
     fold_of = {key: number % count for number, key in enumerate(sorted(added))}

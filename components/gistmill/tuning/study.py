@@ -14,6 +14,7 @@ from gistmill.methods.base import Training
 from gistmill.parameters import Params
 from gistmill.rouge.measure import Measure
 from gistmill.runtime.progress import progress
+from gistmill.stories.scores import story_means
 from gistmill.summarizer import Summarizer
 from gistmill.tuning.objective import Objective
 from gistmill.tuning.slots import (
@@ -102,6 +103,7 @@ class Search:
         method = get_method(plan.method)
         self.plan, self.training, self.study = plan, training, study
         self.objective = Objective(method, training, plan.measure)
+        self.story_keys = [source.record.story_key for source in self.objective.sources]
         self.space = SearchSpace(method, plan.fixed, plan.length, self.objective.sources)
         self.default_trials = self.space.default_trials()
 
@@ -144,7 +146,8 @@ class Search:
                     trial.set_user_attr("result", setup | {"scores": {}})
                     raise optuna.TrialPruned
 
-        scores, measure = self.objective.scores(params, length, report), self.plan.measure
+        scores = story_means(self.objective.scores(params, length, report), self.story_keys)
+        measure = self.plan.measure
         means, values = measure.means(scores), measure.value(scores).round(2).tolist()
         trial.set_user_attr("result", setup | {"scores": means, "values": values})
         return means["objective"]
@@ -165,7 +168,7 @@ def _result(number: int, trial: FrozenTrial) -> TrialResult:
 def _choose(trials: list[FrozenTrial], default_trials: int) -> int:
     """The best trial's index if it beats the best default trial by a standard error, or else that.
 
-    The first `default_trials` trials have the defaults. Gains are paired by record.
+    The first `default_trials` trials have the defaults. Gains are paired by story.
     """
     values = {
         number: np.array(trial.user_attrs["result"]["values"])

@@ -27,3 +27,7 @@ Encoding = Annotated[str | None, Option(help="The input's encoding, if it isn't 
 TextColumn = Annotated[str | None, Option(help="The column with the text.")]
 SummaryColumn = Annotated[str | None, Option(help="The column with the human summary.")]
 IdColumn = Annotated[str | None, Option(help="The column with the id.")]
+TitleColumn = Annotated[str | None, Option(help="The column with the headline.")]
+TopicColumn = Annotated[str | None, Option(help="The column with the category.")]
+DateColumn = Annotated[str | None, Option(help="The column with the date of publication.")]
+DateOrder = Annotated[str | None, Option(help="dmy, mdy or ymd, for dates such as 03/04/2024.")]

@@ -32,7 +32,7 @@ def print_json(value: Any) -> None:
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
-    cells = [list(header), *([_cell(value) for value in row] for row in rows)]
+    cells = [list(header), *([" ".join(_cell(v).splitlines()) for v in row] for row in rows)]
     widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
     for row in cells:
         padded = [

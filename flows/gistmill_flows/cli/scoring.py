@@ -2,13 +2,16 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated, cast
+from typing import TYPE_CHECKING, Annotated, cast
 
 from typer import Argument, Option
 
 from gistmill.errors import GistmillError
 from gistmill_flows.cli import options as o
-from gistmill_flows.cli.output import print_json, print_table, say
+from gistmill_flows.cli.output import print_json, print_scores, print_table, say
+
+if TYPE_CHECKING:
+    from gistmill_flows.scoring.evaluation import EvaluateResult
 
 
 def score(
@@ -23,6 +26,8 @@ def score(
     language: o.Language = None,
     text_column: o.TextColumn = None,
     id_column: o.IdColumn = None,
+    title_column: o.TitleColumn = None,
+    topic_column: o.TopicColumn = None,
     encoding: o.Encoding = None,
     max_errors: Annotated[str, Option(help="The share of records that may fail.")] = "1%",
     engine: Annotated[str, Option(help="local, or ray for a cluster.")] = "local",
@@ -46,6 +51,8 @@ def score(
         language=language,
         text_column=text_column,
         id_column=id_column,
+        title_column=title_column,
+        topic_column=topic_column,
         encoding=encoding,
         max_errors=_parse_share(max_errors),
         engine=cast(Engine, engine),  # the request checks it
@@ -121,28 +128,57 @@ def evaluate(
     stock_tokenizer: Annotated[
         bool, Option("--stock-tokenizer", help="Use rouge-score's own, which keeps only a-z, 0-9.")
     ] = False,
+    per_record: Annotated[
+        bool, Option("--per-record", help="Count each record once, as papers do, not each story.")
+    ] = False,
+    by: Annotated[
+        list[str] | None, Option(metavar="COLUMN", help="Also score each value of it, or month.")
+    ] = None,
+    fail_under: Annotated[
+        float | None, Option(metavar="SCORE", help="Exit 1 if the objective is below this.")
+    ] = None,
     text_column: o.TextColumn = None,
     summary_column: o.SummaryColumn = None,
     id_column: o.IdColumn = None,
+    topic_column: o.TopicColumn = None,
+    date_column: o.DateColumn = None,
+    date_order: o.DateOrder = None,
     encoding: o.Encoding = None,
     workspace: o.WorkspacePath = None,
     as_json: o.Json = False,
 ) -> None:
     """Print ROUGE with confidence intervals."""
     from gistmill.corpus import ReadOptions
+    from gistmill.corpus.dates import checked_order
     from gistmill.rouge.measure import Measure
     from gistmill_flows.data.columns import with_known_columns
     from gistmill_flows.scoring import evaluation
     from gistmill_flows.workspace import Workspace
 
-    options = ReadOptions(text_column, summary_column, id_column, encoding)
+    if fail_under is not None and not 0 <= fail_under <= 100:
+        raise GistmillError(f"--fail-under is a score from 0 to 100, not {fail_under:g}.")
+    named = {"topic_column": topic_column, "date_column": date_column}
+    options = ReadOptions(text_column, summary_column, id_column, encoding, **named)
     options = with_known_columns(options, [corpus], Workspace.locate(workspace))
     measure = Measure("stock" if stock_tokenizer else "unicode", stem)
-    result = evaluation.evaluate(corpus, summaries, options, measure)
-    if as_json:
-        return print_json(result.to_json())
+    result = evaluation.evaluate(
+        corpus, summaries, options, measure, by or (), checked_order(date_order), per_record
+    )
+    print_json(result.to_json()) if as_json else _print_evaluation(result)
+    if fail_under is not None and (objective := result.scores.means["objective"]) < fail_under:
+        raise GistmillError(f"The objective is {objective:.2f}, which is under {fail_under:g}.")
+
+
+def _print_evaluation(result: "EvaluateResult") -> None:
+    whole, counted = result.scores, f"{result.records:,} records"
+    if whole.stories != result.records:
+        counted += f", {whole.stories:,} stories"
     rows = [
-        [metric, mean, "{:.2f} to {:.2f}".format(*result.intervals[metric])]
-        for metric, mean in result.means.items()
+        [metric, mean, "{:.2f} to {:.2f}".format(*whole.intervals[metric])]
+        for metric, mean in whole.means.items()
     ]
-    return print_table([f"{result.records:,} records", "F1", "95% interval"], rows)
+    print_table([counted, "F1", "95% interval"], rows)
+    for column, slices in result.slices.items():
+        say()
+        lines = [(v, s.means, s.intervals["objective"], s.stories) for v, s in slices.items()]
+        print_scores(column, lines, "stories")

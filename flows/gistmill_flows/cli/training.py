@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from gistmill.errors import GistmillError
 from gistmill_flows.cli import options as o
 from gistmill_flows.cli.output import pause_notice, print_json, print_scores, say
 
@@ -17,12 +18,22 @@ def retrain(
     methods: Annotated[str | None, Option(help="Methods to try this time, as A,B.")] = None,
     trials: Annotated[int | None, Option(help="Trials for each method, this time.")] = None,
     promote: Annotated[bool, Option(help="Whether a winner becomes champion.")] = True,
+    fail_unless_promoted: Annotated[
+        bool, Option("--fail-unless-promoted", help="Exit 1 if this run makes no new champion.")
+    ] = False,
+    split: Annotated[
+        str | None, Option(help="date tests on the newest stories, and hash on a random share.")
+    ] = None,
     sentences: o.Sentences = None,
     words: o.Words = None,
     ratio: o.Ratio = None,
     text_column: o.TextColumn = None,
     summary_column: o.SummaryColumn = None,
     id_column: o.IdColumn = None,
+    title_column: o.TitleColumn = None,
+    topic_column: o.TopicColumn = None,
+    date_column: o.DateColumn = None,
+    date_order: o.DateOrder = None,
     encoding: o.Encoding = None,
     language: o.Language = None,
     workspace: o.WorkspacePath = None,
@@ -45,6 +56,11 @@ def retrain(
         text_column=text_column,
         summary_column=summary_column,
         id_column=id_column,
+        title_column=title_column,
+        topic_column=topic_column,
+        date_column=date_column,
+        date_order=date_order,
+        split=split,
         encoding=encoding,
         language=language,
         workspace=workspace,
@@ -56,6 +72,8 @@ def retrain(
 
         result = flow.retrain.run(request)
     print_json(result) if as_json else _print_retrain(result)
+    if fail_unless_promoted and not result["promoted"]:
+        raise GistmillError("Nothing was promoted, and --fail-unless-promoted was given.")
 
 
 def _print_retrain(result: dict[str, Any]) -> None:

@@ -19,7 +19,8 @@ def models(
     """List versions, with their aliases and scores."""
     from gistmill_flows.workspace import Workspace
 
-    store = Workspace.open(workspace).ensure_store()
+    place = Workspace.open(workspace)
+    store, min_texts = place.ensure_store(), place.settings().gate.min_texts
     from gistmill_registry.champion.moves import reconcile_history
     from gistmill_registry.versions.models import Models
     from gistmill_registry.versions.tags import list_versions
@@ -27,15 +28,25 @@ def models(
     names = [name] if name else Models(store).names()
     paused = [each for each in names if reconcile_history(store, each).paused]
     versions = [version for each in names for version in list_versions(store, each)]
+    unproven = [v for v in versions if v.test_stories is not None and v.test_stories < min_texts]
     if as_json:
-        return print_json([vars(each) | {"paused": each.name in paused} for each in versions])
+        return print_json(
+            [vars(v) | {"paused": v.name in paused, "unproven": v in unproven} for v in versions]
+        )
     columns = ("name", "version", "method", "aliases", "length", "dataset", "created")
     rows = [
         [getattr(each, column) for column in columns]
         + [each.validation.get("objective"), each.test.get("objective")]
+        + [each.test_set or ("unknown" if each.test else None), each.test_stories]
+        + ["unproven" if each in unproven else ""]
         for each in versions
     ]
-    print_table([*columns, "validation", "test"], rows)
+    print_table([*columns, "validation", "test", "test set", "stories", ""], rows)
+    if len({(v.dataset, v.test_set or v.version) for v in versions}) > 1:
+        say(
+            "Validation scores compare only on one dataset, and test scores on one known test set. "
+            "For any two versions: gistmill compare NAME A B"
+        )
     for each in paused:
         say(pause_notice(each))
     return None
@@ -56,6 +67,11 @@ def compare(
     if as_json:
         return print_json(result)
     print_scores("model", [(row["model"], row, row["interval"]) for row in result["scores"]])
+    labels = [row["model"] for row in result["scores"]]
+    for field, rows in result["slices"].items():
+        say()
+        cells = [[row["value"], row["stories"], *row["objectives"]] for row in rows]
+        print_table([field, "stories", *labels], cells)
     return say(f"\n{result['reason']}\nReport: {result['report']}")
 
 

@@ -30,7 +30,7 @@ def check_groups(table: pd.DataFrame, limits: Checks) -> list[tuple[pd.DataFrame
     A group runs only if those before it passed, so that a failure names its first cause.
     """
     kept = table[table["problem"].isna()].copy()
-    kept["splits_of_text"] = kept.groupby("text_key")["split"].transform("nunique")
+    kept["splits_of_story"] = kept.groupby("story")["split"].transform("nunique")
     # Only for a fully supported language is detection trusted over what a record says.
     kept["likely_language"] = kept["detected"].where(
         kept["detected"].isin(SUPPORTED), kept["language"]
@@ -60,7 +60,7 @@ def _few_set_aside(limits: Checks) -> Check:
         "few records set aside",
         gxe.ExpectColumnValuesToBeNull(column="problem", mostly=_all_but(limits.max_set_aside)),
         f"Over {limits.max_set_aside:.0%} of the records are unreadable, empty, repeated or "
-        "leaked. Fix them, or raise checks.max_set_aside in params.yaml.",
+        "undated. Fix them, or raise checks.max_set_aside in params.yaml.",
     )
 
 
@@ -85,8 +85,8 @@ def _content_checks(limits: Checks) -> list[Check]:
         ),
         Check(
             "no leaks",
-            gxe.ExpectColumnValuesToBeBetween(column="splits_of_text", max_value=1),
-            "Texts are in several splits.",
+            gxe.ExpectColumnValuesToBeBetween(column="splits_of_story", max_value=1),
+            "Stories are in several splits.",
         ),
         Check(
             "references are shorter",
@@ -114,8 +114,9 @@ def _content_checks(limits: Checks) -> list[Check]:
         Check(
             "every split has records",
             gxe.ExpectColumnDistinctValuesToEqualSet(column="split", value_set=list(SPLITS)),
-            "There are too few records to fill train, validation and test. Add more: with about "
-            f"150, the gate has the {Rules.min_texts} test texts that it needs.",
+            "There are too few records to fill train, validation and test, once copies and records "
+            f"that share a document count as one. Add more: with {3 * Rules.min_texts}, the gate "
+            f"has the {Rules.min_texts} test texts that it needs.",
         ),
     ]
 

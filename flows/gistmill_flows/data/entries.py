@@ -15,8 +15,12 @@ class IngestedEntry:
     id: str
     origin: str  # its file and line
     error: str | None = None  # why it is unreadable
-    split: str | None = None
+    split: str | None = None  # None if the split is by date, and its story has none
     text_key: str | None = None  # equal for copies of a text
+    story: str | None = None  # the `text_key` of its story's earliest known record
+    original: int | None = None  # equal for near copies
+    seniority: int | None = None  # its place in its story, the earliest known first
+    date: str | None = None  # in ISO 8601
     query: str | None = None  # as tokens, so that case and spacing don't matter
     language: str | None = None  # as given, or else as detected
     detected: str | None = None  # the detected language
@@ -25,7 +29,7 @@ class IngestedEntry:
     reference_tokens: int | None = None  # of the shortest
     overlap: float | None = None  # the largest share of a reference's terms that the text has
     reference_key: str | None = None  # equal for the same references
-    record: dict[str, Any] | None = None  # the `Record`, as JSON
+    record: dict[str, Any] | None = None  # the `Record` as it was read, as JSON
 
     def to_json(self) -> dict[str, Any]:
         return {name: v for name, v in vars(self).items() if v is not None or name == "error"}

@@ -1,61 +1,108 @@
-"""The first stage: reads a corpus, and gives each record a split and the facts that checks need."""
+"""The first stage: reads a corpus, and gives each record a story, a split and facts to check."""
 
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryFile
+from typing import IO
 
 from gistmill.corpus import Entry, read_corpus
+from gistmill.corpus.date_column import CorpusDates, DateColumn
 from gistmill.corpus.folders import fingerprint, stat_hash
 from gistmill.corpus.reader import files_by_split
 from gistmill.errors import GistmillError
 from gistmill.hashing import digest
+from gistmill.record import Record
 from gistmill.source import Source
+from gistmill.stories.grouping import find_stories
 from gistmill.text.languages import detect_language
 from gistmill.text.markup import plain_text
 from gistmill.text.words import has_words, tokenize
 from gistmill_flows.data.entries import IngestedEntry
 from gistmill_flows.data.ingest_report import IngestReport
+from gistmill_flows.data.known_stories import KnownStories
+from gistmill_flows.data.placing import Placing
 from gistmill_flows.runtime.errors import TransientError
 from gistmill_flows.workspace.files import replacing
-from gistmill_flows.workspace.settings import Dataset, Split
+from gistmill_flows.workspace.settings import Dataset, Settings
 
 
-def ingest(corpus: Path, dataset: Dataset, shares: Split, out: Path) -> IngestReport:
-    """Writes an `IngestedEntry` for each row of the corpus to `out`."""
-    before, files = stat_hash(corpus), defaultdict(list)
-    for path, split in files_by_split(corpus).items():
-        files[split or "unsplit"].append(
-            str(path.relative_to(corpus)) if corpus.is_dir() else path.name
+def ingest(
+    corpus: Path, dataset: Dataset, settings: Settings, known: KnownStories, out: Path
+) -> IngestReport:
+    """Writes an `IngestedEntry` for each row of the corpus to `out`.
+
+    A split depends on all the records, so their texts wait in a temporary file meanwhile.
+    """
+    before, files = stat_hash(corpus), _file_names(corpus)
+    by_date, min_test = dataset.split == "date", settings.gate.min_texts
+    if by_date and (named := files.get("test") or files.get("validation")):
+        raise GistmillError(
+            f"The name of {named[0]} gives its records a split, and so would --split date. Rename "
+            "it, or give --split hash."
         )
-    report, options = IngestReport(fingerprint(corpus), dict(files)), dataset.read_options
-    with replacing(out) as draft, draft.open("w", encoding="utf-8") as file:
+    report, options = IngestReport(fingerprint(corpus), files, min_test), dataset.read_options
+    with replacing(out) as draft, TemporaryFile(dir=draft.parent) as texts:
         try:
-            entries = report.noting_columns(read_corpus(corpus, options), options)
-            for entry in _ingest_all(entries, set(files), shares):
-                file.write(json.dumps(entry.to_json(), ensure_ascii=False) + "\n")
+            read = report.noting_columns(read_corpus(corpus, options), options)
+            entries, date_column = _measure_all(read, texts)
         finally:  # a file that is half written may also fail to be read
             if stat_hash(corpus) != before:
                 raise TransientError(f"{corpus} changed while it was being read")
+        report.require_named_columns(options)
+        dates = date_column.read(dataset.date_order)
+        report.warnings += _date_warnings(dates, dataset)
+        usable = {
+            row: replace(entry, date=dates.dates[row])
+            for row, entry in enumerate(entries)
+            if entry.references
+        }
+        texts.seek(0)
+        records = (Record.from_json(json.loads(t)) for row, t in enumerate(texts) if row in usable)
+        memberships = dict(zip(usable, find_stories(records), strict=True))
+        placed = Placing(settings.split, min_test, by_date, files, known).place(usable, memberships)
+        texts.seek(0)
+        with draft.open("w", encoding="utf-8") as file:
+            for row, text in enumerate(texts):
+                entry = replace(placed.get(row, entries[row]), record=json.loads(text))
+                file.write(json.dumps(entry.to_json(), ensure_ascii=False) + "\n")
     return report
 
 
-def _ingest_all(
-    entries: Iterable[Entry], splits_with_files: set[str], shares: Split
-) -> Iterator[IngestedEntry]:
-    """A text that a split's file has stays in that split when an unsplit file corrects it."""
-    split_of_text: dict[str, str | None] = {}
+def _file_names(corpus: Path) -> dict[str, list[str]]:
+    files = defaultdict(list)
+    for path, split in files_by_split(corpus).items():
+        name = str(path.relative_to(corpus)) if corpus.is_dir() else path.name
+        files[split or "unsplit"].append(name)
+    return dict(files)
+
+
+def _measure_all(
+    entries: Iterable[Entry], texts: IO[bytes]
+) -> tuple[list[IngestedEntry], DateColumn]:
+    """The entries without their records, which go to `texts`, one on each line."""
+    measured, dates = [], DateColumn()
     for entry in entries:
-        ingested = _ingest_one(entry, splits_with_files, shares)
-        if (key := ingested.text_key) and entry.split:
-            split_of_text[key] = ingested.split
-        elif key in split_of_text:
-            ingested = replace(ingested, split=split_of_text[key])
-        yield ingested
+        ingested = _measure(entry)
+        texts.write(json.dumps(ingested.record, ensure_ascii=False).encode() + b"\n")
+        measured.append(replace(ingested, record=None))
+        dates.add(entry)
+    return measured, dates
 
 
-def _ingest_one(entry: Entry, splits_with_files: set[str], shares: Split) -> IngestedEntry:
+def _date_warnings(dates: CorpusDates, dataset: Dataset) -> Iterator[str]:
+    """An ambiguous date stops the stage only if the user asked for dates."""
+    if dates.ambiguous and (dataset.split == "date" or dataset.date_column):
+        raise GistmillError(dates.ambiguous)
+    if dates.unreadable and dataset.split == "date" and not any(dates.dates):
+        raise GistmillError(dates.unreadable)
+    for cause in filter(None, (dates.ambiguous, dates.unreadable)):
+        yield f"Some dates are not used. {cause}"
+
+
+def _measure(entry: Entry) -> IngestedEntry:
     if (record := entry.record) is None:
         return IngestedEntry(entry.id, entry.origin, entry.error)
     texts = [*map(plain_text, record.documents)]
@@ -73,7 +120,7 @@ def _ingest_one(entry: Entry, splits_with_files: set[str], shares: Split) -> Ing
         id=entry.id,
         origin=entry.origin,
         error=entry.error,
-        split=_choose_split(key, entry.split, splits_with_files, shares),
+        split=entry.split,
         text_key=key,
         query=" ".join(tokenize(record.query or "")),
         language=record.language,
@@ -85,20 +132,6 @@ def _ingest_one(entry: Entry, splits_with_files: set[str], shares: Split) -> Ing
         reference_key=digest(record.references),
         record=record.to_json(),
     )
-
-
-def _choose_split(
-    text_key: str, split_of_file: str | None, splits_with_files: set[str], shares: Split
-) -> str:
-    """A file's name decides. Otherwise the text's hash does, so a record never changes splits.
-
-    A split that no file is named for is taken from `train`.
-    """
-    if split_of_file in ("validation", "test"):
-        return split_of_file
-    point = int(text_key, 16) / 16 ** len(text_key)  # from 0 to 1
-    drawn = "test" if point < shares.test else "validation" if point > 1 - shares.validation else ""
-    return drawn if drawn and drawn not in splits_with_files else "train"
 
 
 def _overlap(source: Source, tokens: list[str], references: list[list[str]]) -> float:

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Self
 
 from gistmill.corpus import SPLITS, Entry, ReadOptions
-from gistmill.corpus.columns import match_columns
+from gistmill.corpus.columns import COLUMN_OPTIONS, match_columns, missing_column
+from gistmill.errors import GistmillError
 from gistmill_flows.workspace.files import write_text
 
 _NAMES_IN_MESSAGE = 5  # files or columns in one line
@@ -18,7 +19,9 @@ _FIELDS = {"documents": "text", "references": "summary"}  # as messages name the
 class IngestReport:
     key: str  # the corpus's fingerprint
     files: dict[str, list[str]]  # by the split that their names give, or "unsplit"
+    min_test: int | None = None  # `gate.min_texts`, as it was then
     columns: dict[str, str | None] = field(default_factory=dict)  # each one's field, if it has one
+    warnings: list[str] = field(default_factory=list)
 
     def noting_columns(self, entries: Iterable[Entry], options: ReadOptions) -> Iterator[Entry]:
         """Yields every entry, and fills in `columns` on the way."""
@@ -31,6 +34,14 @@ class IngestReport:
                     self.columns[column] = self.columns.get(column) or fields.get(column)
             yield entry
 
+    def require_named_columns(self, options: ReadOptions) -> None:
+        """A misspelt name for an optional column would otherwise go unnoticed."""
+        for name in ("title", "topic", "date"):
+            column = getattr(options, COLUMN_OPTIONS[name])
+            if column and self.columns and name not in self.columns.values():
+                cause = missing_column(name, self.columns)
+                raise GistmillError(f"There is no {column!r}, so {cause}")
+
     def describe(self) -> list[str]:
         """Lines for the user."""
         lines = []
@@ -40,9 +51,9 @@ class IngestReport:
         if used := [f"{c!r} as {_FIELDS.get(f, f)}" for c, f in self.columns.items() if f]:
             lines.append(f"Columns used: {', '.join(used)}")
         if unused := [repr(column) for column, name in self.columns.items() if not name]:
-            advice = "To use one, name it title, topic, language or query."
+            advice = "See --title-column, --topic-column and --date-column."
             lines.append(f"Columns not used: {_short_list(unused, 30)}. {advice}")
-        return lines
+        return lines + self.warnings
 
     def save(self, path: Path) -> None:
         write_text(path, json.dumps(asdict(self)))

@@ -56,10 +56,15 @@ def ingest(files: StageFiles, entry: Dataset) -> IngestReport:
     """Reads the corpus, unless it, the settings and the code are the same as last time.
 
     DVC's own hash of the corpus won't do: it skips linked folders, ignored files and other DVC
-    repositories, trusts a file's size and time, and is taken after the stage has run.
+    repositories, trusts a file's size and time, and is taken after the stage has run. Nor does
+    dvc.yaml know that the size of the test split follows `gate.min_texts`.
     """
     last = IngestReport.load(files.ingest_report) if files.ingest_report.exists() else None
-    is_same = last and last.key == fingerprint(files.workspace.root / entry.corpus)
+    now = (
+        fingerprint(files.workspace.root / entry.corpus),
+        files.workspace.settings().gate.min_texts,
+    )
+    is_same = last and (last.key, last.min_test) == now
     stage.fn(files, "ingest", *([] if is_same else ["--force"]))
     return IngestReport.load(files.ingest_report)
 
@@ -85,6 +90,7 @@ def _keep_as_current(
         **json.loads(files.counts.read_bytes()),
         set_aside=len(validation.set_aside),
         without_reference=validation.without_reference,
+        copies=len(validation.copies),
     )
     pointer = {"outs": stages[f"prepare@{files.name}"]["outs"], "meta": vars(info)}
     dataset = ensure_version(files.workspace, files.name, pointer)

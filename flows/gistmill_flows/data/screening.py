@@ -10,7 +10,9 @@ from gistmill_flows.data.entries import IngestedEntry
 
 COLUMNS = tuple(field.name for field in fields(IngestedEntry) if field.name != "record")
 UNREADABLE, NO_REFERENCE, CORRECTED = "unreadable", "no reference", "corrected later"
-NOT_FAULTS = (NO_REFERENCE, CORRECTED)  # left out, but not counted against the corpus
+COPY, IN_LATER_SPLIT = "a copy", "its story is in a later split"
+# These are left out, but not counted against the corpus.
+NOT_FAULTS = (NO_REFERENCE, CORRECTED, COPY, IN_LATER_SPLIT)
 
 # A text with more summaries than this is no article but a placeholder, such as a paywall's notice.
 _MOST_CORRECTIONS = 5
@@ -32,15 +34,20 @@ def screen(entries: Iterable[IngestedEntry]) -> pd.DataFrame:
     set_aside(UNREADABLE, table["error"].notna())
     set_aside("empty", kept()["text_tokens"] == 0)
     set_aside(NO_REFERENCE, kept()["references"] == 0)
-    # Copies with no id of their own share one. They are repeats or leaks, and are judged below.
-    content = kept()["text_key"].astype(str) + kept()["query"].astype(str)
-    set_aside("id reused later", content != content.groupby(kept()["id"]).transform("last"))
+
+    def differs_from_last_of_its_id(column: str) -> pd.Series:
+        content = kept()[column].astype(str) + " " + kept()["query"].astype(str)
+        return content != content.groupby(kept()["id"]).transform("last")
+
+    set_aside("id reused later", differs_from_last_of_its_id("original"))
+    set_aside(COPY, differs_from_last_of_its_id("text_key"))  # an update under the same id
+    set_aside("no date", kept()["split"].isna())
     rank = kept()["split"].map(SPLITS.index)
-    set_aside("leaks into a later split", rank < rank.groupby(kept()["text_key"]).transform("max"))
+    set_aside(IN_LATER_SPLIT, rank < rank.groupby(kept()["story"]).transform("max"))
     summaries = kept().groupby(["text_key", "query"])["reference_key"]
     outdated = kept()["reference_key"] != summaries.transform("last")
     set_aside(CORRECTED, outdated & (summaries.transform("nunique") <= _MOST_CORRECTIONS))
     set_aside("repeated", outdated[kept().index])
-    set_aside("repeated", kept().duplicated(["id", "text_key", "query"], keep="last"))
-    set_aside("repeated", kept().duplicated(["text_key", "query"]))
+    set_aside(COPY, kept().duplicated(["id", "text_key", "query"], keep="last"))
+    set_aside(COPY, kept().sort_values("seniority").duplicated(["original", "query"]))
     return table

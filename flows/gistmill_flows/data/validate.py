@@ -10,7 +10,15 @@ from great_expectations.data_context.types.base import ProgressBarsConfig
 from gistmill.errors import GistmillError
 from gistmill_flows.data.checks import check_groups
 from gistmill_flows.data.entries import read_entries
-from gistmill_flows.data.screening import CORRECTED, NO_REFERENCE, NOT_FAULTS, UNREADABLE, screen
+from gistmill_flows.data.screening import (
+    COPY,
+    CORRECTED,
+    IN_LATER_SPLIT,
+    NO_REFERENCE,
+    NOT_FAULTS,
+    UNREADABLE,
+    screen,
+)
 from gistmill_flows.data.stage_files import StageFiles
 from gistmill_flows.data.validation_report import CheckResult, ValidationReport
 from gistmill_flows.workspace.settings import Checks
@@ -30,7 +38,9 @@ def validate(files: StageFiles, limits: Checks) -> None:
         without_reference=int((table["problem"] == NO_REFERENCE).sum()),
         corrected=int((table["problem"] == CORRECTED).sum()),
         problems=dict(Counter(faults["problem"])),
-        set_aside=[_describe_row(table, row) for row in faults.index],
+        set_aside=_describe_rows(faults),
+        stories=int(table.loc[table["problem"].isna(), "story"].nunique()),
+        copies=_describe_copies(table),
         checks=results,
         left_out_rows=left_out.index.tolist(),
     ).save(files.validation_report)
@@ -55,7 +65,7 @@ def _run_checks(table: pd.DataFrame, limits: Checks) -> list[CheckResult]:
                     expectation=check.expectation.expectation_type,
                     passed=bool(outcome.success),
                     failure=None if outcome.success else check.failure,
-                    rows=[_describe_row(table, int(row)) for row in flagged],
+                    rows=_describe_rows(table.loc[[*map(int, flagged)]]),
                 )
             )
         if not all(result.passed for result in results):
@@ -63,11 +73,25 @@ def _run_checks(table: pd.DataFrame, limits: Checks) -> list[CheckResult]:
     return results
 
 
-def _describe_row(table: pd.DataFrame, row: int) -> str:
-    record_id, origin, problem, error = table.loc[row, ["id", "origin", "problem", "error"]]
-    if problem == UNREADABLE:
-        return error
-    return f"{origin} (id {record_id})" + (f": {problem}" if pd.notna(problem) else "")
+def _describe_rows(rows: pd.DataFrame) -> list[str]:
+    cells = rows[["id", "origin", "problem", "error"]].itertuples(index=False)
+    return [
+        error
+        if problem == UNREADABLE
+        else f"{origin} (id {record_id})" + (f": {problem}" if pd.notna(problem) else "")
+        for record_id, origin, problem, error in cells
+    ]
+
+
+def _describe_copies(table: pd.DataFrame) -> list[str]:
+    """Each copy that was left out, with a record that stands for its story."""
+    kept = table[table["problem"].isna()]
+    origins = dict(zip(kept["story"], kept["origin"], strict=True))
+    copies = table[table["problem"].isin([COPY, IN_LATER_SPLIT])]
+    return [
+        f"{row}; see {origins[story]}" if story in origins else row
+        for row, story in zip(_describe_rows(copies), copies["story"], strict=True)
+    ]
 
 
 def _failure_message(failed: CheckResult, report: Path) -> str:

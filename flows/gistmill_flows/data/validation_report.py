@@ -25,6 +25,8 @@ class ValidationReport:
     corrected: int  # whose text comes again later, with another summary
     problems: dict[str, int]  # how many records were set aside for each reason
     set_aside: list[str]  # each of those records, with its reason
+    stories: int  # that the records which were kept belong to
+    copies: list[str]  # each record that was left out since another stands for its story
     checks: list[CheckResult]
     left_out_rows: list[int]  # the entries that `prepare` skips, counted from 0
 
@@ -43,6 +45,9 @@ class ValidationReport:
             lines.append(f"Left out {self.without_reference} with no reference")
         if self.corrected:
             lines.append(f"Took the later summary for {self.corrected} texts that have two")
+        if self.copies:
+            counts = f"{len(self.copies):,} copies, and kept {self.stories:,} stories"
+            lines.append(f"Left out {counts}. The report lists the copies.")
         if self.set_aside:
             reasons = ", ".join(f"{problem}: {count}" for problem, count in self.problems.items())
             lines.append(f"Set aside {len(self.set_aside)} ({reasons}). The report lists them.")

@@ -5,6 +5,7 @@ import json
 import logging
 import re
 import shutil
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -32,6 +33,7 @@ class DatasetInfo:
     records: dict[str, int]  # the number in each split
     set_aside: int
     without_reference: int
+    copies: int | None = None  # None if release 0.1.0 made it, which found no stories
 
 
 @dataclass(frozen=True)
@@ -69,13 +71,17 @@ class DatasetVersion:
 
     def records(self, split: str) -> list[Record]:
         """Call `check_out` first."""
-        return [Record.from_json(row) for row in read_jsonl(self.folder / f"{split}.jsonl")]
+        return [*self.stream(split)]
+
+    def stream(self, split: str) -> Iterator[Record]:
+        """As `records`, one at a time."""
+        return map(Record.from_json, read_jsonl(self.folder / f"{split}.jsonl"))
 
     def check_out(self) -> None:
         """Has DVC restore a missing or damaged folder, from its cache or else from its remote."""
         self.workspace.create()
         with data_lock(self.workspace):
-            if not self._is_intact():
+            if not self.is_intact():
                 command = "pull" if default_remote(self.workspace) else "checkout"
                 run_dvc(self.workspace, command, "--force", str(self.pointer_file))
 
@@ -89,7 +95,7 @@ class DatasetVersion:
     def push(self) -> None:
         log.info("Pushing %s/%s to %s", self.name, self.version, default_remote(self.workspace))
         with data_lock(self.workspace):
-            if not all(map(Path.exists, self.cache_files())) and self._is_intact():
+            if not all(map(Path.exists, self.cache_files())) and self.is_intact():
                 run_dvc(self.workspace, "commit", "--force", str(self.pointer_file))
             run_dvc(self.workspace, "push", str(self.pointer_file))
 
@@ -103,7 +109,7 @@ class DatasetVersion:
         files = json.loads(listing.read_bytes()) if listing.exists() else []
         return {listing, *(cached(file["md5"]) for file in files)}
 
-    def _is_intact(self) -> bool:
+    def is_intact(self) -> bool:
         """Whether the folder has the version's hash, which DVC takes of a listing of its files."""
         files = sorted(filter(Path.is_file, self.folder.glob("*")))
         listing = [{"md5": checksum(file, "md5"), "relpath": file.name} for file in files]
@@ -121,6 +127,11 @@ def list_datasets(workspace: Workspace, name: str | None = None) -> list[Dataset
     if name and name not in (names := {dataset.name for dataset in found}):
         raise unknown("dataset", name, names)
     return [dataset for dataset in found if name in (None, dataset.name)]
+
+
+def current_dataset(workspace: Workspace, name: str) -> DatasetVersion | None:
+    """The version that the name's last retrain in this workspace used, if there was one."""
+    return next((d for d in list_datasets(workspace) if d.name == name and d.is_current), None)
 
 
 def ensure_version(workspace: Workspace, name: str, pointer: Pointer) -> DatasetVersion:

@@ -5,10 +5,11 @@ from typing import Any
 
 from gistmill.errors import GistmillError
 from gistmill_flows.data.outputs import check_output
-from gistmill_flows.models.latest_data import check_out_test_split
+from gistmill_flows.models.unseen_stories import latest_unseen_test
 from gistmill_flows.workspace import Workspace
 from gistmill_flows.workspace.files import PRIVATE, write_text
 from gistmill_registry.judging.gate import judge
+from gistmill_registry.judging.slices import slices
 from gistmill_registry.versions.loading import load_reference
 from gistmill_registry.versions.reference import ModelReference
 
@@ -32,7 +33,8 @@ def compare(
 
     Returns:
         The JSON of `gistmill compare`: `name`, the `scores` of `a` and `b` on the name's latest
-        test split, the verdict's `reason`, and the page's path as `report`.
+        test split, their `slices` by language, topic and month, the verdict's `reason`, and the
+        page's path as `report`.
     """
     from gistmill_flows.reports.pages import comparison_page
 
@@ -42,14 +44,23 @@ def compare(
     store, rules = place.ensure_store(), place.settings().gate_rules(name)
     targets = [int(each) if str(each).isdecimal() else each for each in (a, b)]
     first, second = (load_reference(store, ModelReference(name, each)) for each in targets)
-    verdict = judge(second, first, check_out_test_split(place, store, name), rules, "version")
+    versions = [number for model in (first, second) if (number := model.summarizer.version)]
+    test = latest_unseen_test(place, store, name, versions)
+    verdict = judge(second, first, test, rules, "version")
     if not (verdict.rival and verdict.challenger):
         raise GistmillError(verdict.reason)
-    numbers = f"{first.summarizer.version}-and-{second.summarizer.version}"
+    numbers = "-and-".join(map(str, versions))
     page = Path(out) if out else place.reports / f"{name}-{numbers}.html"
     write_text(page, comparison_page(verdict.rival, verdict.challenger, verdict.reason), PRIVATE)
     scores = [verdict.rival.to_json(), verdict.challenger.to_json()]
-    return {"name": name, "scores": scores, "reason": verdict.reason, "report": str(page)}
+    by_field = slices([verdict.rival, verdict.challenger])
+    return {
+        "name": name,
+        "scores": scores,
+        "slices": {field: [*map(vars, rows)] for field, rows in by_field.items()},
+        "reason": verdict.reason,
+        "report": str(page),
+    }
 
 
 def _check_page(out: Path, workspace: Workspace) -> None:

@@ -1,12 +1,11 @@
-"""The dataset version of a model's latest retrain. MLflow keeps its pointer, for a whole team."""
+"""A model's dataset versions: the latest, and each version's own. MLflow keeps their pointers."""
 
 import json
 
-from gistmill.errors import GistmillError
-from gistmill.record import Record
-from gistmill_flows.data.versions import DatasetVersion, ensure_version
+from gistmill_flows.data.versions import DatasetVersion, ensure_version, list_datasets
 from gistmill_flows.workspace import Workspace
 from gistmill_registry.store.connection import Store
+from gistmill_registry.store.runs import TrackedRun
 from gistmill_registry.versions.models import Models
 
 _POINTER_TAG = "gistmill.dataset"
@@ -32,7 +31,19 @@ def check_out_latest_dataset(
     return dataset
 
 
-def check_out_test_split(workspace: Workspace, store: Store, name: str) -> list[Record]:
-    if not (dataset := check_out_latest_dataset(workspace, store, name)):
-        raise GistmillError(f"{name} has no data. Run: gistmill retrain CORPUS --name {name}")
-    return dataset.records("test")
+def set_training_dataset(run: TrackedRun, dataset: DatasetVersion) -> None:
+    """On the run that trains a model, so that a gate in any workspace can see what it saw."""
+    run.log(tags={_POINTER_TAG: json.dumps(dataset.read_pointer())})
+
+
+def training_dataset(
+    workspace: Workspace, store: Store, name: str, number: int
+) -> DatasetVersion | None:
+    """The version's own dataset version, if this workspace or its run has the pointer."""
+    version = Models(store).version(name, number)
+    for dataset in list_datasets(workspace):
+        if dataset.version == version.tags.get("dataset"):
+            return dataset
+    if (run := store.find_run(version.run_id)) and (pointer := run.data.tags.get(_POINTER_TAG)):
+        return ensure_version(workspace, name, json.loads(pointer))
+    return None

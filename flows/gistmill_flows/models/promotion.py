@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from gistmill_flows.models.latest_data import check_out_test_split
+from gistmill_flows.models.unseen_stories import latest_unseen_test
 from gistmill_flows.runtime.webhook import notify
 from gistmill_flows.workspace import Workspace
 from gistmill_registry.champion import promotion
@@ -37,7 +37,7 @@ def promote(
     """
     place = Workspace.open(workspace)
     store, rules = place.ensure_store(), place.settings().gate_rules(name)
-    load_test = partial(check_out_test_split, place, store, name)
+    load_test = partial(latest_unseen_test, place, store, name)
     try:
         move = promotion.promote(store, name, version, load_test, rules, force=force, reason=reason)
     except promotion.Refused as refusal:

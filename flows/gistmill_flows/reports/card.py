@@ -29,8 +29,9 @@ def model_card(
         f"({s['rouge1']:.2f} / {s['rouge2']:.2f} / {s['rougeL']:.2f})"
         for split, model, s in rows
     )
+    unproven = "**Unproven:** too few test texts were judged.\n\n" if verdict.unproven else ""
     return f"""\
-**Method:** {line.method}. **Length:** {line.length}.
+{unproven}**Method:** {line.method}. **Length:** {line.length}.
 
 **Data:** {dataset}, with {sizes["train"]:,} training, {sizes["validation"]:,} \
 validation and {sizes["test"]:,} test records. Languages: {mix}.

@@ -57,6 +57,7 @@ def retrain_page(
         data=data,
         leaderboard=leaderboard,
         evaluations=verdict.evaluations,
+        slices=_slices(verdict.evaluations),
         plot=base64.b64encode(plot).decode(),
         best=best,
         worst=worst,
@@ -66,7 +67,15 @@ def retrain_page(
 def comparison_page(first: "Evaluation", second: "Evaluation", reason: str) -> str:
     both = [first, second]
     best, worst = _best_and_worst(both, second.objectives - first.objectives)
-    return _render("comparison", reason=reason, evaluations=both, best=best, worst=worst)
+    return _render(
+        "comparison", reason=reason, evaluations=both, slices=_slices(both), best=best, worst=worst
+    )
+
+
+def _slices(evaluations: list["Evaluation"]) -> object:
+    from gistmill_registry.judging.slices import slices
+
+    return slices(evaluations)
 
 
 def _best_and_worst(

@@ -26,6 +26,8 @@ class ScoreArguments:
         language: The ISO 639-1 code of every record. By default its own, or else detected.
         text_column: The column with the text, if it has no usual name.
         id_column: The column with the id, likewise.
+        title_column: The column with the headline, likewise.
+        topic_column: The column with the category, likewise.
         encoding: The input's encoding, if it isn't UTF-8.
         max_errors: The share of records that may fail. Past it, nothing is written.
         engine: "local" for this machine's cores, or "ray" for a cluster.
@@ -48,6 +50,8 @@ class ScoreArguments:
     language: str | None = None
     text_column: str | None = None
     id_column: str | None = None
+    title_column: str | None = None
+    topic_column: str | None = None
     encoding: str | None = None
     max_errors: float = 0.01
     engine: Engine = "local"

@@ -2,26 +2,51 @@
 
 import logging
 from collections import defaultdict, deque
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
+
+import numpy as np
 
 from gistmill.corpus import ReadOptions, read_corpus
 from gistmill.corpus.columns import normalized_name
+from gistmill.corpus.dates import DateOrder
 from gistmill.corpus.files import extension
 from gistmill.corpus.formats import read_rows
 from gistmill.errors import GistmillError
-from gistmill.rouge.bootstrap import interval
 from gistmill.rouge.measure import METRICS, Measure
+from gistmill.stories.grouping import find_stories
+from gistmill.stories.scores import slice_means, story_interval, story_means
 from gistmill_flows.scoring.formats import unescape_cell
+from gistmill_flows.scoring.slice_labels import slice_labels
 
 log = logging.getLogger("gistmill")
+
+_COLUMNS = (*METRICS, "rougeLsum", "objective")
+
+
+@dataclass(frozen=True)
+class Scores:
+    means: dict[str, float]  # F1 × 100 of each metric, and the objective
+    intervals: dict[str, list[float]]  # of each mean, at 95%
+    stories: int
+
+    @classmethod
+    def of(cls, by_story: np.ndarray) -> Self:
+        """From (stories, `_COLUMNS`)."""
+        columns = dict(zip(_COLUMNS, by_story.T, strict=True))
+        means = {name: round(float(values.mean()), 2) for name, values in columns.items()}
+        return cls(means, {name: story_interval(v) for name, v in columns.items()}, len(by_story))
+
+    def to_json(self) -> dict[str, Any]:
+        return self.means | {"intervals": self.intervals, "stories": self.stories}
 
 
 @dataclass(frozen=True)
 class EvaluateResult:
-    means: dict[str, float]  # F1 × 100 of each metric
-    intervals: dict[str, list[float]]  # of each mean, at 95%
+    scores: Scores
+    slices: dict[str, dict[str | None, Scores]]  # by column, and then by value
     records: int  # that were scored
     missing: int  # of those, how many had no summary
     left_out: int  # records that were unreadable or had no reference
@@ -29,25 +54,39 @@ class EvaluateResult:
     stem: bool
 
     def to_json(self) -> dict[str, Any]:
-        return self.means | {name: v for name, v in vars(self).items() if name != "means"}
+        slices = {
+            column: [{"value": value} | scores.to_json() for value, scores in by_value.items()]
+            for column, by_value in self.slices.items()
+        }
+        rest = {name: value for name, value in vars(self).items() if name != "scores"}
+        return self.scores.to_json() | rest | {"slices": slices}
 
 
 def evaluate(
-    corpus: Path, summaries: Path, options: ReadOptions, measure: Measure
+    corpus: Path,
+    summaries: Path,
+    options: ReadOptions,
+    measure: Measure,
+    by: Sequence[str] = (),
+    date_order: DateOrder | None = None,
+    per_record: bool = False,
 ) -> EvaluateResult:
-    """Matches summaries to records by id. A record that has no summary scores 0."""
+    """Matches summaries to records by id. A record that has no summary scores 0.
+
+    Each story counts once, or with `per_record` each record. `by` names the columns to slice by.
+    """
     unmatched = _summaries_by_id(summaries)
-    records, texts, unscored, first_error = [], [], 0, None
-    for entry in read_corpus(corpus, options):
+    entries, texts, unscored, first_error = [], [], 0, None
+    for entry in read_corpus(corpus, options, keep=by):
         # Records that share an id are matched with its summaries in turn.
         text = unmatched[entry.id].popleft() if unmatched[entry.id] else None
         first_error = first_error or entry.error
         if entry.record and entry.record.references:
-            records.append(entry.record)
+            entries.append(entry)
             texts.append(text)
         else:
             unscored += 1
-    if not records:
+    if not (records := [entry.checked() for entry in entries]):
         cause = first_error or "Add a `summary` column, or name yours with --summary-column."
         raise GistmillError(f"No record of {corpus} has a reference. {cause}")
     if (missing := texts.count(None)) == len(texts):
@@ -59,14 +98,15 @@ def evaluate(
         log.warning("%d of %d records have no summary, and score 0", missing, len(records))
     if unscored:
         log.warning("Left out %d unreadable or with no reference. %s", unscored, first_error or "")
+    labels = {column: slice_labels(entries, column, date_order) for column in by}
     scores = measure.score(records, [text or "" for text in texts], lsum=True)
-    columns = dict(zip((*METRICS, "rougeLsum"), scores.T, strict=True))
-    keys = [record.text_key for record in records]
+    scores = np.column_stack([scores, measure.value(scores)])
+    stories = range(len(records)) if per_record else [m.story for m in find_stories(records)]
     return EvaluateResult(
-        means={metric: round(float(values.mean()), 2) for metric, values in columns.items()},
-        intervals={
-            metric: [round(end, 2) for end in interval(values, keys)]
-            for metric, values in columns.items()
+        scores=Scores.of(story_means(scores, stories)),
+        slices={
+            column: {v: Scores.of(rows) for v, rows in slice_means(scores, stories, each).items()}
+            for column, each in labels.items()
         },
         records=len(records),
         missing=missing,

@@ -33,6 +33,8 @@ class ScoreRequest:
         options = ReadOptions(
             text_column=arguments.text_column,
             id_column=arguments.id_column,
+            title_column=arguments.title_column,
+            topic_column=arguments.topic_column,
             encoding=arguments.encoding,
             language=language_code(arguments.language) if arguments.language else None,
         )

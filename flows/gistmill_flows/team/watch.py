@@ -47,7 +47,8 @@ def watch(name: str) -> dict[str, Any] | None:
         raise unknown("dataset", name, settings.datasets)
     if (files := _stable_fingerprint(workspace.root / dataset.corpus)) is None:
         return None
-    content = digest(files, dataset.read_options, settings.split, settings.checks)
+    splitting = dataset.split, dataset.date_order, settings.split, settings.gate.min_texts
+    content = digest(files, dataset.read_options, splitting, settings.checks)
     state_file = workspace.state / "watched" / f"{name}.json"
     last = _Attempt(**json.loads(state_file.read_bytes())) if state_file.exists() else None
     failures = 1

@@ -8,7 +8,7 @@ from pathlib import Path
 class RetrainArguments:
     """Versions and checks a corpus, tunes each method, and promotes the best if it wins.
 
-    The name remembers the corpus, how to read it, and the length, so a later call may omit them.
+    The name remembers the corpus, how to read and split it, and the length.
 
     Args:
         corpus: A file or folder of texts with their reference summaries. By default the one that
@@ -24,6 +24,12 @@ class RetrainArguments:
         text_column: The column with the text, if it has no usual name.
         summary_column: The column with the reference summary, likewise.
         id_column: The column with the id, likewise.
+        title_column: The column with the headline, likewise.
+        topic_column: The column with the category, likewise.
+        date_column: The column with the date of publication, likewise.
+        date_order: "dmy", "mdy" or "ymd", for dates such as 03/04/2024.
+        split: "date" makes the newest stories `test`, and the next newest `validation`. "hash",
+            the default, draws them by their text.
         encoding: The corpus's encoding, if it isn't UTF-8.
         language: The ISO 639-1 code of every record. By default its own, or else detected.
         workspace: The workspace's folder, which is made if need be. By default GISTMILL_WORKSPACE,
@@ -31,7 +37,7 @@ class RetrainArguments:
 
     Returns:
         The JSON of `gistmill retrain`: the new `version`, whether it was `promoted`, the `reason`,
-        the `champion`, the `leaderboard`, the path of the `report`, and more.
+        the `champion`, the `leaderboard`, the `test` scores, the path of the `report`, and more.
     """
 
     corpus: str | Path | None = None
@@ -49,3 +55,8 @@ class RetrainArguments:
     encoding: str | None = None
     language: str | None = None
     workspace: str | Path | None = None
+    title_column: str | None = None
+    topic_column: str | None = None
+    date_column: str | None = None
+    date_order: str | None = None
+    split: str | None = None

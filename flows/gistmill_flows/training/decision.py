@@ -2,8 +2,9 @@
 
 import logging
 from dataclasses import dataclass, replace
+from functools import partial
 
-from gistmill.record import Record
+from gistmill_flows.models.unseen_stories import unseen_test
 from gistmill_flows.runtime.tasks import step
 from gistmill_flows.training.challenger import register_line
 from gistmill_flows.training.request import RetrainRequest
@@ -41,10 +42,9 @@ def decide(run: RetrainRun, challenger: int, leaderboard: Leaderboard) -> Decisi
     request, store, name = run.request, run.store, run.name
     log.info("Judging %s/%d on the test split", name, challenger)
     rules = replace(request.settings.gate_rules(name), length=request.dataset.length)
-    test = run.dataset.records("test")
-    if decision := _already_promoted(run, test, rules):
+    if decision := _already_promoted(run, rules):
         return decision
-    result = run_gate(store, name, challenger, test, rules)
+    result = run_gate(store, name, challenger, partial(unseen_test, run.dataset, store), rules)
     verdict = result.verdict
     if not verdict.passed and result.champion_length_differs:
         result = _champion_at_new_length(run, result, rules)
@@ -95,7 +95,7 @@ def _baseline_instead(run: RetrainRun, lost: Verdict, leaderboard: Leaderboard) 
     return GateResult(run.name, version, None, verdict)
 
 
-def _already_promoted(run: RetrainRun, test: list[Record], rules: Rules) -> Decision | None:
+def _already_promoted(run: RetrainRun, rules: Rules) -> Decision | None:
     """This retrain's own promotion, if it was interrupted between that and its report."""
     moves = reconcile_history(run.store, run.name).completed
     if run.tracked.result or not moves or moves[-1].action != "retrain":
@@ -106,5 +106,8 @@ def _already_promoted(run: RetrainRun, test: list[Record], rules: Rules) -> Deci
     if Models(run.store).version(run.name, move.after).run_id not in method_runs:
         return None
     champion = load_version(run.store, run.name, move.after)
-    evaluation = evaluate(champion, test, rules.measure, rules.length)
-    return Decision(move.after, True, move.reason, Verdict(True, move.reason, evaluation))
+    test = unseen_test(run.dataset, run.store, [n for n in (move.before, move.after) if n])
+    judged = evaluate(champion, test, rules.measure, rules.length) if test else None
+    unproven = not judged or judged.stories < rules.min_texts
+    verdict = Verdict(True, move.reason, judged, unproven=unproven)
+    return Decision(move.after, True, move.reason, verdict)

@@ -6,7 +6,7 @@ from gistmill_flows.reports.pages import retrain_page
 from gistmill_flows.runtime.tasks import step
 from gistmill_flows.runtime.webhook import Event, notify
 from gistmill_flows.training.decision import Decision
-from gistmill_flows.training.result import RetrainResult, StoredOutcome
+from gistmill_flows.training.result import RetrainResult, StoredOutcome, judged_scores
 from gistmill_flows.training.run import REPORT_FILE, RetrainRun
 from gistmill_flows.workspace.files import write_text
 from gistmill_registry.champion.moves import reconcile_history
@@ -32,6 +32,7 @@ def conclude(
         run_id=run.tracked.id,
         report=str(run.report_path(decision.version)),
         leaderboard=leaderboard,
+        test=judged_scores(decision.verdict),
     )
     _log_scores(run, decision, leaderboard)
     page = retrain_page(result, data, leaderboard, decision.verdict)
@@ -45,6 +46,7 @@ def conclude(
         champion=history.champion,
         held=decision.held,
         failed=[failure.method for failure in leaderboard.failures],
+        test=result.test,
     )
     run.tracked.finish(vars(outcome))
     event: Event = "promoted" if decision.promoted else "held" if decision.held else "refused"

@@ -4,24 +4,26 @@ import re
 import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import Self, get_args
 
 from gistmill.corpus import SPLITS
+from gistmill.corpus.columns import COLUMN_OPTIONS
+from gistmill.corpus.dates import checked_order
 from gistmill.corpus.folders import corpus_files
 from gistmill.errors import GistmillError, unknown
 from gistmill.length import Length
 from gistmill.methods import get_method
 from gistmill.text.languages import language_code
-from gistmill_flows.data.columns import COLUMN_OPTIONS, reusable_columns
+from gistmill_flows.data.columns import reusable_columns
 from gistmill_flows.data.headers import require_text_and_summary
 from gistmill_flows.training.arguments import RetrainArguments
 from gistmill_flows.training.sample import SAMPLE_CORPUS, SAMPLE_NAME
 from gistmill_flows.workspace import Workspace
 from gistmill_flows.workspace.files import absolute
-from gistmill_flows.workspace.settings import NAME, Dataset, Settings
+from gistmill_flows.workspace.settings import NAME, Dataset, Settings, SplitRule
 
 _LENGTH_OPTIONS = ("sentences", "words", "ratio")
-_READING_OPTIONS = (*COLUMN_OPTIONS, "encoding", "language")
+_READING_OPTIONS = (*COLUMN_OPTIONS.values(), "date_order", "encoding", "language")
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,9 @@ class RetrainRequest:
         settings = workspace.settings()
         if arguments.trials is not None and arguments.trials < 1:
             raise GistmillError(f"--trials must be 1 or more, not {arguments.trials}.")
+        if arguments.split not in (None, *get_args(SplitRule)):
+            raise GistmillError(f"--split is hash or date, not {arguments.split!r}.")
+        checked_order(arguments.date_order)
         methods = _checked_methods(workspace, settings, arguments.methods)
         name, corpus = _name_and_corpus(workspace, settings, arguments.name, arguments.corpus)
         remembered = settings.datasets.get(name)
@@ -125,7 +130,8 @@ def _dataset(
     workspace: Workspace, remembered: Dataset | None, corpus: str, arguments: RetrainArguments
 ) -> Dataset:
     """What was remembered for the name, overridden by what is given now."""
-    options = {key: getattr(arguments, key) for key in (*_LENGTH_OPTIONS, *_READING_OPTIONS)}
+    keys = (*_LENGTH_OPTIONS, *_READING_OPTIONS, "split")
+    options = {key: getattr(arguments, key) for key in keys}
     given = {key: value for key, value in options.items() if value is not None}
     kept = remembered.model_dump() if remembered else {}
     if Length.of(arguments.sentences, arguments.words, arguments.ratio):

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from gistmill_registry.judging.gate import Verdict
 from gistmill_registry.judging.leaderboard import Leaderboard
 
 
@@ -19,6 +20,7 @@ class RetrainResult:
     run_id: str
     report: str  # the path of its HTML page
     leaderboard: Leaderboard
+    test: dict[str, Any]  # from `judged_scores`
 
     def to_json(self) -> dict[str, Any]:
         return vars(self) | {"leaderboard": self.leaderboard.to_json()}
@@ -34,3 +36,11 @@ class StoredOutcome:
     champion: int | None  # when the retrain ended
     held: bool  # whether only a hold kept the version from promotion
     failed: list[str]  # methods
+    test: dict[str, Any]
+
+
+def judged_scores(verdict: Verdict) -> dict[str, Any]:
+    """The challenger's scores on the stories that the gate judged. There may have been none."""
+    judged = verdict.challenger
+    scores = judged.to_json() if judged else {"objective": None, "stories": 0}
+    return scores | {"unproven": verdict.unproven or not judged}

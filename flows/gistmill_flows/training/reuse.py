@@ -43,6 +43,7 @@ def reuse_earlier_result(run: RetrainRun) -> RetrainResult | None:
         run_id=run.tracked.id,
         report=str(report),
         leaderboard=_stored_leaderboard(run),
+        test=outcome.test,
     )
 
 

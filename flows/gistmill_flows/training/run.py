@@ -9,6 +9,7 @@ from gistmill.errors import GistmillError
 from gistmill.hashing import digest
 from gistmill_flows.data.pipeline import PreparedData
 from gistmill_flows.data.versions import DatasetVersion
+from gistmill_flows.models.latest_data import set_training_dataset
 from gistmill_flows.training.request import RetrainRequest
 from gistmill_flows.training.study import StudySpec
 from gistmill_flows.training.training_data import TrainingData
@@ -77,6 +78,7 @@ class RetrainRun:
             "rouge_stem": settings.rouge.stem,
         }
         run.log(params=lineage)
+        set_training_dataset(run, self.dataset)
         run.log_dataset(self.name, self.dataset.version, self.dataset.info().records)
 
 

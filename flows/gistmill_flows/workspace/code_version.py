@@ -23,10 +23,10 @@ _MODEL_CODE = (*_DATA_CODE, _REGISTRY, _FLOWS / "models", _FLOWS / "training")
 
 # Sentences, tokens, stems and language detection.
 _TEXT_LIBRARIES = ("sentencex", "regex", "pystemmer", "pycld2")
-# The readers of tables and documents, and the checks.
+# The readers of tables, documents and dates, MinHash, and the checks.
 _DATA_LIBRARIES = (
     *("pyarrow", "python-calamine", "pypdfium2", "python-docx", "trafilatura", "w3lib"),
-    *("pandas", "great-expectations"),
+    *("python-dateutil", "rensa", "pandas", "great-expectations"),
 )
 # ROUGE and its stemmer, the sampler of trials, and the methods' arithmetic.
 _MODEL_LIBRARIES = ("rouge-score", "rapidfuzz", "nltk", "optuna", "numpy", "scipy", "scikit-learn")

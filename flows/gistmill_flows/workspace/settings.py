@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field, ValidationError, field_validator, model_v
 from ruamel.yaml import YAML, YAMLError
 
 from gistmill.corpus import ReadOptions
+from gistmill.corpus.dates import DateOrder
 from gistmill.errors import GistmillError, unknown
 from gistmill.length import Length
 from gistmill.rouge.measure import METRICS, Measure, Metric
@@ -17,6 +18,7 @@ from gistmill_registry.judging.rules import Rules
 FORMAT = 1
 NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}")  # of a model, and of its dataset
 
+SplitRule = Literal["hash", "date"]
 Share = Annotated[float, Field(ge=0, le=1)]
 
 
@@ -78,12 +80,17 @@ class Drift(Section):
 
 
 class Dataset(Section):
-    """What is remembered for a name: its corpus, how to read that, and any length."""
+    """What is remembered for a name: its corpus, how to read and split that, and any length."""
 
     corpus: str  # absolute, or relative to the workspace
     text_column: str | None = None
     summary_column: str | None = None
     id_column: str | None = None
+    title_column: str | None = None
+    topic_column: str | None = None
+    date_column: str | None = None
+    date_order: DateOrder | None = None
+    split: SplitRule | None = None  # by hash if None
     encoding: str | None = None
     language: str | None = None
     sentences: int | None = None

@@ -1,6 +1,6 @@
 """Runs the gate on a registered version against the champion, and records the verdict on it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from gistmill.errors import GistmillError
@@ -17,6 +17,9 @@ from gistmill_registry.versions.models import Models
 from gistmill_registry.versions.registering import register_at_length
 from gistmill_registry.versions.tags import BASELINE_RUN, scores_tag
 
+# Gives the test records for these versions: the test split, less the stories that they saw.
+LoadTest = Callable[[Sequence[int]], Sequence[Record]]
+
 
 @dataclass(frozen=True)
 class GateResult:
@@ -31,7 +34,7 @@ class GateResult:
 
 
 def run_gate(
-    store: Store, name: str, version: int, test: Sequence[Record], rules: Rules
+    store: Store, name: str, version: int, load_test: LoadTest, rules: Rules
 ) -> GateResult:
     """The rival is the champion, or the baseline if there is none. No lock is held meanwhile."""
     challenger = load_version(store, name, version)
@@ -45,6 +48,7 @@ def run_gate(
         advice = f"To go on without it: gistmill promote {name} {version} --force --reason TEXT"
         verdict = Verdict(False, f"{error} {advice}")
         return GateResult(name, version, champion, verdict, rival_loaded=False)
+    test = load_test([version, champion] if champion else [version])
     verdict = judge(challenger, rival, test, rules, "champion" if champion else "baseline")
     length_differs = bool(champion) and rules.length not in (None, rival.summarizer.length)
     # The champion's own model at the length that was asked for can only tie, so it needs no gain.
@@ -69,8 +73,14 @@ def register_at_judged_length(store: Store, won: GateResult, length: Length | No
 
 
 def record_verdict(store: Store, name: str, version: int, verdict: Verdict) -> None:
-    scores = verdict.challenger.means if verdict.challenger else {}
-    for key, value in {"test": scores_tag(scores), "verdict": verdict.reason}.items():
+    judged = verdict.challenger
+    tags = {
+        "test": scores_tag(judged.means if judged else {}),
+        "test_set": judged.test_set if judged else "none",
+        "test_stories": str(judged.stories if judged else 0),
+        "verdict": verdict.reason,
+    }
+    for key, value in tags.items():
         store.client.set_model_version_tag(name, str(version), key, value)
 
 

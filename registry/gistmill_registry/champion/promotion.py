@@ -1,11 +1,14 @@
 """When `champion` may move: after the gate, by force, or in a rollback."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from gistmill.errors import GistmillError
-from gistmill.record import Record
-from gistmill_registry.champion.challenge import GateResult, register_at_judged_length, run_gate
+from gistmill_registry.champion.challenge import (
+    GateResult,
+    LoadTest,
+    register_at_judged_length,
+    run_gate,
+)
 from gistmill_registry.champion.history import Action, Move
 from gistmill_registry.champion.moves import locked_history, move_champion
 from gistmill_registry.judging.rules import Rules
@@ -36,7 +39,7 @@ def promote(
     store: Store,
     name: str,
     version: int,
-    load_test: Callable[[], Sequence[Record]],
+    load_test: LoadTest,
     rules: Rules,
     *,
     force: bool = False,
@@ -44,7 +47,7 @@ def promote(
 ) -> Move:
     """A person's promotion. It ends a pause, even when the version is the champion already.
 
-    `load_test` gives the test split, and is called only if the gate runs.
+    `load_test` is called only if the gate runs.
     """
     reason = (reason or "").strip()
     if force and not reason:
@@ -56,7 +59,7 @@ def promote(
             return move_champion(store, history, "promote", version, confirmed)
         if force:
             return move_champion(store, history, "promote", version, f"Forced: {reason}")
-    result = run_gate(store, name, version, load_test(), rules)
+    result = run_gate(store, name, version, load_test, rules)
     if not result.verdict.passed:
         advice = " To overrule: --force --reason TEXT" if result.rival_loaded else ""
         raise Refused(f"Not promoted. {result.verdict.reason}{advice}")

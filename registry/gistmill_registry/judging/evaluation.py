@@ -9,11 +9,12 @@ from statistics import median
 
 import numpy as np
 
+from gistmill.hashing import digest
 from gistmill.length import Length
 from gistmill.record import Record
-from gistmill.rouge.bootstrap import interval
 from gistmill.rouge.measure import Measure
 from gistmill.runtime.caching import bypass_caches
+from gistmill.stories.scores import story_interval, story_means
 from gistmill.summarizer import Summarizer
 from gistmill.summary import Summary
 from gistmill_registry.versions.loading import LoadedModel
@@ -38,21 +39,40 @@ class Evaluation:
         return self.measure.value(self.scores)
 
     @cached_property
+    def story_keys(self) -> list[str]:
+        """Of each record."""
+        return [record.story_key for record in self.records]
+
+    @cached_property
+    def story_objectives(self) -> np.ndarray:
+        return story_means(self.objectives, self.story_keys)
+
+    @property
+    def stories(self) -> int:
+        return len(self.story_objectives)
+
+    @property
+    def test_set(self) -> str:
+        """A short id. Two scores compare only if theirs is the same."""
+        asked = sorted(digest(r.text_key, r.query, r.references) for r in self.records)
+        return digest(asked, vars(self.measure))[:6]
+
+    @cached_property
     def means(self) -> dict[str, float]:
-        """The mean of each metric, and of the objective."""
-        return self.measure.means(self.scores)
+        """The mean of each metric, and of the objective. Each story counts once."""
+        return self.measure.means(story_means(self.scores, self.story_keys))
 
     @cached_property
     def interval(self) -> list[float]:
         """The 95% confidence interval of the mean objective."""
-        keys = [record.text_key for record in self.records]
-        return [round(end, 2) for end in interval(self.objectives, keys)]
+        return story_interval(self.story_objectives)
 
     def to_json(self) -> dict[str, object]:
         return {
             "model": self.label,
             **{metric: round(mean, 2) for metric, mean in self.means.items()},
             "interval": self.interval,
+            "stories": self.stories,
             "milliseconds": round(self.milliseconds, 2),
         }
 

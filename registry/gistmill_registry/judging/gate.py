@@ -1,14 +1,13 @@
-"""The gate: decides between two models by scoring both, now, on records that neither has seen."""
+"""The gate: decides between two models by scoring both, now, on stories that neither has seen."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-import numpy as np
-
 from gistmill.record import Record
-from gistmill.rouge.bootstrap import resampled_means
+from gistmill.stories.scores import slice_means
 from gistmill_registry.judging.evaluation import Evaluation, evaluate
+from gistmill_registry.judging.permutation import gain_bounds, stories_to_settle
 from gistmill_registry.judging.rules import Rules
 from gistmill_registry.versions.loading import LoadedModel
 
@@ -23,6 +22,7 @@ class Verdict:
     reason: str
     challenger: Evaluation | None = None  # None if the model wasn't scored
     rival: Evaluation | None = None
+    unproven: bool = False  # whether it rests on fewer stories than the gate needs
 
     @property
     def evaluations(self) -> list[Evaluation]:
@@ -37,14 +37,15 @@ def judge(
     role: RivalRole = "champion",
 ) -> Verdict:
     """Whether the challenger should replace its rival, and why."""
-    seen = challenger.seen | rival.seen
-    unseen = [(record, key) for record in test if (key := record.text_key) not in seen]
-    records, keys = [record for record, _ in unseen], np.array([key for _, key in unseen])
-    if not records:
-        return Verdict(role == "baseline", "No test text is new to both models. Add test data.")
+    if not (records := _unseen(test, challenger.seen | rival.seen)):
+        reason = "No test text is new to both models, so this one is unproven. Add test data."
+        return Verdict(role == "baseline", reason, unproven=True)
     ours, theirs = (evaluate(m, records, rules.measure, rules.length) for m in (challenger, rival))
-    gains, texts = ours.objectives - theirs.objectives, len(set(keys))
-    low, high = _bounds(gains, keys, rules)
+    gains, unproven = (
+        ours.story_objectives - theirs.story_objectives,
+        ours.stories < rules.min_texts,
+    )
+    low, high = gain_bounds(gains, rules.confidence, rules.seed)
     sure = f"with {rules.confidence:.0%} confidence"
     gain = f": {gains.mean():+.2f}"
     clear_loss = f"{gain}, which is clearly worse (at most {high:+.2f} {sure})"
@@ -57,22 +58,34 @@ def judge(
     elif role == "baseline":
         standing = "clearly better" if low > 0 else "not clearly worse"
         passed, finding = True, f"{gain}, which is {standing}"
-    elif texts < rules.min_texts:
+    elif unproven:
         needed = f"{rules.min_texts} texts that neither has seen"
         passed, finding = False, f"{gain}, but a verdict needs {needed}"
     elif low <= rules.margin + 1e-9:
         outcome = ", so the champion stays" if role == "champion" else ""
         unclear = f". {_why_no_win(float(gains.mean()), low, rules.margin)}{outcome}"
+        if round(gains.mean() - max(rules.margin, 0), 2) > 0:
+            needed_texts = stories_to_settle(gains, rules.margin, rules.confidence)
+            unclear += f". About {needed_texts:,} test texts would settle it"
         passed, finding = False, clear_loss if high < 0 else unclear
-    elif worse := _worse_language(gains, keys, records, rules):
+    elif worse := _worse_language(ours, theirs, rules):
         passed, finding = False, f"{gain}, but it is clearly worse in {worse}"
     else:
         passed, finding = True, f"{gain}, a clear win (at least {low:+.2f} {sure})"
+    if unproven and role == "baseline":
+        finding += f". With fewer than {rules.min_texts} test texts, the model is unproven"
     reason = (
-        f"{_with_method(challenger)} scored {ours.objectives.mean():.2f} against "
-        f"{theirs.objectives.mean():.2f} for {_with_method(rival)} on {texts} test texts{finding}."
+        f"{_with_method(challenger)} scored {ours.means['objective']:.2f} against "
+        f"{theirs.means['objective']:.2f} for {_with_method(rival)} on {ours.stories} test texts"
+        f"{finding}."
     )
-    return Verdict(passed, reason, ours, theirs)
+    return Verdict(passed, reason, ours, theirs, unproven)
+
+
+def _unseen(test: Sequence[Record], seen: frozenset[str]) -> list[Record]:
+    """The records of the stories that have no text among `seen`."""
+    known = {r.story_key for r in test if not seen.isdisjoint((r.text_key, *r.copies))}
+    return [record for record in test if record.story_key not in known]
 
 
 def _why_no_win(gain: float, lower_bound: float, margin: float) -> str:
@@ -88,21 +101,14 @@ def _with_method(model: LoadedModel) -> str:
     return model.label if model.label == method else f"{model.label} ({method})"
 
 
-def _bounds(gains: np.ndarray, keys: np.ndarray, rules: Rules) -> tuple[float, float]:
-    """One-sided lower and upper confidence bounds of the mean gain, by a bootstrap over texts."""
-    means = resampled_means(gains, keys.tolist(), rules.seed)
-    low, high = np.quantile(means, [1 - rules.confidence, rules.confidence])
-    return float(low), float(high)
-
-
-def _worse_language(
-    gains: np.ndarray, keys: np.ndarray, records: Sequence[Record], rules: Rules
-) -> str | None:
+def _worse_language(ours: Evaluation, theirs: Evaluation, rules: Rules) -> str | None:
     """A language in which the challenger is clearly worse, with its loss, if there is one."""
-    languages = np.array([record.language or "" for record in records])
-    for language in np.unique(languages):
-        within = languages == language
-        enough = len(set(keys[within])) >= rules.min_texts
-        if enough and _bounds(gains[within], keys[within], rules)[1] < 0:
-            return f"{language} ({gains[within].mean():+.2f})"
+    languages = [record.language for record in ours.records]
+    by_language = slice_means(ours.objectives - theirs.objectives, ours.story_keys, languages)
+    for language, gains in by_language.items():
+        if (
+            len(gains) >= rules.min_texts
+            and gain_bounds(gains, rules.confidence, rules.seed)[1] < 0
+        ):
+            return f"{language} ({gains.mean():+.2f})"
     return None

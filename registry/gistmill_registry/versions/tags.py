@@ -1,6 +1,7 @@
 """What a version's tags record about it."""
 
 import json
+import re
 from dataclasses import dataclass
 
 from gistmill_registry.store.connection import Store
@@ -21,6 +22,8 @@ class VersionInfo:
     dataset: str | None  # the dataset version that it was trained on
     validation: dict[str, float]  # its mean scores on that split
     test: dict[str, float]
+    test_set: str | None  # test scores compare only if this is known, and the same
+    test_stories: int | None  # None if it was never judged
     verdict: str | None  # the gate's last
     created: str
     run_id: str | None
@@ -38,12 +41,22 @@ def list_versions(store: Store, name: str) -> list[VersionInfo]:
             dataset=version.tags.get("dataset"),
             validation=json.loads(version.tags.get("validation", "{}")),
             test=json.loads(version.tags.get("test", "{}")),
+            test_set=version.tags.get("test_set"),
+            test_stories=_test_stories(version.tags),
             verdict=version.tags.get("verdict"),
             created=version.tags.get(CREATED) or iso_time(version.creation_timestamp),
             run_id=version.run_id,
         )
         for number, version in Models(store).versions(name).items()
     ]
+
+
+def _test_stories(tags: dict[str, str]) -> int | None:
+    # Release 0.1.0 gave the number only in the verdict.
+    found = re.search(r" on (\d+) test texts", tags.get("verdict", ""))
+    if count := tags.get("test_stories") or (found and found[1]):
+        return int(count)
+    return None
 
 
 def scores_tag(scores: dict[str, float]) -> str:

@@ -61,7 +61,7 @@ _RIDGE_PENALTY = 5.0
 class _Example:
     source: Source
     fold: int
-    weight: float  # copies of one text count as one in the lexicon
+    weight: float  # the records of one story count as one in the lexicon
     use_title: bool
     own_documents: set[int]  # those that no earlier record holds
 
@@ -96,8 +96,8 @@ def fit(sources: Sequence[Source], seed: int) -> Model:
 
 
 def _shuffled_examples(sources: Sequence[Source], random: np.random.Generator) -> list[_Example]:
-    """Copies of one text share a fold."""
-    keys = [source.record.text_key for source in sources]
+    """The records of one story share a fold."""
+    keys = [source.record.story_key for source in sources]
     copies = Counter(keys)
     folds = {key: number % _FOLDS for number, key in enumerate(sorted(copies))}
     own = own_documents(source.record for source in sources)

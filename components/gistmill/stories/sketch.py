@@ -1,0 +1,36 @@
+"""A document's shingles, which are its runs of three tokens, and their MinHash signature."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from rensa import RMinHash
+
+from gistmill.text.markup import plain_text
+from gistmill.text.words import tokenize, visible
+
+SLOTS = 256  # in a signature
+
+_SHINGLE = 3  # tokens
+_SEED = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Sketch:
+    """Case, punctuation, spacing and markup don't change it."""
+
+    shingles: np.ndarray  # their hashes, sorted, each once
+    signature: np.ndarray  # (SLOTS,): the share of equal slots estimates the Jaccard similarity
+
+    @classmethod
+    def of(cls, document: str) -> Self:
+        tokens = tokenize(visible(plain_text(document)))
+        runs = zip(*(tokens[start:] for start in range(_SHINGLE)), strict=False)
+        shingles = [*map(" ".join, runs)] or [" ".join(tokens)]
+        minhash = RMinHash(SLOTS, _SEED)
+        minhash.update(shingles)
+        [hashes] = RMinHash.hash_token_sets([shingles])
+        # The low bits are enough: they seldom agree by chance, and take far less memory.
+        short_hashes = np.sort(np.array(hashes, np.uint64).astype(np.uint32))
+        is_first = np.r_[True, short_hashes[1:] != short_hashes[:-1]]
+        return cls(short_hashes[is_first], np.array(minhash.digest(), np.uint32).astype(np.uint16))
