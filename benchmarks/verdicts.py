@@ -32,6 +32,7 @@ from gistmill_registry.judging.permutation import gain_bounds
 
 NEWS = ("cnn", "vietnews", "zh-news")
 STORIES = 300
+DRAWS = 5  # of the edits and the order, which decide the splits
 SIMULATIONS = 4000
 
 
@@ -58,13 +59,14 @@ def copies(folder: Path) -> None:
         fresh = [
             r for s in ("validation", "test") for r in read_records(folder / name / f"{s}.jsonl.gz")
         ]
-        rng = random.Random(0)
-        copied = [
-            edited(r, edit, n) for r in originals for n, edit in enumerate(rng.sample(EDITS, 4))
-        ]
-        rng.shuffle(copied)
-        for label, records in (("four times", copied), ("once", originals)):
-            print(f"{name}, {label}: {_gate_and_fresh(records, fresh)}", flush=True)
+        print(f"{name}, once: {_gate_and_fresh(originals, fresh)}", flush=True)
+        for seed in range(DRAWS):
+            rng = random.Random(seed)
+            copied = [
+                edited(r, e, n) for r in originals for n, e in enumerate(rng.sample(EDITS, 4))
+            ]
+            rng.shuffle(copied)
+            print(f"{name}, four times: {_gate_and_fresh(copied, fresh)}", flush=True)
 
 
 def _gate_and_fresh(records: list[Record], fresh: list[Record]) -> str:

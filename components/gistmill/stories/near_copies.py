@@ -10,7 +10,7 @@ from gistmill.stories.sketch import SLOTS, Sketch
 # Two documents are near copies if their Jaccard similarity is at least this.
 _SIMILARITY = 0.6
 # So are they if one is cut from the other: less similar, but with nearly all of its shingles there.
-_CUT_SIMILARITY, _CUT_CONTAINMENT = 0.4, 0.9
+_CUT_SIMILARITY, _CUT_CONTAINMENT = 0.4, 0.85
 
 _ESTIMATE_ERROR = 0.1  # of a signature's similarity: over three standard errors
 _BAND = 3  # slots. Documents with an equal band are in one bucket.
