@@ -13,6 +13,10 @@ checks:
   max_misfits: 0.3  # share that may fail a check of language or of a reference's fit
   min_overlap: 0.2  # share of a reference's content words that its documents must hold
 
+text:
+  # Regular expressions for your own furniture, such as '^Harbour Desk:'. A model keeps them.
+  drop: []
+
 tuning:
   methods: [gist, lexrank, fuzzy]  # lead is always tuned too
   trials: 60  # for each method

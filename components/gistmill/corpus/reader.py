@@ -67,9 +67,8 @@ def read_corpus(
             try:
                 record = make_record(row, options, references)
             except GistmillError as error:
-                yield Entry(
-                    row_id(row, options) or origin, origin, split, error=f"{origin}: {error}"
-                )
+                known_id, message = row_id(row, options) or origin, f"{origin}: {error}"
+                yield Entry(known_id, origin, split, error=message, cells=_cells(row, keep))
                 continue
             if not where:
                 record = replace(record, id=name.as_posix().removesuffix(".txt"))

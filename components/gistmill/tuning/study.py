@@ -92,7 +92,9 @@ def tune(
     results = [_result(slot, trial) for slot, trial in enumerate(done)]
     chosen = results[_choose(done, len(search.default_trials))]
     fitted = search.objective.fitted(chosen.params, training.report)
-    summarizer = Summarizer(plan.method, fitted, chosen.length)
+    summarizer = Summarizer(
+        plan.method, fitted, chosen.length, drop=search.objective.sources[0].drop
+    )
     return Tuned(summarizer, results, chosen.number, search.study)
 
 

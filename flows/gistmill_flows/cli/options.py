@@ -18,6 +18,7 @@ Query = Annotated[str | None, Option(help="A question or subject to focus on.")]
 
 Sentences = Annotated[int | None, Option(help="Exactly this many sentences.")]
 Words = Annotated[int | None, Option(help="At most this many words (Chinese: characters).")]
+Chars = Annotated[int | None, Option(help="At most this many characters, spaces included.")]
 Ratio = Annotated[float | None, Option(help="At most this share of the words, such as 0.2.")]
 
 Language = Annotated[

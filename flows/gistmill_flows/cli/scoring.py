@@ -21,6 +21,7 @@ def score(
     method: o.Method = None,
     sentences: o.Sentences = None,
     words: o.Words = None,
+    chars: o.Chars = None,
     ratio: o.Ratio = None,
     query: o.Query = None,
     language: o.Language = None,
@@ -29,6 +30,9 @@ def score(
     title_column: o.TitleColumn = None,
     topic_column: o.TopicColumn = None,
     encoding: o.Encoding = None,
+    keep: Annotated[
+        str | None, Option(help="Columns of the input to copy, such as url,date.")
+    ] = None,
     max_errors: Annotated[str, Option(help="The share of records that may fail.")] = "1%",
     engine: Annotated[str, Option(help="local, or ray for a cluster.")] = "local",
     workspace: o.WorkspacePath = None,
@@ -46,6 +50,7 @@ def score(
         method=method,
         sentences=sentences,
         words=words,
+        chars=chars,
         ratio=ratio,
         query=query,
         language=language,
@@ -54,6 +59,7 @@ def score(
         title_column=title_column,
         topic_column=topic_column,
         encoding=encoding,
+        keep=keep.split(",") if keep else None,
         max_errors=_parse_share(max_errors),
         engine=cast(Engine, engine),  # the request checks it
         workspace=workspace,
@@ -83,6 +89,7 @@ def summarize(
     method: o.Method = None,
     sentences: o.Sentences = None,
     words: o.Words = None,
+    chars: o.Chars = None,
     ratio: o.Ratio = None,
     query: o.Query = None,
     language: o.Language = None,
@@ -99,7 +106,7 @@ def summarize(
     from gistmill.source import Source
     from gistmill_flows.models.choice import choose_model
 
-    length = Length.of(sentences, words, ratio)
+    length = Length.of(sentences, words, ratio, chars)
     if not files and sys.stdin.isatty():
         raise GistmillError("Name a file, or pipe text in.")
     summarizer = choose_model(model, method, workspace)
@@ -110,7 +117,7 @@ def summarize(
 
         options = with_known_columns(options, files, Workspace.locate(workspace), model)
     record = read_story(files or [Path("-")], options, query)
-    [summary] = summarizer.summarize_sources([Source(record)], length)
+    [summary] = summarizer.summarize_sources([Source(record, summarizer.drop)], length)
     if as_json:
         print_json(summarizer.row(record.id, summary))
     elif html:

@@ -1,5 +1,7 @@
 """Turns `--model` or `--method` into a summarizer."""
 
+import os
+from dataclasses import replace
 from pathlib import Path
 
 from gistmill.errors import GistmillError
@@ -16,7 +18,8 @@ def choose_model(model: str | None, method: str | None, workspace: str | Path | 
     if model and method:
         raise GistmillError("Give --model or --method, not both.")
     if not model:
-        return Summarizer.untrained((method or DEFAULT_METHOD).lower())
+        untrained = Summarizer.untrained((method or DEFAULT_METHOD).lower())
+        return replace(untrained, drop=_drop_patterns(workspace))
     if not in_registry(model, workspace):
         return load(Path(model).expanduser())
     from gistmill_flows.workspace import Workspace
@@ -25,6 +28,16 @@ def choose_model(model: str | None, method: str | None, workspace: str | Path | 
     from gistmill_registry.versions.loading import load_reference
 
     return load_reference(store, ModelReference.parse(model)).summarizer
+
+
+def _drop_patterns(workspace: str | Path | None) -> tuple[str, ...]:
+    """The `text.drop` of the workspace, if there is one."""
+    if not (workspace or os.environ.get("GISTMILL_WORKSPACE") or Path("params.yaml").exists()):
+        return ()
+    from gistmill_flows.workspace import Workspace
+
+    place = Workspace.locate(workspace)
+    return place.settings().text.drop if place.exists else ()
 
 
 def in_registry(model: str, workspace: str | Path | None) -> bool:

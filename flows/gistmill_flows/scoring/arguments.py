@@ -18,9 +18,10 @@ class ScoreArguments:
         model: NAME (its champion), NAME@ALIAS, NAME/VERSION or an exported folder. By default the
             workspace's only name.
         method: An untrained method, instead of a model.
-        sentences: Exactly this many sentences. Give at most one of `sentences`, `words` and
-            `ratio`; without one, the model uses its own length.
+        sentences: Exactly this many sentences. Give at most one of `sentences`, `words`,
+            `chars` and `ratio`; without one, the model uses its own length.
         words: At most this many words, or characters for Chinese.
+        chars: At most this many characters, spaces included.
         ratio: At most this share of the words, such as 0.2.
         query: A question or subject that every summary should focus on.
         language: The ISO 639-1 code of every record. By default its own, or else detected.
@@ -28,6 +29,7 @@ class ScoreArguments:
         id_column: The column with the id, likewise.
         title_column: The column with the headline, likewise.
         topic_column: The column with the category, likewise.
+        keep: Columns of the input to copy to each row, as text.
         encoding: The input's encoding, if it isn't UTF-8.
         max_errors: The share of records that may fail. Past it, nothing is written.
         engine: "local" for this machine's cores, or "ray" for a cluster.
@@ -45,6 +47,7 @@ class ScoreArguments:
     method: str | None = None
     sentences: int | None = None
     words: int | None = None
+    chars: int | None = None
     ratio: float | None = None
     query: str | None = None
     language: str | None = None
@@ -52,6 +55,7 @@ class ScoreArguments:
     id_column: str | None = None
     title_column: str | None = None
     topic_column: str | None = None
+    keep: list[str] | None = None
     encoding: str | None = None
     max_errors: float = 0.01
     engine: Engine = "local"

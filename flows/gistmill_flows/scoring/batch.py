@@ -22,6 +22,7 @@ from gistmill_flows.runtime.webhook import reporting_failure
 from gistmill_flows.scoring.chunks import ChunkScorer, chunks
 from gistmill_flows.scoring.draft import Draft, ResumeKey, claim_draft
 from gistmill_flows.scoring.formats import publish
+from gistmill_flows.scoring.kept_columns import checking_columns
 from gistmill_flows.scoring.local_engine import run_locally
 from gistmill_flows.scoring.ray_engine import run_on_ray
 from gistmill_flows.scoring.request import ScoreRequest
@@ -76,8 +77,8 @@ def resume_key(request: ScoreRequest, options: ReadOptions, summarizer: Summariz
     identity = summarizer.name, summarizer.version, summarizer.method_name, summarizer.checksum
     return {
         "input": stat_hash(request.input),
-        "options": digest(request.length, request.arguments.query, options),
-        "model version": digest(identity),
+        "options": digest(request.length, request.arguments.query, options, request.keep),
+        "model version": digest(identity, summarizer.drop),
         "code": installed_version(),
     }
 
@@ -91,9 +92,10 @@ def summarize_all(
     sample: BatchSample,
 ) -> None:
     draft.resume()
-    entries = sample.sampling(read_corpus(request.input, options, references=False))
+    read = read_corpus(request.input, options, references=False, keep=request.keep)
+    entries = sample.sampling(checking_columns(read, request.keep))
     run = run_on_ray if request.arguments.engine == "ray" else run_locally
-    scorer = ChunkScorer(summarizer, request.length, request.arguments.query)
+    scorer = ChunkScorer(summarizer, request.length, request.arguments.query, request.keep)
     with progress("Summarizing", None, draft.rows) as advance:
         for lines, errors in run(scorer, chunks(islice(entries, draft.rows, None))):
             draft.add(lines, errors)
@@ -109,7 +111,7 @@ def write_output(request: ScoreRequest, draft: Draft) -> None:
             f"{draft.errors:,} of {draft.rows:,} records failed, so nothing was written. The "
             f"first: {draft.first_error} Fix them, or raise --max-errors."
         )
-    publish(draft.path, request.out, _mode_for_output(request.input))
+    publish(draft.path, request.out, _mode_for_output(request.input), request.keep)
 
 
 def _mode_for_output(source: Path) -> int:

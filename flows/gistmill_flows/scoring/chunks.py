@@ -11,6 +11,7 @@ from gistmill.corpus import Entry
 from gistmill.errors import GistmillError
 from gistmill.length import Length
 from gistmill.summarizer import Summarizer
+from gistmill_flows.scoring.kept_columns import kept_cells
 
 Future = TypeVar("Future")
 
@@ -30,6 +31,7 @@ class ChunkScorer:
     summarizer: Summarizer
     length: Length | None
     query: str | None  # for every record, whatever it says itself
+    keep: tuple[str, ...] = ()  # columns of the input
 
     def score(self, chunk: list[Entry]) -> ScoredChunk:
         records = [entry.record for entry in chunk if entry.record]
@@ -38,6 +40,7 @@ class ChunkScorer:
         results = iter(self.summarizer.summarize_records(records, self.length))
         rows = [
             self.summarizer.row(e.id, next(results) if e.record else GistmillError(e.error))
+            | kept_cells(e, self.keep)
             for e in chunk
         ]
         lines = [json.dumps(row, ensure_ascii=False).encode() + b"\n" for row in rows]

@@ -4,7 +4,7 @@ import csv
 import gzip
 import json
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,8 @@ from typing import Any
 from gistmill.errors import GistmillError
 from gistmill.summary import EXTRACT_COLUMNS, ROW_COLUMNS, Extract
 from gistmill_flows.workspace.files import move_into_place, read_jsonl, replacing
+
+Columns = dict[str, Any]  # each one's name and type
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
@@ -21,11 +23,14 @@ def check_format(out: Path) -> None:
         raise GistmillError(f"--out {out.name} must end in one of: {', '.join(_WRITERS)}.")
 
 
-def publish(draft: Path, out: Path, mode: int) -> None:
-    """Replaces `out` with the draft's rows, in one step. A new file gets `mode`."""
+def publish(draft: Path, out: Path, mode: int, keep: Sequence[str] = ()) -> None:
+    """Replaces `out` with the draft's rows, in one step.
+
+    A new file gets `mode`. `keep` names the columns that the rows have from the input.
+    """
     if writer := _WRITERS[_ending(out) or ""]:
         with replacing(out, mode) as converted:
-            writer(draft, converted)
+            writer(draft, converted, ROW_COLUMNS | dict.fromkeys(keep, str))
         draft.unlink()
     else:
         move_into_place(draft, out, mode)
@@ -35,24 +40,24 @@ def _ending(out: Path) -> str | None:
     return next((ending for ending in _WRITERS if out.name.lower().endswith(ending)), None)
 
 
-def _gzip(draft: Path, out: Path) -> None:
+def _gzip(draft: Path, out: Path, columns: Columns) -> None:
     with draft.open("rb") as source, gzip.open(out, "wb", compresslevel=6) as target:
         shutil.copyfileobj(source, target)
 
 
-def _json(draft: Path, out: Path) -> None:
+def _json(draft: Path, out: Path, columns: Columns) -> None:
     with draft.open("rb") as source, out.open("wb") as target:
         target.write(b"[")
         target.writelines((b"," if number else b"") + line for number, line in enumerate(source))
         target.write(b"]\n")
 
 
-def _csv(draft: Path, out: Path) -> None:
+def _csv(draft: Path, out: Path, columns: Columns) -> None:
     # With a byte-order mark, spreadsheets read it as UTF-8.
     with out.open("w", encoding="utf-8-sig", newline="") as file:
         writer = csv.writer(file)
-        writer.writerow(ROW_COLUMNS)
-        writer.writerows([_cell(row.get(c)) for c in ROW_COLUMNS] for row in read_jsonl(draft))
+        writer.writerow(map(_cell, columns))
+        writer.writerows([_cell(row.get(c)) for c in columns] for row in read_jsonl(draft))
 
 
 def _cell(value: object) -> object:
@@ -67,7 +72,7 @@ def unescape_cell(value: str) -> str:
     return value[1:] if value.startswith("'") and value[1:].startswith(_FORMULA_STARTS) else value
 
 
-def _parquet(draft: Path, out: Path) -> None:
+def _parquet(draft: Path, out: Path, columns: Columns) -> None:
     import pyarrow as pa
     from pyarrow import parquet
 
@@ -76,7 +81,7 @@ def _parquet(draft: Path, out: Path) -> None:
     types[list[str]] = pa.list_(pa.string())
     extract = pa.struct([(name, types[kind]) for name, kind in EXTRACT_COLUMNS.items()])
     types[list[Extract]] = pa.list_(extract)
-    schema = pa.schema([(name, types[kind]) for name, kind in ROW_COLUMNS.items()])
+    schema = pa.schema([(name, types[kind]) for name, kind in columns.items()])
     rows = read_jsonl(draft)
     with parquet.ParquetWriter(out, schema) as writer:
         while group := list(islice(rows, 5000)):
@@ -84,7 +89,7 @@ def _parquet(draft: Path, out: Path) -> None:
 
 
 # By the ending of the file's name. None where the draft needs no conversion.
-_WRITERS: dict[str, Callable[[Path, Path], None] | None] = {
+_WRITERS: dict[str, Callable[[Path, Path, Columns], None] | None] = {
     ".jsonl": None,
     ".ndjson": None,
     ".jsonl.gz": _gzip,

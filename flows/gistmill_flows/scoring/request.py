@@ -13,6 +13,7 @@ from gistmill.text.languages import language_code
 from gistmill_flows.data.outputs import check_output, check_replaceable
 from gistmill_flows.scoring.arguments import Engine, ScoreArguments
 from gistmill_flows.scoring.formats import check_format
+from gistmill_flows.scoring.kept_columns import columns_to_keep
 from gistmill_flows.workspace import Workspace
 from gistmill_flows.workspace.files import absolute
 
@@ -26,10 +27,11 @@ class ScoreRequest:
     model: str | None
     length: Length | None
     options: ReadOptions
+    keep: tuple[str, ...]  # columns of the input
 
     @classmethod
     def build(cls, arguments: ScoreArguments) -> Self:
-        length = Length.of(arguments.sentences, arguments.words, arguments.ratio)
+        length = Length.of(arguments.sentences, arguments.words, arguments.ratio, arguments.chars)
         options = ReadOptions(
             text_column=arguments.text_column,
             id_column=arguments.id_column,
@@ -48,7 +50,8 @@ class ScoreRequest:
             raise unknown("engine", arguments.engine, get_args(Engine))
         if arguments.engine == "ray" and not find_spec("ray"):
             raise GistmillError("--engine ray needs Ray. Install gistmill with its `ray` extra.")
-        return cls(arguments, workspace, source, out, model, length, options)
+        keep = columns_to_keep(arguments.keep or ())
+        return cls(arguments, workspace, source, out, model, length, options, keep)
 
 
 def _only_name(workspace: Workspace) -> str | None:

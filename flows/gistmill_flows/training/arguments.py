@@ -17,9 +17,10 @@ class RetrainArguments:
         methods: The methods to tune this time. By default `tuning.methods` in params.yaml.
         trials: The trials for each method, this time. By default `tuning.trials`.
         promote: Whether a model that passes the gate becomes champion.
-        sentences: Exactly this many sentences. Give at most one of `sentences`, `words` and
-            `ratio`; without one, the length is tuned too.
+        sentences: Exactly this many sentences. Give at most one of `sentences`, `words`,
+            `chars` and `ratio`; without one, the length is tuned too.
         words: At most this many words, or characters for Chinese.
+        chars: At most this many characters, spaces included.
         ratio: At most this share of the words, such as 0.2.
         text_column: The column with the text, if it has no usual name.
         summary_column: The column with the reference summary, likewise.
@@ -48,6 +49,7 @@ class RetrainArguments:
     promote: bool = True
     sentences: int | None = None
     words: int | None = None
+    chars: int | None = None
     ratio: float | None = None
     text_column: str | None = None
     summary_column: str | None = None

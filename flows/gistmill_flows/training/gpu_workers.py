@@ -50,7 +50,7 @@ def tune_method(
     if study not in {each.study_name for each in storage.get_all_studies()}:
         raise GistmillError("This worker has an Optuna storage of its own. Set the team's.")
     dataset.check_out()
-    run, data = TrackedRun.get(workspace.ensure_store(), run_id), TrainingData(dataset)
+    run, data = TrackedRun.get(workspace.ensure_store(), run_id), TrainingData(dataset, spec.drop)
     if is_leader:
         run.finish(vars(tune_and_log(run, spec, data, shared=True)))
         return

@@ -22,7 +22,7 @@ from gistmill_flows.workspace import Workspace
 from gistmill_flows.workspace.files import absolute
 from gistmill_flows.workspace.settings import NAME, Dataset, Settings, SplitRule
 
-_LENGTH_OPTIONS = ("sentences", "words", "ratio")
+_LENGTH_OPTIONS = ("sentences", "words", "chars", "ratio")
 _READING_OPTIONS = (*COLUMN_OPTIONS.values(), "date_order", "encoding", "language")
 
 
@@ -134,7 +134,7 @@ def _dataset(
     options = {key: getattr(arguments, key) for key in keys}
     given = {key: value for key, value in options.items() if value is not None}
     kept = remembered.model_dump() if remembered else {}
-    if Length.of(arguments.sentences, arguments.words, arguments.ratio):
+    if Length.of(arguments.sentences, arguments.words, arguments.ratio, arguments.chars):
         kept |= dict.fromkeys(_LENGTH_OPTIONS)
     if remembered and not _is_same_corpus(workspace, remembered, corpus):
         # The old file's encoding or language could misread a new one silently.

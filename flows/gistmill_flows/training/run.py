@@ -38,7 +38,8 @@ class RetrainRun:
         tags = {KIND: "retrain", KEY: digest(method_keys, sorted(request.methods), gate)}
         experiment = store.ensure_experiment(request.name)
         tracked = TrackedRun.ensure(store, experiment, f"retrain on {dataset.version}", tags)
-        return cls(request, store, TrainingData(dataset), tracked, method_keys)
+        data = TrainingData(dataset, request.settings.text.drop)
+        return cls(request, store, data, tracked, method_keys)
 
     @property
     def name(self) -> str:

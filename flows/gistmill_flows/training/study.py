@@ -28,20 +28,21 @@ class StudySpec:
     plan: Plan
     seed: int
     max_records: int  # of validation, for a trial
+    drop: tuple[str, ...] = ()  # the patterns of `text.drop`
 
     @classmethod
     def for_method(cls, request: RetrainRequest, method: str) -> Self:
         settings = request.settings
         fixed = settings.methods.get(method, {})
         plan = Plan(method, request.trials, fixed, request.dataset.length, settings.rouge.measure)
-        return cls(plan, settings.seed, settings.tuning.max_records)
+        return cls(plan, settings.seed, settings.tuning.max_records, settings.text.drop)
 
     def study_name(self, dataset: DatasetVersion) -> str:
         """It leaves out the number of trials, so that asking for more continues a study."""
         plan, method = asdict(replace(self.plan, trials=0)), self.plan.method
         revision = get_method(method)(self.plan.fixed).revision()
         inputs = dataset.version, self.seed, self.max_records, method_code_version(method), revision
-        return f"{dataset.name}-{method}-{digest(plan, inputs)}"
+        return f"{dataset.name}-{method}-{digest(plan, inputs, self.drop)}"
 
     def training(self, data: TrainingData) -> Training:
         dataset = data.dataset

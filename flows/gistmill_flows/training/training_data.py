@@ -13,8 +13,8 @@ from gistmill_flows.data.versions import DatasetVersion
 class LazySources(Sequence[Source]):
     """Splits a record into sentences when a method first asks for it; `lead` asks for few."""
 
-    def __init__(self, records: list[Record]) -> None:
-        self.records = records
+    def __init__(self, records: list[Record], drop: tuple[str, ...]) -> None:
+        self.records, self._drop = records, drop
         self._parsed: dict[int, Source] = {}
 
     def __len__(self) -> int:
@@ -29,21 +29,21 @@ class LazySources(Sequence[Source]):
             return [self[i] for i in range(len(self))[index]]
         index = range(len(self))[index]
         if index not in self._parsed:
-            self._parsed[index] = Source(self.records[index]).compact()
+            self._parsed[index] = Source(self.records[index], self._drop).compact()
         return self._parsed[index]
 
 
 class TrainingData:
-    def __init__(self, dataset: DatasetVersion) -> None:
-        self.dataset = dataset
+    def __init__(self, dataset: DatasetVersion, drop: tuple[str, ...]) -> None:
+        self.dataset, self._drop = dataset, drop
 
     @cached_property
     def train(self) -> LazySources:
-        return LazySources(self.dataset.records("train"))
+        return LazySources(self.dataset.records("train"), self._drop)
 
     @cached_property
     def validation(self) -> LazySources:
-        return LazySources(self.dataset.records("validation"))
+        return LazySources(self.dataset.records("validation"), self._drop)
 
     @cached_property
     def seen(self) -> set[str]:

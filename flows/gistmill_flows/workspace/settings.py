@@ -47,6 +47,25 @@ class Checks(Section):
     min_overlap: Share = 0.2
 
 
+class Text(Section):
+    drop: tuple[str, ...] = ()
+
+    @field_validator("drop", mode="before")
+    @classmethod
+    def _one_or_several(cls, patterns: Any) -> Any:
+        return [patterns] if isinstance(patterns, str) else patterns
+
+    @field_validator("drop")
+    @classmethod
+    def _valid_patterns(cls, patterns: tuple[str, ...]) -> tuple[str, ...]:
+        for pattern in patterns:
+            try:
+                re.compile(pattern)
+            except re.error as error:
+                raise ValueError(f"{pattern!r} is no regular expression ({error}).") from error
+        return patterns
+
+
 class Tuning(Section):
     methods: Annotated[list[str], Field(min_length=1)] = ["gist", "lexrank", "fuzzy"]
     trials: Annotated[int, Field(ge=1)] = 60
@@ -95,6 +114,7 @@ class Dataset(Section):
     language: str | None = None
     sentences: int | None = None
     words: int | None = None
+    chars: int | None = None
     ratio: float | None = None
 
     @property
@@ -103,7 +123,7 @@ class Dataset(Section):
 
     @property
     def length(self) -> Length | None:
-        return Length.of(self.sentences, self.words, self.ratio)
+        return Length.of(self.sentences, self.words, self.ratio, self.chars)
 
 
 class Settings(Section):
@@ -111,6 +131,7 @@ class Settings(Section):
     seed: Annotated[int, Field(ge=0, lt=2**31)] = Rules.seed
     split: Split = Split()
     checks: Checks = Checks()
+    text: Text = Text()
     tuning: Tuning = Tuning()
     methods: dict[str, dict[str, Any]] = {}
     rouge: Rouge = Rouge()
