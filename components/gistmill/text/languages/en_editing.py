@@ -124,10 +124,11 @@ pose, shake, sit, speak, stand, star, talk, walk, wave
 CONTEXT = ContextCues(
     connective=Cue(
         rf"(?:{_CONNECTIVE}|{_ANOTHER_ASPECT}) ?, ",
-        r"(?:And|But|Yet)(?: yet)?,? (?!for |no |not |another )",
+        r"(?:And|But|Yet)(?: yet)?,? (?!no |not |another |for (?!good))",
         r"So (?=(?:the|it|we|I|when|if)\b)",
     ),
-    unexplained=Cue(r"^(?:He|She|They|His|Her|Their)\b(?!.*[a-z,] [A-Z])"),
+    # Unless the name follows: "He is 90, but Tom Reed still rows."
+    unexplained=Cue(r"^(?:He|She|They|His|Her|Their)\b(?!.* but [\w ,]{0,25}[A-Z]\w+ [A-Z])"),
     needs_previous=Cue(
         r"^(?:\w+,? )?(?:[Hh]e|[Ss]he|[Tt]hey|[Hh]is|[Hh]er|[Tt]heir|[Ii]ts)\b(?<![a-z]s they)"
         r"(?<![a-z]s their)",
