@@ -23,6 +23,7 @@ DAYS = (
 TIMES = (
     *("2024-03-05T14:30:00Z", "2024-03-05 14:30:00.250+07:00", "Tue, 05 Mar 2024 14:30:00 GMT"),
     *("March 5, 2024 at 2:30 p.m. ET", "Mar 5, 2024 2:30 PM EST", "20240305143000"),
+    *("2024-03-05 14:30:00 +0000 UTC", "Tue Mar 05 2024 14:30:00 GMT+0700 (Indochina Time)"),
     *("2024年3月5日 14时30分", "2024/3/5 下午2:30", "14h30 ngày 5/3/2024", "45356,6041666667"),
 )
 
@@ -79,6 +80,12 @@ def test_each_file_shows_its_own_order(tmp_path):
     assert found.dates == ["2024-03-25", "2024-03-04", "2024-03-25", "2024-04-03", None, None]
     assert found.ambiguous.startswith("c.jsonl, line 1: the date '4/3/24' could have")
     assert found.unreadable.startswith("c.jsonl, line 2: '?' is no date")
+
+
+def test_short_years_that_may_come_first_are_not_guessed(tmp_path):
+    rows = [{"text": "Rain.", "date": f"24/03/{day:02}"} for day in (5, 6, 25)]
+    found = dates_of(write_jsonl(tmp_path / "c.jsonl", rows))
+    assert (found.dates, "--date-order ymd" in found.ambiguous) == ([None] * 3, True)
 
 
 @pytest.mark.filterwarnings("ignore:The default formatting of datetime")

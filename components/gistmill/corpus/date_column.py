@@ -3,7 +3,13 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from gistmill.corpus.dates import AmbiguousDate, DateOrder, column_order, read_date
+from gistmill.corpus.dates import (
+    AmbiguousDate,
+    DateOrder,
+    column_order,
+    may_be_year_first,
+    read_date,
+)
 from gistmill.corpus.reader import Entry
 
 
@@ -30,10 +36,18 @@ class DateColumn:
         for file, _, text in self._cells:
             written[file].append(text or "")
         orders = {file: order or column_order(texts) for file, texts in written.items()}
+        in_doubt = {
+            file for file, texts in written.items() if not order and may_be_year_first(texts)
+        }
         found = CorpusDates()
         for file, origin, text in self._cells:
             date = None
             try:
+                if text and file in in_doubt:
+                    raise AmbiguousDate(
+                        f"dates such as {text[:40]!r} could have their year first or last. Give "
+                        "--date-order ymd, dmy or mdy, or write dates as 2024-03-31."
+                    )
                 if text and not (date := read_date(text, orders[file])):
                     cause = f"{origin}: {text[:40]!r} is no date. Write dates as 2024-03-31."
                     found.unreadable = found.unreadable or cause

@@ -20,8 +20,8 @@ _YEARS = range(1500, 2200)
 # Three numbers that don't start with a full year, as in 5/3/2024 and 05.03.24.
 _NUMERIC = re.compile(r"(?<![\d:/.])(\d\d?)([/. -]) ?(\d\d?)\2 ?(\d{4}|\d\d?)(?![\d:])")
 _NUMBER = re.compile(r"(\d+)(?:[.,]\d+)?")
-# dateutil knows a zone such as EST only in capitals.
-_ZONE = re.compile(r"\((?:gmt|utc)[^)]*\)|\b(?:gmt|utc) ?[+-][\d:]+| (?!oct|sept|sat)[a-z]{1,3}t$")
+# What dateutil doesn't skip: "(Indochina Time)", "GMT+7", and marks between a date and its time.
+_EXTRAS = re.compile(r"\([^)]*\)|\b(?:gmt|utc)(?: ?[+-][\d:]+)?| - |\||^the ")
 _EXCEL_EPOCH, _UNIX_EPOCH = datetime(1899, 12, 30), datetime(1970, 1, 1)
 # By its digits, what a bare number counts, and from when.
 _COUNTS = {
@@ -74,6 +74,13 @@ def column_order(texts: Iterable[str]) -> DateOrder | None:
     return shown.pop() if len(shown) == 1 else None
 
 
+def may_be_year_first(texts: Iterable[str]) -> bool:
+    """Whether a column such as 24/03/05, 24/03/06 would have more years than days if read so."""
+    found = [each for text in texts if (each := _NUMERIC.search(_cleaned(text)))]
+    short = [each for each in found if len(each[4]) < 4]
+    return len({each[4] for each in short}) > len({each[1] for each in short})
+
+
 def _reading(text: str, order: DateOrder) -> str | None:
     with suppress(ValueError, ArithmeticError):
         if len(text) <= _LONGEST and (date := _parse(_cleaned(text), order)).year in _YEARS:
@@ -97,9 +104,8 @@ def _parse(text: str, order: DateOrder) -> datetime:
     text = text.lower()
     for pattern, replacement in DATE_REWRITES:
         text = re.sub(pattern, replacement, text)
-    text = _NUMERIC.sub(lambda found: _year_first(found, order), _ZONE.sub(" ", text), count=1)
-    text = text.removeprefix("the ")
-    return _parse_words(text.replace(" - ", " ").replace("|", " "))
+    text = _NUMERIC.sub(lambda found: _year_first(found, order), _EXTRAS.sub(" ", text), count=1)
+    return _parse_words(text.upper())  # dateutil knows a zone such as EST only in capitals
 
 
 def _year_first(found: re.Match[str], order: DateOrder) -> str:

@@ -34,7 +34,7 @@ def split_by_hash(
         shares: Of `validation` and `test`.
         min_test: The stories that the gate needs.
         with_files: The splits that files are named for.
-        was_trained_on: Tells by its key if a story was. Such are the last to join a small split.
+        was_trained_on: Tells by its key if a story was. Such are the last to join `test`.
     """
     splits: dict[str, list[Story]] = {split: [] for split in SPLITS}
     for story in stories:
@@ -45,8 +45,10 @@ def split_by_hash(
         if (missing := size - len(splits[split])) > 0 and split not in with_files:
             donors = [s for s in SPLITS if s != split and (s == "train" or s not in with_files)]
             donor = max((splits[each] for each in donors), key=len, default=[])
-            sign = 1 if split == "test" else -1
-            donor.sort(key=lambda story: (was_trained_on(story.key), sign * story.point))
+            if split == "test":
+                donor.sort(key=lambda story: (was_trained_on(story.key), story.point))
+            else:
+                donor.sort(key=lambda story: -story.point)
             count = min(missing, len(donor) // 2)
             splits[split] += donor[:count]
             del donor[:count]
