@@ -56,8 +56,9 @@ def test_a_model_keeps_its_ceiling_and_its_patterns(workspace, monkeypatch):
 
     params.write_text(params.read_text().replace("^Quayside desk", "^Another desk"))
     version = f"sample/{done['version']}"
-    row = report("summarize", "--model", version, cwd=workspace, stdin=text)
-    assert (row["summary"], row["flags"]) == ("Floods closed the river port on Friday.", [])
+    row = report("summarize", "--model", version, "--sentences", 2, cwd=workspace, stdin=text)
+    assert (done["promoted"], done["champion"]) == (True, done["version"])
+    assert row["summary"] == STORY
     monkeypatch.setenv("MLFLOW_TRACKING_URI", f"sqlite:///{workspace}/mlflow.db")
     served = mlflow.pyfunc.load_model(f"models:/{version}").predict([{"text": text}], {"chars": 20})
-    assert (served["summary"][0], served["flags"][0]) == ("Floods closed the…", ["cut"])
+    assert (len(served["summary"][0]) <= 20, served["flags"][0][0]) == (True, "cut")

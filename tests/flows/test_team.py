@@ -22,8 +22,9 @@ from gistmill_flows.workspace import Workspace
 from gistmill_flows.workspace.bundled import SAMPLE
 from gistmill_flows.workspace.shared_lock import shared_lock
 from gistmill_registry.copying import copy_model
+from gistmill_registry.judging.rules import Rules
 from gistmill_registry.versions.loading import load_profile
-from gistmill_registry.versions.registering import register_at_length
+from gistmill_registry.versions.registering import register_changed
 from gistmill_registry.versions.tags import list_versions
 from services import PASSWORD, add_remote, free_port, team_servers
 
@@ -82,7 +83,7 @@ def test_a_version_of_the_first_release_works_on_the_servers(team, tmp_path, mon
     for name, value in team.items():
         monkeypatch.setenv(name, value)
     copy_model(home, store := Workspace(tmp_path / "workspace").ensure_store(), "first")
-    shorter = register_at_length(store, "first", 1, Length("words", 9))
+    shorter = register_changed(store, "first", 1, Rules(length=Length("words", 9)).applied_to)
     assert load_profile(store, "first", shorter) == load_profile(home, "first", 1)
     assert load_profile(store, "first", 1)["vocabulary"]
 

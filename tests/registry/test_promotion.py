@@ -16,7 +16,7 @@ from gistmill_registry.champion.promotion import promote_winner, rollback
 from gistmill_registry.judging.rules import Rules
 from gistmill_registry.versions.loading import load_version
 from gistmill_registry.versions.models import Models
-from gistmill_registry.versions.registering import register_at_length
+from gistmill_registry.versions.registering import register_changed
 from stories import stories
 
 TEST = stories(25)
@@ -158,7 +158,7 @@ def test_a_version_serves_at_the_length_that_it_won_at(store):
     promote(store, 1)
     assert promotion.promote(store, "news", 2, lambda _: TEST, rules).after == 5
     assert load_version(store, "news", 5).summarizer.length == rules.length
-    assert register_at_length(store, "news", 2, rules.length) == 5
+    assert register_changed(store, "news", 2, rules.applied_to) == 5
     assert rollback(store, "news").after == 1
 
 
@@ -167,5 +167,5 @@ def test_the_champions_own_model_at_a_new_length_needs_no_gain(store):
     promote(store, 3)
     with pytest.raises(GistmillError, match="Not promoted"):
         promotion.promote(store, "news", 4, lambda _: TEST, rules)
-    shorter = register_at_length(store, "news", 3, rules.length)
+    shorter = register_changed(store, "news", 3, rules.applied_to)
     assert promotion.promote(store, "news", shorter, lambda _: TEST, rules).after == shorter

@@ -12,8 +12,8 @@ from gistmill_flows.training.run import RetrainRun
 from gistmill_registry.champion.challenge import (
     GateResult,
     record_verdict,
-    register_at_judged_length,
     run_gate,
+    winner_as_judged,
 )
 from gistmill_registry.champion.history import History
 from gistmill_registry.champion.moves import reconcile_history
@@ -46,8 +46,8 @@ def decide(run: RetrainRun, challenger: int, leaderboard: Leaderboard) -> Decisi
         return decision
     result = run_gate(store, name, challenger, partial(unseen_test, run.dataset, store), rules)
     verdict = result.verdict
-    if not verdict.passed and result.champion_length_differs:
-        result = _champion_at_new_length(run, result, rules)
+    if not verdict.passed and result.champion_differs:
+        result = _champion_as_asked(run, result, rules)
     baseline_wins = result.champion is None and not verdict.passed and verdict.rival is not None
     version, reason = result.version, result.verdict.reason
     if not result.verdict.passed and not baseline_wins:
@@ -77,12 +77,12 @@ def reason_to_hold(request: RetrainRequest, history: History, version: int) -> s
     return None
 
 
-def _champion_at_new_length(run: RetrainRun, lost: GateResult, rules: Rules) -> GateResult:
-    """The champion's model stays, but must serve at the length that was asked for."""
+def _champion_as_asked(run: RetrainRun, lost: GateResult, rules: Rules) -> GateResult:
+    """The champion's model stays, but must serve with the length and patterns asked for."""
     assert lost.champion
     kept = Verdict(True, lost.verdict.reason, lost.verdict.rival)
     won = replace(lost, version=lost.champion, verdict=kept)
-    return register_at_judged_length(run.store, won, rules.length)
+    return winner_as_judged(run.store, won, rules)
 
 
 def _baseline_instead(run: RetrainRun, lost: Verdict, leaderboard: Leaderboard) -> GateResult:

@@ -151,7 +151,8 @@ class Settings(Section):
         """The rules for one model, whose name may remember a length."""
         length = self.datasets[name].length if name in self.datasets else None
         limits = self.gate.model_dump(exclude={"approval"})
-        return Rules(**limits, seed=self.seed, measure=self.rouge.measure, length=length)
+        measure, drop = self.rouge.measure, self.text.drop
+        return Rules(**limits, seed=self.seed, measure=measure, length=length, drop=drop)
 
     @classmethod
     def load(cls, path: Path) -> Self:

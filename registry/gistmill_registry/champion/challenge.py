@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from gistmill.errors import GistmillError
-from gistmill.length import Length
 from gistmill.record import Record
 from gistmill_registry.champion.moves import reconcile_history
 from gistmill_registry.judging.gate import Verdict, judge
@@ -14,7 +13,7 @@ from gistmill_registry.store.connection import Store
 from gistmill_registry.store.runs import TrackedRun
 from gistmill_registry.versions.loading import LoadedModel, load_from_run, load_version
 from gistmill_registry.versions.models import Models
-from gistmill_registry.versions.registering import register_at_length
+from gistmill_registry.versions.registering import register_changed
 from gistmill_registry.versions.tags import BASELINE_RUN, scores_tag
 
 # Gives the test records for these versions: the test split, less the stories that they saw.
@@ -30,7 +29,7 @@ class GateResult:
     champion: int | None
     verdict: Verdict
     rival_loaded: bool = True  # if not, nothing was judged
-    champion_length_differs: bool = False  # from the length that was asked for
+    champion_differs: bool = False  # from the length or the patterns that were asked for
 
 
 def run_gate(
@@ -50,23 +49,23 @@ def run_gate(
         return GateResult(name, version, champion, verdict, rival_loaded=False)
     test = load_test([version, champion] if champion else [version])
     verdict = judge(challenger, rival, test, rules, "champion" if champion else "baseline")
-    length_differs = bool(champion) and rules.length not in (None, rival.summarizer.length)
-    # The champion's own model at the length that was asked for can only tie, so it needs no gain.
+    differs = bool(champion) and rules.would_change(rival.summarizer)
+    # The champion's own model, set as was asked for, can only tie, so it needs no gain.
     runs = {Models(store).version(name, number).run_id for number in (version, champion or version)}
-    if length_differs and len(runs) == 1 and challenger.summarizer.length == rules.length:
-        reason = f"{name}/{version} is the champion's model, set to {rules.length}."
+    if differs and len(runs) == 1 and not rules.would_change(challenger.summarizer):
+        reason = f"{name}/{version} is the champion's model, set to {rules.setting}."
         verdict = replace(verdict, passed=True, reason=reason)
     record_verdict(store, name, version, verdict)
-    return GateResult(name, version, champion, verdict, champion_length_differs=length_differs)
+    return GateResult(name, version, champion, verdict, champion_differs=differs)
 
 
-def register_at_judged_length(store: Store, won: GateResult, length: Length | None) -> GateResult:
-    """A winner must serve at the length that it was judged at, which may take a new version."""
+def winner_as_judged(store: Store, won: GateResult, rules: Rules) -> GateResult:
+    """A winner must serve with the gate's length and patterns, which may take a new version."""
     name, verdict = won.name, won.verdict
-    version = register_at_length(store, name, won.version, length) if length else won.version
+    version = register_changed(store, name, won.version, rules.applied_to)
     if version == won.version:
         return won
-    note = f"{name}/{version} is the model of {name}/{won.version}, set to {length}."
+    note = f"{name}/{version} is the model of {name}/{won.version}, set to {rules.setting}."
     verdict = replace(verdict, reason=f"{verdict.reason} {note}")
     record_verdict(store, name, version, verdict)
     return replace(won, version=version, verdict=verdict)

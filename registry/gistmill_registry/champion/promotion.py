@@ -6,8 +6,8 @@ from gistmill.errors import GistmillError
 from gistmill_registry.champion.challenge import (
     GateResult,
     LoadTest,
-    register_at_judged_length,
     run_gate,
+    winner_as_judged,
 )
 from gistmill_registry.champion.history import Action, Move
 from gistmill_registry.champion.moves import locked_history, move_champion
@@ -63,7 +63,7 @@ def promote(
     if not result.verdict.passed:
         advice = " To overrule: --force --reason TEXT" if result.rival_loaded else ""
         raise Refused(f"Not promoted. {result.verdict.reason}{advice}")
-    result = register_at_judged_length(store, result, rules.length)
+    result = winner_as_judged(store, result, rules)
     verdict = replace(result.verdict, reason=f"{result.verdict.reason} {reason}".strip())
     return promote_winner(store, replace(result, verdict=verdict), "promote")
 

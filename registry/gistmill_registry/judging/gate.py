@@ -1,7 +1,7 @@
 """The gate: decides between two models by scoring both, now, on stories that neither has seen."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from gistmill.record import Record
@@ -40,7 +40,8 @@ def judge(
     if not (records := _unseen(test, challenger.seen | rival.seen)):
         reason = "No test text is new to both models, so this one is unproven. Add test data."
         return Verdict(role == "baseline", reason, unproven=True)
-    ours, theirs = (evaluate(m, records, rules.measure, rules.length) for m in (challenger, rival))
+    models = (replace(m, summarizer=rules.applied_to(m.summarizer)) for m in (challenger, rival))
+    ours, theirs = (evaluate(model, records, rules.measure) for model in models)
     gains, unproven = (
         ours.story_objectives - theirs.story_objectives,
         ours.stories < rules.min_texts,

@@ -1,11 +1,13 @@
 """Adds versions to a registered model. Asked twice for the same one, it adds only one."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from gistmill.length import Length
+from gistmill.hashing import digest
+from gistmill.summarizer import Summarizer
 from gistmill_registry.store.artifacts import local_path
 from gistmill_registry.store.connection import OUR_TAG, Store
 from gistmill_registry.store.runs import TrackedRun
@@ -15,12 +17,14 @@ from gistmill_registry.versions.models import Models
 from gistmill_registry.versions.packaging import MODEL_FOLDER, write_model
 from gistmill_registry.versions.tags import BASELINE_RUN
 
+_DROP = "drop"  # the tag of a version whose patterns are not those of its run: their hash
+
 
 def register_run(store: Store, name: str, run: TrackedRun, tags: dict[str, Any]) -> int:
     """The version that holds this run's model, added if there is none and repaired if damaged."""
     if not Models(store).check_ours(name):
         store.client.create_registered_model(name, {OUR_TAG: "true"})
-    number = _find_version(store, name, run.id, tags.get("length"))
+    number = _find_version(store, name, run.id, tags)
     if number is None or load_error(store, name, number):
         with local_path(store, f"{run.artifact_uri}/{MODEL_FOLDER}") as folder:
             if number is None:
@@ -29,21 +33,27 @@ def register_run(store: Store, name: str, run: TrackedRun, tags: dict[str, Any])
     return number
 
 
-def register_at_length(store: Store, name: str, number: int, length: Length) -> int:
-    """The version that is the same model with this as its own length, added if there is none."""
+def register_changed(
+    store: Store, name: str, number: int, change: Callable[[Summarizer], Summarizer]
+) -> int:
+    """The version that is the same model with another length or `drop`, added if there is none."""
     version, model = Models(store).version(name, number), load_version(store, name, number)
-    if model.summarizer.length == length:
+    if (summarizer := change(model.summarizer)) == model.summarizer:
         return number
-    if found := _find_version(store, name, version.run_id, str(length)):
-        return found
-    summarizer = replace(model.summarizer, length=length, version=None)
-    # The scores are left out, since they were for another length.
+    # The scores are left out, since they were for other summaries.
     tags = {key: version.tags.get(key, "") for key in ("method", "dataset", BASELINE_RUN)}
+    tags["length"] = str(summarizer.length or version.tags.get("length"))
+    if summarizer.drop != model.summarizer.drop or _DROP in version.tags:
+        tags[_DROP] = digest(summarizer.drop)
+    if found := _find_version(store, name, version.run_id, tags):
+        return found
     with TemporaryDirectory(prefix="gistmill-") as scratch:
-        folder = Path(scratch, MODEL_FOLDER)
-        write_model(folder, summarizer, model.seen, load_profile(store, name, number))
-        card = f"The model of version {number}, whose card describes it. **Length:** {length}."
-        return add_version(store, name, folder, version.run_id, tags | {"length": length}, card)
+        folder, profile = Path(scratch, MODEL_FOLDER), load_profile(store, name, number)
+        write_model(folder, replace(summarizer, version=None), model.seen, profile)
+        card = (
+            f"The model of version {number}, whose card describes it. **Length:** {tags['length']}."
+        )
+        return add_version(store, name, folder, version.run_id, tags, card)
 
 
 def add_version(
@@ -67,8 +77,9 @@ def add_version(
     return int(version.version)
 
 
-def _find_version(store: Store, name: str, run_id: str | None, length: str | None) -> int | None:
+def _find_version(store: Store, name: str, run_id: str | None, tags: dict[str, Any]) -> int | None:
     for number, version in Models(store).versions(name).items():
-        if run_id and (version.run_id, version.tags.get("length")) == (run_id, length):
+        is_set_alike = all(version.tags.get(key) == tags.get(key) for key in ("length", _DROP))
+        if run_id and version.run_id == run_id and is_set_alike:
             return number
     return None
