@@ -11,7 +11,7 @@ _NOISE = (
 )
 _NOISES = re.compile(_NOISE)
 # These others could be a template's fields, so they count only in a text that has a noise.
-_TAGS = re.compile(rf"(?:{_NOISE}|\{{(?:comment|gap|pause)\}}) ?")
+_TAGS = re.compile(rf"(?:{_NOISE}|\{{(?:comment|gap|pause)\}}) ?(?:, )?")
 
 _LABEL = re.compile(r"^(\w[^\n:：,，。!?\"“]{0,39})(?:: |：)", re.MULTILINE)
 _FEWEST_TURNS = 6
