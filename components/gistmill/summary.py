@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any, get_type_hints
 
 import numpy as np
@@ -10,6 +11,8 @@ from gistmill.editing.slices import Slice, render
 from gistmill.selection import Selection
 from gistmill.source import Source
 from gistmill.text.markup import without_markup
+
+_LONGEST_SKIP = 3  # sentences
 
 
 @dataclass(frozen=True)
@@ -80,6 +83,8 @@ def _flags(source: Source, selection: Selection) -> Iterator[str]:
     readability, picked = source.readability, {part.sentence for part in selection}
     if source.leads and not readability.is_lead(min(picked)):
         yield "no_lead"
+    if source.leads and any(_is_gap(source, *pair) for pair in pairwise(sorted(picked))):
+        yield "gap"
     for part in selection:
         index = part.sentence
         if part.is_cut:
@@ -90,6 +95,11 @@ def _flags(source: Source, selection: Selection) -> Iterator[str]:
             yield flaw
         elif readability.dangles(index, picked) or _has_loose_connective(source, part, picked):
             yield "dangling"
+
+
+def _is_gap(source: Source, first: int, second: int) -> bool:
+    """Whether so much of one article lies between two picks that the second may not follow."""
+    return len(source.record.documents) == 1 and first + _LONGEST_SKIP + 1 < second < len(source)
 
 
 def _has_loose_connective(source: Source, part: Slice, picked: set[int]) -> bool:

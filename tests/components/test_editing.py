@@ -86,6 +86,12 @@ def test_a_summary_that_skips_the_lead_is_flagged():
     assert gistmill.summarize(text).flags == []
 
 
+@pytest.mark.parametrize(("skipped", "flags"), [(3, []), (4, ["gap"])])
+def test_a_summary_that_skips_much_is_flagged(skipped, flags):
+    lines = [EN.split("\n")[0], *["It rained."] * skipped, "Barges will wait upstream until May."]
+    assert gistmill.summarize("\n".join(lines), sentences=2).flags == flags
+
+
 def test_several_documents_open_with_the_event():
     event = "Floods closed the Ansel river port on Friday."
     detail = "Forty barges loaded with grain will wait upstream until May."
@@ -138,6 +144,7 @@ def test_an_optional_clause_is_trimmed(text, shorter):
         "The town has never once closed its largest river port during a flood.",
         "The largest river port of the whole region, which handles grain, has closed.",
         'The mayor called the river port "a ruin of our own making, a disgrace".',
+        f'"{CLOSED}" -- Ida Vale, its mayor.',
         "Chính quyền tỉnh sẽ đóng cửa cảng sông lớn, nếu mưa còn kéo dài.",
         "Chính quyền tỉnh chưa đóng cửa cảng sông lớn tại huyện An Hải.",
         "市政府周五已经下令关闭全市最大的河港，但客运不受影响。",

@@ -14,6 +14,7 @@ _LONGEST = 1000  # characters; more than this is no sentence that a rule underst
 _PUNCTUATION = ",，;；(-–—"
 _MID_CLAUSE = 0.8  # the worth of a trim where no punctuation stands
 _PAIRS = ("()", "（）", "[]", "【】", "《》", "“”", "「」")
+_QUOTE_MARKS = '"“”'
 _SPACE = re.compile(r"\s")
 
 
@@ -58,6 +59,8 @@ def _can_end(kept: str, rest: str, cues: ClauseCues) -> bool:
     """Whether `kept` is a whole statement, and as true without the `rest`."""
     if cues.essential.is_in(rest) or cues.resumes.is_in(rest):
         return False
+    if kept[0] in _QUOTE_MARKS and kept[-1] in _QUOTE_MARKS:
+        return False  # the rest says who spoke
     if rest.lstrip()[0] not in _PUNCTUATION and cues.negation.is_in(kept):
         return False  # "He didn't vote" isn't "He didn't vote on Monday"
     return _is_balanced(kept) and cues.statement.is_in(kept) and not cues.unfinished.is_in(kept)

@@ -91,4 +91,8 @@ def _has_a_lone_quote_mark(text: str) -> bool:
 
 
 def _is_unfinished(text: str) -> bool:
-    return not is_ended(text) or (text[0].islower() and text[:6].islower())
+    return (
+        not is_ended(text)
+        or text.count("(") < text.count(")", 4)
+        or (text[0].islower() and text[:6].islower())
+    )

@@ -45,25 +45,32 @@ class Readability:
             self._needs_previous[index] = self._find_needs_previous(index)
         if self._needs_previous[index]:
             return position == 0 or index - 1 not in picked
-        if position == 0 or self.genre == "patent":
+        if self.genre == "patent":
             return False
 
         if index not in self._mentions:
-            self._mentions[index] = self._find_mentions(index)
+            self._mentions[index] = self._find_mentions(index) if position else []
         nearby = picked if len(picked) < _LOOKBACK else range(index - _LOOKBACK, index)
         if not (earlier := [other for other in nearby if other < index and other in picked]):
-            return bool(self._mentions[index]) or self._cues.cannot_open.is_in(self._wording(index))
+            return bool(self._mentions[index]) or self._cannot_open(index)
         return any(mention not in self._joined(earlier) for mention in self._mentions[index])
 
     def is_lead(self, index: int) -> bool:
-        """Whether its document has nothing before it but headings and captions."""
-        return all(map(self.flaw, range(index - self._sentences[index].position, index)))
+        """Whether only headings and captions come before it, and it carries on from nothing."""
+        before = range(index - self._sentences[index].position, index)
+        return all(map(self.flaw, before)) and not self.after_connective(index)
 
     def after_connective(self, index: int) -> int:
         """Where its text starts once "However," or the like is trimmed, or 0."""
         text = self._sentences[index].text
         connective = self._cues.connective.regex.match(text)
         return connective.end() if connective and len(text) > 2 * connective.end() else 0
+
+    def _cannot_open(self, index: int) -> bool:
+        text, is_first = self._wording(index), self._sentences[index].position == 0
+        return self._cues.bare_name.is_in(text) or (
+            not is_first and self._cues.cannot_open.is_in(text)
+        )
 
     def _find_needs_previous(self, index: int) -> bool:
         sentence, text = self._sentences[index], self._wording(index)

@@ -62,6 +62,7 @@ class ContextCues(NamedTuple):
     unexplained: Cue = _NEVER  # needs the sentence before it, even in a lead: "He left."
     needs_previous: Cue = _NEVER  # the same, but a lead may have it: "It was late."
     cannot_open: Cue = _NEVER  # needs some sentence before it: "also"
+    bare_name: Cue = _NEVER  # the same, even in a lead: "Mr Reed"
     referent: Cue = _NEVER  # its group is a thing that was mentioned: "the (firm)"
     caption: Cue = _NEVER  # is found in a caption: "(left)"
     maybe_caption: Cue = _NEVER  # the same in a one-sentence paragraph, unless `not_caption` is too

@@ -101,6 +101,7 @@ _ANOTHER_ASPECT = (
     r"|a third) (?:\w+ )?aspect(?: of (?:the|this) (?:present )?\w+)?"
 )
 _SEQUEL = any_of("""
+After all, By then, Each(?= \\w+ed)
 After that, Afterwards?, Alternatively, As a result, At (?:that|the) (?:point|time), By contrast
 Eventually, In contrast, In response, In return, In turn, Instead, Later, Next, Nor, On the other
 Or, Otherwise, Rather, Since then, Soon, Then, Which, Yes, Neither of, Here, Others, The others?
@@ -159,6 +160,7 @@ CONTEXT = ContextCues(
         r"^[^.]*\?$|^[\"“]|^(?:\S+ ){0,8}(?:I|[Ww]e|[Yy]ou|me|my)\b",
         rf"^{_WEEKDAY}['’]s ",
     ),
+    bare_name=Cue(rf"^(?:Mr|Mrs|Ms|Dr)\.? {_WORD} [a-z]"),
     referent=Cue(rf"\AThe ({_THING})s?\b(?! (?:of|that|who))"),
     caption=Cue(
         rf"[(\[](?:pictured|above|below|{_SIDE}|[LRC])[)\]]",

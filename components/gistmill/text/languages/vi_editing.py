@@ -56,10 +56,10 @@ _AS_REPORTED = r"Như [^,]{0,45}(?:đã )?(?:đưa tin|thông tin|phản ánh|đ
 _SEQUEL = any_of("""
 Sau đó, Ngay sau đó, Trong đó, Trong số, Tại đây, Từ đó, Qua đó, Khi đó, Lúc này, Lúc đó, Tiếp đó
 Còn, Riêng, Số còn lại, Cả hai, Đổi lại, Ngược lại, Thay vào đó, Thấy vậy, Bực tức, Song, Bởi, Tuy
-Không riêng, Hậu quả, Mọi người
+Cú, Lý do, Ví dụ, Điển hình, Một là, Hai là, Không riêng, Hậu quả, Mọi người
 """)
 _FOLLOW_UP = any_of("""
-Trước đó, Hai bên, Kết quả, Vụ việc, Sự việc, Nguyên nhân, Lý do, Động thái, Cú, Khi, Ngay
+Trước đó, Hai bên, Kết quả, Vụ việc, Sự việc, Nguyên nhân, Động thái, Khi, Ngay
 Đến khoảng, Sau khi (?:nghe|nhận|xảy|gây), Sau (?:cú|vụ), Qua, Nhận được, Nhận tin
 Tiến hành, Bước đầu
 Theo (?:điều tra|cáo trạng), Tại (?:cơ quan|hiện trường), Đang, Trường hợp
@@ -80,6 +80,8 @@ CONTEXT = ContextCues(
         r"^(?:[^ ,]+ ){1,5}(?:này|đó|ấy|nói trên|nêu trên|trên(?=[,.]| được| là| do))\b"
         r"(?<!tuần này)(?<!tháng này)(?<!năm này)(?<!Trước đó)",
         r"^(?:Đây|Đó|Nội dung trên|Thông tin trên (?:được|do)|Quyết định trên)\b",
+        r"^(?:Tại đây|Trong đó)\b",
+        r" (?:như|vụ án|vụ việc|vấn đề|thời gian|thông tin|quy định) trên\b(?! [a-zđ]+ [A-Z])",
     ),
     needs_previous=Cue(
         rf"^{_SEQUEL}\b",
@@ -93,7 +95,9 @@ CONTEXT = ContextCues(
         r"^(?:\S+ ){1,8}(?:này|đó|họ(?! tên| hàng)|cũng|còn lại|cùng ngày|(?:biết|nói) thêm)\b",
         rf"^(?:[^ \d]+ ){{0,5}}(?<!h, )(?i:{_KNOWN})\b(?! [{CAPITALS}]| lái| điều khiển| xe)",
         r"^[^.]*\?$",
+        r"^(?:\S+ ){0,5}(?i:tôi)\b",
     ),
+    bare_name=Cue(rf"\b(?i:ông|bà|anh|chị) {_WORD}(?! [{CAPITALS}]| ?[(,] ?\d)(?<!\.)"),
     caption=Cue(
         r"\((?:(?:bên|bìa|ngoài cùng bên|thứ \w+ từ) )?(?:trái|phải|giữa|ảnh|áo \w+)(?: sang)?\)",
         r"^(?:Hiện trường|(?:Toàn|Phối|Quang|Cận) cảnh) [^,]{1,100}$",
@@ -121,6 +125,7 @@ _SAYS = any_of("""
 (?<!kèm )(?<!tiếp )theo(?! quy | điều | khoản| hướng| dõi| hình thức), cho biết, cho hay, cho rằng
 nói(?! riêng| chung), khai(?= nhận| báo), tin từ, nguồn tin, xác nhận, khẳng định, nhận định
 thông tin với, đưa tin, cáo buộc, bị tố, nghi(?! phạm| can| ngút)
+tuyên bố, chia sẻ(?! với), nhấn mạnh, kể(?! từ| cả), viết, phát biểu(?! tại| trên), đánh giá, tiết lộ
 """)
 _ONLY = "(?<!địa )(?<!đình )(?<!chứng )chỉ(?! đạo| huy| định| tiêu| số| thị)"
 _CONDITION = any_of(f"nếu, trừ, miễn là, với điều kiện, nhưng, song, tuy, dù, thay vì, {_ONLY}")
@@ -135,7 +140,11 @@ làm việc, họp, tiếp, dự, trao, gửi, giao, điều tra, xử phạt, p
 trao, đưa, báo cáo, thống nhất, bổ nhiệm, kỷ luật, đình chỉ, truy nã, thu giữ, nhận
 """)
 _VERB = f"(?:đã|đang|sẽ|vừa|bị|được|là|có|{_ACTION})"
-_SUBJECT = rf"(?=(?:ngày|sáng|chiều|tối|ông|bà|cơ quan|\w+ tướng|đại diện) |[{CAPITALS}]\w+ [a-zđ])"
+_WHO = any_of("""
+ngày, sáng, chiều, tối, ông, bà, cơ quan, công an, \\w+ (?:tướng|tá|trưởng), đại diện
+(?:một )?lãnh đạo, chủ tịch, giám đốc, phó, luật sư
+""")
+_SUBJECT = rf"(?={_WHO} |[{CAPITALS}]\w+ )"
 
 CLAUSES = ClauseCues(
     leading=Cue(
@@ -143,18 +152,21 @@ CLAUSES = ClauseCues(
         r"(?:Mới đây|Vừa qua|Hiện nay|Hiện tại|Hiện), ",
         r"(?:[Tt]rao đổi|[Tt]rả lời|[Pp]hát biểu|[Cc]hia sẻ) (?:với|tại|trên|báo) ?[^,]{0,70}, "
         + _SUBJECT,
-        r"(?:[Tt]ại (?:cuộc|buổi|phiên|hội nghị|lễ)|[Ll]iên quan|[Ss]au \w+ (?:ngày|tháng|giờ))"
-        rf" [^,]{{1,110}}, {_SUBJECT}",
+        r"(?:[Tt]ại (?:cuộc|buổi|phiên|hội nghị|lễ)|[Ll]iên quan|[Ss]au \w+ (?:ngày|tháng|giờ)"
+        rf"|Sau khi) [^,]{{1,110}}, {_SUBJECT}",
     ),
     trailing=Cue(
         r",? (?:để|nhằm|sau khi|trước khi|trong đó|đồng thời|qua đó|(?<!đối )với sự|với tổng"
         r"|theo quy định|theo (?:[Đđ]iều|[Kk]hoản)|quy định tại|thuộc địa (?:phận|bàn)"
         r"|trên địa bàn|đoạn qua) ",
         r",? (?:xảy ra (?:tại|ở|vào|trên|ngày|tối|sáng|chiều|đêm)|khiến|gồm|bao gồm)\b",
-        r" (?:về (?:tội|hành vi|các tội)|liên quan|tại|ở|vào (?:ngày|lúc|sáng|chiều|tối)) ",
+        r" (?:về (?:tội|hành vi|các tội)|liên quan|vào (?:ngày|lúc|sáng|chiều|tối)) ",
+        # Only before a place, and nothing else.
+        rf"(?<!nhà)(?<!đất) (?:tại|ở) (?=(?:\w+ ){{0,3}}[{CAPITALS}][^\d]{{1,80}}$)",
         r", (?:xã(?! hội)|phường|thị trấn|huyện|quận|thị xã|tỉnh|thành phố|TP|trú|ngụ|quê"
         r"|SN|sinh năm|\d+ tuổi|làm rõ|xử lý|gây|cùng|với|nguyên|cựu)\b",
-        rf"(?:,| và) (?={_ACTION} )",
+        rf"(?:,| và) (?!tổ chức)(?={_ACTION} )",
+        r" [-–] [^-–]+\.$|, (?:vì|do|bởi) ",
         r" (?:theo (?:hình thức|quy hoạch)|bằng hình thức|trước ngày|trong vụ) ",
         r" \([^()]*\)\.$|; ",
     ),
@@ -171,5 +183,7 @@ CLAUSES = ClauseCues(
         r": ",  # a list has begun
         rf"\b(?:cho biết|cho hay|xác nhận|rằng)\b(?!.*\b{_VERB} )",
     ),
-    resumes=Cue(r"[,)] (?:đã|đang|sẽ|vừa|thì|bị|được|là)\b| thì |^,?[^,;]* (?:đã|sẽ|vừa|đang|là) "),
+    resumes=Cue(
+        r"[,)] (?:đã|đang|sẽ|vừa|thì|bị|được|là)\b| thì |^,?[^,;]* là |^(?!;).* (?:đã|sẽ|vừa|đang) "
+    ),
 )
