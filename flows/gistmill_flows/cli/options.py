@@ -18,6 +18,7 @@ Query = Annotated[str | None, Option(help="A question or subject to focus on.")]
 
 Sentences = Annotated[int | None, Option(help="Exactly this many sentences.")]
 Words = Annotated[int | None, Option(help="At most this many words (Chinese: characters).")]
+Chars = Annotated[int | None, Option(help="At most this many characters, spaces included.")]
 Ratio = Annotated[float | None, Option(help="At most this share of the words, such as 0.2.")]
 
 Language = Annotated[
@@ -27,3 +28,7 @@ Encoding = Annotated[str | None, Option(help="The input's encoding, if it isn't 
 TextColumn = Annotated[str | None, Option(help="The column with the text.")]
 SummaryColumn = Annotated[str | None, Option(help="The column with the human summary.")]
 IdColumn = Annotated[str | None, Option(help="The column with the id.")]
+TitleColumn = Annotated[str | None, Option(help="The column with the headline.")]
+TopicColumn = Annotated[str | None, Option(help="The column with the category.")]
+DateColumn = Annotated[str | None, Option(help="The column with the date of publication.")]
+DateOrder = Annotated[str | None, Option(help="dmy, mdy or ymd, for dates such as 03/04/2024.")]

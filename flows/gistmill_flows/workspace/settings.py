@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field, ValidationError, field_validator, model_v
 from ruamel.yaml import YAML, YAMLError
 
 from gistmill.corpus import ReadOptions
+from gistmill.corpus.dates import DateOrder
 from gistmill.errors import GistmillError, unknown
 from gistmill.length import Length
 from gistmill.rouge.measure import METRICS, Measure, Metric
@@ -17,6 +18,7 @@ from gistmill_registry.judging.rules import Rules
 FORMAT = 1
 NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}")  # of a model, and of its dataset
 
+SplitRule = Literal["hash", "date"]
 Share = Annotated[float, Field(ge=0, le=1)]
 
 
@@ -43,6 +45,25 @@ class Checks(Section):
     max_set_aside: Share = 0.1
     max_misfits: Share = 0.3
     min_overlap: Share = 0.2
+
+
+class Text(Section):
+    drop: tuple[str, ...] = ()
+
+    @field_validator("drop", mode="before")
+    @classmethod
+    def _one_or_several(cls, patterns: Any) -> Any:
+        return [patterns] if isinstance(patterns, str) else patterns
+
+    @field_validator("drop")
+    @classmethod
+    def _valid_patterns(cls, patterns: tuple[str, ...]) -> tuple[str, ...]:
+        for pattern in patterns:
+            try:
+                re.compile(pattern)
+            except re.error as error:
+                raise ValueError(f"{pattern!r} is no regular expression ({error}).") from error
+        return patterns
 
 
 class Tuning(Section):
@@ -78,16 +99,22 @@ class Drift(Section):
 
 
 class Dataset(Section):
-    """What is remembered for a name: its corpus, how to read that, and any length."""
+    """What is remembered for a name: its corpus, how to read and split that, and any length."""
 
     corpus: str  # absolute, or relative to the workspace
     text_column: str | None = None
     summary_column: str | None = None
     id_column: str | None = None
+    title_column: str | None = None
+    topic_column: str | None = None
+    date_column: str | None = None
+    date_order: DateOrder | None = None
+    split: SplitRule | None = None  # by hash if None
     encoding: str | None = None
     language: str | None = None
     sentences: int | None = None
     words: int | None = None
+    chars: int | None = None
     ratio: float | None = None
 
     @property
@@ -96,7 +123,7 @@ class Dataset(Section):
 
     @property
     def length(self) -> Length | None:
-        return Length.of(self.sentences, self.words, self.ratio)
+        return Length.of(self.sentences, self.words, self.ratio, self.chars)
 
 
 class Settings(Section):
@@ -104,6 +131,7 @@ class Settings(Section):
     seed: Annotated[int, Field(ge=0, lt=2**31)] = Rules.seed
     split: Split = Split()
     checks: Checks = Checks()
+    text: Text = Text()
     tuning: Tuning = Tuning()
     methods: dict[str, dict[str, Any]] = {}
     rouge: Rouge = Rouge()
@@ -123,7 +151,8 @@ class Settings(Section):
         """The rules for one model, whose name may remember a length."""
         length = self.datasets[name].length if name in self.datasets else None
         limits = self.gate.model_dump(exclude={"approval"})
-        return Rules(**limits, seed=self.seed, measure=self.rouge.measure, length=length)
+        measure, drop = self.rouge.measure, self.text.drop
+        return Rules(**limits, seed=self.seed, measure=measure, length=length, drop=drop)
 
     @classmethod
     def load(cls, path: Path) -> Self:

@@ -62,6 +62,7 @@ class ContextCues(NamedTuple):
     unexplained: Cue = _NEVER  # needs the sentence before it, even in a lead: "He left."
     needs_previous: Cue = _NEVER  # the same, but a lead may have it: "It was late."
     cannot_open: Cue = _NEVER  # needs some sentence before it: "also"
+    bare_name: Cue = _NEVER  # the same, even in a lead: "Mr Reed"
     referent: Cue = _NEVER  # its group is a thing that was mentioned: "the (firm)"
     caption: Cue = _NEVER  # is found in a caption: "(left)"
     maybe_caption: Cue = _NEVER  # the same in a one-sentence paragraph, unless `not_caption` is too
@@ -77,7 +78,7 @@ class ClauseCues(NamedTuple):
     leading: Cue = _NEVER  # matches an opening clause that can go, with its comma
     trailing: Cue = _NEVER  # is found at the start of a clause that can go, with all after it
     essential: Cue = _NEVER  # a negation, condition, contrast or source, which never goes
-    negation: Cue = _NEVER  # after one, only a clause that punctuation sets off can go
+    negation: Cue = _NEVER  # with one, or a limit or duty, only a set-off clause can go
     statement: Cue = _NEVER  # is found in what can stand as a sentence: a verb
     unfinished: Cue = _NEVER  # is found in what can't
     resumes: Cue = _NEVER  # is found where the main clause goes on, after an aside
