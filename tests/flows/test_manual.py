@@ -41,7 +41,8 @@ def test_the_commands_and_examples_run(prefect, tmp_path):
         subprocess.run(["sh", "-ec", commands], cwd=tmp_path, env=env, check=True)
     assert len(read_jsonl(tmp_path / "summaries.jsonl")) == 80
 
-    program = "\n".join([*blocks("docs/commands.md", "python"), "assert rows['summary'][0]"])
+    examples = [*blocks("docs/commands.md", "python"), *blocks("docs/serving.md", "python")]
+    program = "\n".join([*examples, "assert rows['summary'][0]"])
     subprocess.run([sys.executable, "-c", program], cwd=tmp_path, check=True)
     assert {row["version"] for row in read_jsonl(tmp_path / "summaries.jsonl")} == {1}
 
