@@ -21,7 +21,7 @@ if __name__ == "__main__":
     parser.add_argument("--seconds", type=int, default=5, help="of each turn under load")
     arguments = parser.parse_args()
     with TemporaryDirectory(prefix="gistmill-") as scratch:
-        os.environ["GISTMILL_CACHE"] = scratch
+        os.environ.update(GISTMILL_CACHE=scratch, MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT="true")
         bench = Bench.create(arguments.corpora, Path(scratch), arguments.seconds)
         for part in arguments.parts:
             for line in PARTS[part](bench):

@@ -6,6 +6,8 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from itertools import islice
 from statistics import mean, median
 
 import httpx
@@ -95,24 +97,31 @@ def overload(bench: Bench) -> Iterator[str]:
 
 def neural(bench: Bench) -> Iterator[str]:
     """`kmeans` on the start of each article. No text is sent twice, since embeddings are cached."""
-    save(Summarizer.untrained("kmeans"), bench.folder / "kmeans")
-    bodies = [{"text": text[:600]} for text in bench.texts]
-    with bench.server(*GISTMILL, "./kmeans") as (url, _):
-        for clients, part in ((1, bodies[0::2]), (32, bodies[1::2])):
-            before = _batches(url)
-            load = bench.load(f"{url}/summarize", part, clients, seconds=2 * bench.seconds)
-            batches, requests = (
-                now - then for now, then in zip(_batches(url), before, strict=True)
-            )
-            assert requests < len(part), "texts were repeated: lower --seconds"
-            yield f"`kmeans`, {clients} clients: {load}, {requests / batches:.1f} to a batch."
+    model, texts = Summarizer.untrained("kmeans"), (text[:600] for text in bench.texts)
+    save(model, bench.folder / "1")
+    save(replace(model, version=2), bench.folder / "2")
+    (link := bench.folder / "kmeans").symlink_to("1")
+    with (
+        bench.server(*GISTMILL, link) as (url, _),
+        httpx.Client(base_url=url, timeout=60) as client,
+    ):
 
+        def send(text: str) -> None:
+            client.post("/summarize", json={"text": text}).raise_for_status()
 
-def _batches(url: str) -> tuple[float, float]:
-    """How many there have been, and their requests."""
-    lines = httpx.get(f"{url}/metrics").text.splitlines()
-    values = dict(line.split() for line in lines if line.startswith("gistmill_batch_size"))
-    return float(values["gistmill_batch_size_count"]), float(values["gistmill_batch_size_sum"])
+        send(next(texts))
+        for clients in (1, 32):
+            start = time.perf_counter()
+            with ThreadPoolExecutor(clients) as threads:
+                count = len([*threads.map(send, islice(texts, 128))])
+            rate = count / (time.perf_counter() - start)
+            yield f"`kmeans`, {clients} clients: {rate:.1f} requests a second."
+        link.unlink()
+        link.symlink_to("2")
+        start = time.perf_counter()
+        while client.get("/health").json()["version"] != 2:
+            time.sleep(0.1)
+        yield f"A new version of it is in service after {time.perf_counter() - start:.1f} s."
 
 
 def _report(bench: Bench) -> bytes:
