@@ -5,6 +5,8 @@ GISTMILL := $(BIN)/gistmill --workspace workspace
 
 .PHONY: run test lint
 
+# uv leaves it to Python to compile the modules that are used, so let Python keep what it compiles.
+run: export PYTHONDONTWRITEBYTECODE =
 run: .venv/.installed
 	$(GISTMILL) retrain --name sample
 	$(GISTMILL) score flows/gistmill_flows/sample/test.jsonl --model sample --out workspace/summaries.jsonl

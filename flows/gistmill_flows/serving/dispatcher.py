@@ -52,7 +52,7 @@ class Dispatcher:
         try:
             replies = await self._follower.pool.answer(calls)
         except Exception as error:
-            failure = Refusal(500, f"The worker failed. {describe_error(error)}")
+            failure = Refusal(500, describe_error(error))
             log.error("%s", failure)
             replies = [failure.reply(call.route) for call in calls]
         for (_, waiting), reply in zip(batch, replies, strict=True):

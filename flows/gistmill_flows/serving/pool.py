@@ -5,60 +5,73 @@ import json
 import logging
 import multiprocessing
 import os
-from collections.abc import Callable
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-from contextlib import suppress
+import pickle
+import socket
+from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from gistmill.errors import GistmillError
 from gistmill.methods import get_method
 from gistmill.saving import MANIFEST
-from gistmill_flows.serving import worker
 from gistmill_flows.serving.messages import Call, Reply
-from gistmill_flows.serving.worker import ModelFiles, ModelInfo
+from gistmill_flows.serving.worker import SIZE, ModelFiles, ModelInfo, work
 
 log = logging.getLogger("gistmill")
-
-Result = TypeVar("Result")
 
 # Workers are forked from a helper process that has the libraries loaded and runs no threads.
 _PROCESSES = multiprocessing.get_context("forkserver")
 
 
 class _Worker:
-    """One process, which is replaced if it dies."""
+    """One process, which is replaced if it dies.
+
+    The event loop talks to it directly: an executor's threads would slow each request by a tenth.
+    """
 
     def __init__(self, files: ModelFiles, max_bytes: int) -> None:
         self._model = files, max_bytes
-        self._process: ProcessPoolExecutor | None = None
+        self._cleanup: ExitStack | None = None  # None while there is no process
 
     async def start(self) -> ModelInfo:
-        self._process = ProcessPoolExecutor(1, _PROCESSES, worker.set_up)
-        try:
-            return await self._call(worker.load_model, *self._model)
-        except BaseException:
-            await self.stop()
-            raise
+        with ExitStack() as cleanup:
+            ours, theirs = socket.socketpair()
+            with theirs:
+                self._reader, self._writer = await asyncio.open_connection(sock=ours)
+                cleanup.callback(self._writer.close)
+                process = _PROCESSES.Process(target=work, args=(theirs, *self._model))
+                process.start()
+                cleanup.callback(process.kill)
+            if isinstance(loaded := await self._receive(), GistmillError):
+                raise loaded
+            self._cleanup = cleanup.pop_all()
+            return loaded
 
     async def answer(self, calls: list[Call]) -> list[Reply]:
-        if self._process:
+        if self._cleanup:
             try:
-                return await self._call(worker.answer, calls)
-            except BrokenExecutor:
+                return await self._ask(calls)
+            except GistmillError:
                 log.warning("A worker died. Its requests go to a new one.")
-                await self.stop()
         await self.start()
-        return await self._call(worker.answer, calls)
+        return await self._ask(calls)
 
-    async def stop(self) -> None:
-        if process := self._process:
-            self._process = None
-            await asyncio.to_thread(process.shutdown)
+    def stop(self) -> None:
+        if self._cleanup:
+            self._cleanup.close()
+            self._cleanup = None
 
-    async def _call(self, function: Callable[..., Result], *arguments: Any) -> Result:
-        assert self._process
-        return await asyncio.wrap_future(self._process.submit(function, *arguments))
+    async def _ask(self, calls: list[Call]) -> list[Reply]:
+        self._writer.write(pickle.dumps(calls))
+        return await self._receive()
+
+    async def _receive(self) -> Any:
+        try:
+            [size] = SIZE.unpack(await self._reader.readexactly(SIZE.size))
+            return pickle.loads(await self._reader.readexactly(size))
+        except (EOFError, ConnectionError):
+            self.stop()
+            raise GistmillError("The worker died, perhaps for want of memory.") from None
 
 
 class Pool:
@@ -93,7 +106,8 @@ class Pool:
         """Lets the batches that are running or waiting finish first."""
         for _ in self._workers:
             await self._vacancies.acquire()
-        await asyncio.gather(*(each.stop() for each in self._workers))
+        for each in self._workers:
+            each.stop()
 
 
 def _configure_processes(folder: Path, busy_workers: int) -> None:

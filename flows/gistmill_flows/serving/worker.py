@@ -1,9 +1,10 @@
 """What runs in a worker process, which holds one version of the model."""
 
-import multiprocessing
-import os
+import pickle
 import signal
-import threading
+import socket
+import struct
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,10 +12,10 @@ from gistmill.errors import GistmillError
 from gistmill.saving import load
 from gistmill_flows.models.column_names import read_columns
 from gistmill_flows.serving.answering import Answerer
-from gistmill_flows.serving.messages import Call, Reply
 from gistmill_registry.protocol import origin
+from gistmill_registry.store.credentials import describe_error
 
-_answerer: Answerer  # set by `load_model`
+SIZE = struct.Struct("!Q")  # comes before each message that a worker sends
 
 
 @dataclass(frozen=True)
@@ -34,33 +35,35 @@ class ModelInfo:
         return f"{self.model}/{self.version}" if self.version else self.model
 
 
-def set_up() -> None:
-    """On Ctrl-C the server finishes its requests first. After `kill -9`, its workers end too."""
+def work(connection: socket.socket, files: ModelFiles, max_bytes: int) -> None:
+    """Sends a `ModelInfo` or an error. Then answers each list of calls with a list of replies.
 
-    def end_with_server() -> None:
-        if server := multiprocessing.parent_process():
-            server.join()
-            os._exit(1)
+    It ends when the server's end of the connection closes, as it does even after `kill -9`.
+    """
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=end_with_server, daemon=True).start()
+    def send(message: object) -> None:
+        data = pickle.dumps(message)
+        connection.sendall(SIZE.pack(len(data)) + data)
+
+    for stop in (signal.SIGINT, signal.SIGTERM):  # the server finishes its requests first
+        signal.signal(stop, signal.SIG_IGN)
+    with suppress(EOFError, ConnectionError), connection.makefile("rb") as incoming:
+        try:
+            answerer = _load(files, max_bytes)
+        except Exception as error:
+            # The folder is a temporary copy, whose path would tell the user nothing.
+            name = "{}/{}".format(*files.registered_as) if files.registered_as else "the folder"
+            return send(GistmillError(describe_error(error).replace(str(files.folder), name)))
+        send(ModelInfo(**origin(answerer.summarizer), method=answerer.summarizer.method_name))
+        while True:
+            send(answerer.answer(pickle.load(incoming)))
+    return None
 
 
-def load_model(files: ModelFiles, max_bytes: int) -> ModelInfo:
+def _load(files: ModelFiles, max_bytes: int) -> Answerer:
     """Loads the model and tries it, so that one that can't summarize is never swapped in."""
-    global _answerer
-    try:
-        summarizer = load(files.folder)
-    except GistmillError as error:
-        # The folder is a temporary copy, whose path would tell the user nothing.
-        name = "{}/{}".format(*files.registered_as) if files.registered_as else "the folder"
-        raise GistmillError(str(error).replace(str(files.folder), name)) from None
+    summarizer = load(files.folder)
     if files.registered_as:
         summarizer.name, summarizer.version = files.registered_as
     summarizer.summarize("A storm closed the harbour on Friday. Ferries resume on Monday.")
-    _answerer = Answerer(summarizer, read_columns(files.folder), max_bytes)
-    return ModelInfo(**origin(summarizer), method=summarizer.method_name)
-
-
-def answer(calls: list[Call]) -> list[Reply]:
-    return _answerer.answer(calls)
+    return Answerer(summarizer, read_columns(files.folder), max_bytes)
