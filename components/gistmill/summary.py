@@ -54,8 +54,8 @@ class Row:
     version: int | None  # None for an untrained method
     language: str
     truncated: bool
-    flags: list[str]
     sentences: list[Extract]
+    flags: list[str]
 
     def to_json(self) -> dict[str, Any]:
         return vars(self) | {"sentences": [{**vars(extract)} for extract in self.sentences]}

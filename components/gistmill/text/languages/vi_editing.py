@@ -125,7 +125,8 @@ _SAYS = any_of("""
 (?<!kèm )(?<!tiếp )theo(?! quy | điều | khoản| hướng| dõi| hình thức), cho biết, cho hay, cho rằng
 nói(?! riêng| chung), khai(?= nhận| báo), tin từ, nguồn tin, xác nhận, khẳng định, nhận định
 thông tin với, đưa tin, cáo buộc, bị tố, nghi(?! phạm| can| ngút)
-tuyên bố, chia sẻ(?! với), nhấn mạnh, kể(?! từ| cả), viết, phát biểu(?! tại| trên), đánh giá, tiết lộ
+tuyên bố, chia sẻ(?! với), nhấn mạnh, kể(?! từ| cả), viết, phát biểu(?! tại| trên)
+đánh giá, tiết lộ
 """)
 _ONLY = "(?<!địa )(?<!đình )(?<!chứng )chỉ(?! đạo| huy| định| tiêu| số| thị)"
 _CONDITION = any_of(f"nếu, trừ, miễn là, với điều kiện, nhưng, song, tuy, dù, thay vì, {_ONLY}")
@@ -156,9 +157,9 @@ CLAUSES = ClauseCues(
         rf"|Sau khi) [^,]{{1,110}}, {_SUBJECT}",
     ),
     trailing=Cue(
-        r",? (?:để|nhằm|sau khi|trước khi|trong đó|đồng thời|qua đó|(?<!đối )với sự|với tổng"
-        r"|theo quy định|theo (?:[Đđ]iều|[Kk]hoản)|quy định tại|thuộc địa (?:phận|bàn)"
-        r"|trên địa bàn|đoạn qua) ",
+        r",? (?:để|nhằm|sau khi|trước khi|theo quy định|theo (?:[Đđ]iều|[Kk]hoản)|quy định tại"
+        r"|thuộc địa (?:phận|bàn)|trên địa bàn|đoạn qua) ",
+        r", (?:trong đó|đồng thời|qua đó) ",
         r",? (?:xảy ra (?:tại|ở|vào|trên|ngày|tối|sáng|chiều|đêm)|khiến|gồm|bao gồm)\b",
         r" (?:về (?:tội|hành vi|các tội)|liên quan|vào (?:ngày|lúc|sáng|chiều|tối)) ",
         # Only before a place, and nothing else.
