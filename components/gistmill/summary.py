@@ -63,6 +63,7 @@ class Row:
 
 # The name and type of each column, from which CSV, Parquet and MLflow get their schemas.
 ROW_COLUMNS: dict[str, Any] = get_type_hints(Row) | {"error": str}
+ROW_COLUMNS["flags"] = ROW_COLUMNS.pop("flags")  # last, for programs that read a CSV by position
 EXTRACT_COLUMNS: dict[str, Any] = get_type_hints(Extract)
 
 

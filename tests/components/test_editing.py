@@ -145,6 +145,7 @@ def test_an_optional_clause_is_trimmed(text, shorter):
         "The largest river port of the whole region, which handles grain, has closed.",
         'The mayor called the river port "a ruin of our own making, a disgrace".',
         f'"{CLOSED}" -- Ida Vale.',
+        "Sau trận lũ thì các cơ quan có thẩm quyền, trong đó có cảng vụ tỉnh cần làm rõ.",
         "Chính quyền tỉnh sẽ đóng cửa cảng sông lớn, nếu mưa còn kéo dài.",
         "Chính quyền tỉnh chưa đóng cửa cảng sông lớn tại huyện An Hải.",
         "市政府周五已经下令关闭全市最大的河港，但客运不受影响。",

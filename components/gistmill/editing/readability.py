@@ -43,10 +43,10 @@ class Readability:
             return False  # the second sentence has all that came before it
         if index not in self._needs_previous:
             self._needs_previous[index] = self._find_needs_previous(index)
+        if self.genre == "patent":  # "this device" is the invention, wherever it was named
+            return self._needs_previous[index] and not any(other < index for other in picked)
         if self._needs_previous[index]:
             return position == 0 or index - 1 not in picked
-        if self.genre == "patent":
-            return False
 
         if index not in self._mentions:
             self._mentions[index] = self._find_mentions(index) if position else []

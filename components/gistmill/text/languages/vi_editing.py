@@ -140,7 +140,7 @@ kiểm tra, xét xử, truy tố, chỉ đạo, khai mạc, khánh thành, khở
 làm việc, họp, tiếp, dự, trao, gửi, giao, điều tra, xử phạt, phạt, lao, va chạm, đến thăm, thảo luận
 trao, đưa, báo cáo, thống nhất, bổ nhiệm, kỷ luật, đình chỉ, truy nã, thu giữ, nhận
 """)
-_VERB = f"(?:đã|đang|sẽ|vừa|bị|được|là|có|{_ACTION})"
+_VERB = f"(?:đã|đang|sẽ|vừa|bị|được|là|có(?! thẩm| liên)|{_ACTION})"
 _WHO = any_of("""
 ngày, sáng, chiều, tối, ông, bà, cơ quan, công an, \\w+ (?:tướng|tá|trưởng), đại diện
 (?:một )?lãnh đạo, chủ tịch, giám đốc, phó, luật sư
@@ -185,6 +185,6 @@ CLAUSES = ClauseCues(
         rf"\b(?:cho biết|cho hay|xác nhận|rằng)\b(?!.*\b{_VERB} )",
     ),
     resumes=Cue(
-        r"[,)] (?:đã|đang|sẽ|vừa|thì|bị|được|là)\b| thì |^,?[^,;]* là |^(?!;).* (?:đã|sẽ|vừa|đang) "
+        r"[,)] (?:đã|đang|sẽ|vừa|thì|bị|được|là)\b| thì |^,?[^,;]* là |^(?!;).* (?:đã|sẽ|vừa|đang|cần) "
     ),
 )
