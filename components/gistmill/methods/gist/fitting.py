@@ -42,7 +42,7 @@ _SENTENCE_NETWORK = NetworkConfig(
     dropout=0.15,
 )
 _GRAM_NETWORK = NetworkConfig(
-    hidden=(64, 32),
+    hidden=(32, 16),
     members=1,
     batch_size=512,
     epochs=3,
