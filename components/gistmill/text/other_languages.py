@@ -48,7 +48,7 @@ def _in_windows(text: str, code: str) -> Iterator[int]:
 
 
 def _ends(text: str, code: str) -> list[int]:
-    import sentencex  # slow to load, and the supported languages do without it
+    import sentencex  # slow to load, so only a text that needs it pays
 
     try:
         found = sentencex.get_sentence_boundaries(code, text)

@@ -55,7 +55,7 @@ class BeamSearch:
         # Candidates × candidates: whether the two may not both be picked.
         self._excludes = shortlist.repeats if editor.readable else np.eye(len(indices), dtype=bool)
 
-        # The rest have a value for each candidate. A trim drops the words that matter least.
+        # The rest have a value for each candidate. A trim keeps more than its share of the gain.
         self._sizes, shares = editor.fit(indices, record.scores)
         self._tokens = record.token_counts[indices] * shares + _SENTENCE_COST
         self._weights = forecast.query_weights[indices] * shares**0.5
@@ -79,7 +79,9 @@ class BeamSearch:
             if not drafts[0].candidates and self._editor.readable:
                 is_scrap = self._scraps(gains[0])
                 if leads := self._good_leads(f1[0]):
-                    f1[0], f1[0, leads] = _RULED_OUT, f1[0, leads]
+                    is_lead = np.zeros(f1.size, bool)
+                    is_lead[leads] = True
+                    f1[0, ~is_lead] = _RULED_OUT
 
             floor = drafts[0].f1 if while_f1_rises else _RULED_OUT
             if not (extensions := self._best_extensions(drafts, f1, floor)):

@@ -1,6 +1,7 @@
 """Searches for the set of sentences with the highest expected F1: shortlist, grow, choose."""
 
 from collections.abc import Iterator
+from operator import attrgetter
 
 import numpy as np
 
@@ -31,7 +32,7 @@ def search(
     shortlist = _shortlist(record, picks, editor.leads, params["bigram_weight"])
     rounds = BeamSearch(record, shortlist, params, editor).rounds(while_f1_rises=length is None)
     if length is None:
-        best = [[_NOTHING], *rounds][-1][0]
+        best = max((leader for leader, *_ in rounds), key=attrgetter("f1"), default=_NOTHING)
     elif length.unit == "sentences":
         best = _with_count(rounds, int(length.value))
     else:
