@@ -47,7 +47,6 @@ class ScoreArguments:
     method: str | None = None
     sentences: int | None = None
     words: int | None = None
-    chars: int | None = None
     ratio: float | None = None
     query: str | None = None
     language: str | None = None
@@ -55,8 +54,9 @@ class ScoreArguments:
     id_column: str | None = None
     title_column: str | None = None
     topic_column: str | None = None
-    keep: list[str] | None = None
     encoding: str | None = None
     max_errors: float = 0.01
     engine: Engine = "local"
     workspace: str | Path | None = None
+    chars: int | None = None
+    keep: list[str] | None = None

@@ -49,7 +49,6 @@ class RetrainArguments:
     promote: bool = True
     sentences: int | None = None
     words: int | None = None
-    chars: int | None = None
     ratio: float | None = None
     text_column: str | None = None
     summary_column: str | None = None
@@ -62,3 +61,4 @@ class RetrainArguments:
     date_column: str | None = None
     date_order: str | None = None
     split: str | None = None
+    chars: int | None = None

@@ -185,6 +185,7 @@ CLAUSES = ClauseCues(
         rf"\b(?:cho biết|cho hay|xác nhận|rằng)\b(?!.*\b{_VERB} )",
     ),
     resumes=Cue(
-        r"[,)] (?:đã|đang|sẽ|vừa|thì|bị|được|là)\b| thì |^,?[^,;]* là |^(?!;).* (?:đã|sẽ|vừa|đang|cần) "
+        r"[,)] (?:đã|đang|sẽ|vừa|thì|bị|được|là)\b| thì ",
+        r"^(?:,?[^,;]* là |(?!;).* (?:đã|sẽ|vừa|đang|cần) )",
     ),
 )
