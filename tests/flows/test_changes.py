@@ -12,6 +12,7 @@ from gistmill.length import Length
 from gistmill_flows import champions, retrain
 from gistmill_flows.data import ingest
 from gistmill_flows.data.dvc import DataRefused
+from gistmill_flows.data.known_stories import KnownStories
 from gistmill_flows.data.pipeline import version_data
 from gistmill_flows.data.versions import DatasetVersion
 from gistmill_flows.runtime.errors import TransientError
@@ -21,7 +22,7 @@ from gistmill_flows.training.arguments import RetrainArguments
 from gistmill_flows.training.request import RetrainRequest
 from gistmill_flows.workspace import Workspace
 from gistmill_flows.workspace.params_file import remember
-from gistmill_flows.workspace.settings import Dataset, Split
+from gistmill_flows.workspace.settings import Dataset, Settings
 from gistmill_registry.versions.loading import load_reference
 from gistmill_registry.versions.reference import ModelReference
 from stories import stories, story, write_jsonl
@@ -120,7 +121,7 @@ def test_a_corpus_that_changes_while_it_is_read_makes_no_version(tmp_path, monke
 
     monkeypatch.setattr(ingest, "read_corpus", replaced_meanwhile)
     with pytest.raises(TransientError, match="changed while"):
-        ingest.ingest(corpus, Dataset(corpus=""), Split(), tmp_path / "entries.jsonl")
+        ingest.ingest(corpus, Dataset(corpus=""), Settings(), KnownStories(), tmp_path / "out")
     assert list(tmp_path.iterdir()) == [corpus]
 
 
