@@ -58,7 +58,7 @@ def overview(results: dict[str, dict[str, Row]]) -> None:
     """Each method's ROUGE-1 on each corpus, and the gain of `gist` over the best baseline."""
     line = table("ROUGE-1", "Method", *(f"`{corpus}`" for corpus in results))
     corpora = [*results.values()]
-    names = {name for rows in corpora for name in rows}
+    names = sorted({name for rows in corpora for name in rows})  # so that ties keep one order
     for name in sorted(names, key=lambda name: -sum(rouge1(rows, name) for rows in corpora)):
         cells = (f"{rouge1(rows, name):.1f}" if name in rows else "" for rows in corpora)
         line(name if name in (ORACLE, UNTRAINED) else f"`{name}`", *cells)
