@@ -54,8 +54,8 @@ class Row:
     version: int | None  # None for an untrained method
     language: str
     truncated: bool
-    flags: list[str]
     sentences: list[Extract]
+    flags: list[str]
 
     def to_json(self) -> dict[str, Any]:
         return vars(self) | {"sentences": [{**vars(extract)} for extract in self.sentences]}
@@ -63,6 +63,7 @@ class Row:
 
 # The name and type of each column, from which CSV, Parquet and MLflow get their schemas.
 ROW_COLUMNS: dict[str, Any] = get_type_hints(Row) | {"error": str}
+ROW_COLUMNS["flags"] = ROW_COLUMNS.pop("flags")  # last, for programs that read a CSV by position
 EXTRACT_COLUMNS: dict[str, Any] = get_type_hints(Extract)
 
 

@@ -125,7 +125,8 @@ _SAYS = any_of("""
 (?<!kèm )(?<!tiếp )theo(?! quy | điều | khoản| hướng| dõi| hình thức), cho biết, cho hay, cho rằng
 nói(?! riêng| chung), khai(?= nhận| báo), tin từ, nguồn tin, xác nhận, khẳng định, nhận định
 thông tin với, đưa tin, cáo buộc, bị tố, nghi(?! phạm| can| ngút)
-tuyên bố, chia sẻ(?! với), nhấn mạnh, kể(?! từ| cả), viết, phát biểu(?! tại| trên), đánh giá, tiết lộ
+tuyên bố, chia sẻ(?! với), nhấn mạnh, kể(?! từ| cả), viết, phát biểu(?! tại| trên)
+đánh giá, tiết lộ
 """)
 _ONLY = "(?<!địa )(?<!đình )(?<!chứng )chỉ(?! đạo| huy| định| tiêu| số| thị)"
 _CONDITION = any_of(f"nếu, trừ, miễn là, với điều kiện, nhưng, song, tuy, dù, thay vì, {_ONLY}")
@@ -139,7 +140,7 @@ kiểm tra, xét xử, truy tố, chỉ đạo, khai mạc, khánh thành, khở
 làm việc, họp, tiếp, dự, trao, gửi, giao, điều tra, xử phạt, phạt, lao, va chạm, đến thăm, thảo luận
 trao, đưa, báo cáo, thống nhất, bổ nhiệm, kỷ luật, đình chỉ, truy nã, thu giữ, nhận
 """)
-_VERB = f"(?:đã|đang|sẽ|vừa|bị|được|là|có|{_ACTION})"
+_VERB = f"(?:đã|đang|sẽ|vừa|bị|được|là|có(?! thẩm| liên)|{_ACTION})"
 _WHO = any_of("""
 ngày, sáng, chiều, tối, ông, bà, cơ quan, công an, \\w+ (?:tướng|tá|trưởng), đại diện
 (?:một )?lãnh đạo, chủ tịch, giám đốc, phó, luật sư
@@ -156,9 +157,9 @@ CLAUSES = ClauseCues(
         rf"|Sau khi) [^,]{{1,110}}, {_SUBJECT}",
     ),
     trailing=Cue(
-        r",? (?:để|nhằm|sau khi|trước khi|trong đó|đồng thời|qua đó|(?<!đối )với sự|với tổng"
-        r"|theo quy định|theo (?:[Đđ]iều|[Kk]hoản)|quy định tại|thuộc địa (?:phận|bàn)"
-        r"|trên địa bàn|đoạn qua) ",
+        r",? (?:để|nhằm|sau khi|trước khi|theo quy định|theo (?:[Đđ]iều|[Kk]hoản)|quy định tại"
+        r"|thuộc địa (?:phận|bàn)|trên địa bàn|đoạn qua) ",
+        r", (?:trong đó|đồng thời|qua đó) ",
         r",? (?:xảy ra (?:tại|ở|vào|trên|ngày|tối|sáng|chiều|đêm)|khiến|gồm|bao gồm)\b",
         r" (?:về (?:tội|hành vi|các tội)|liên quan|vào (?:ngày|lúc|sáng|chiều|tối)) ",
         # Only before a place, and nothing else.
@@ -184,6 +185,7 @@ CLAUSES = ClauseCues(
         rf"\b(?:cho biết|cho hay|xác nhận|rằng)\b(?!.*\b{_VERB} )",
     ),
     resumes=Cue(
-        r"[,)] (?:đã|đang|sẽ|vừa|thì|bị|được|là)\b| thì |^,?[^,;]* là |^(?!;).* (?:đã|sẽ|vừa|đang) "
+        r"[,)] (?:đã|đang|sẽ|vừa|thì|bị|được|là)\b| thì ",
+        r"^(?:,?[^,;]* là |(?!;).* (?:đã|sẽ|vừa|đang|cần) )",
     ),
 )
