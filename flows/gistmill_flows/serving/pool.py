@@ -26,7 +26,7 @@ _PROCESSES = multiprocessing.get_context("forkserver")
 class _Worker:
     """One process, which is replaced if it dies.
 
-    The event loop talks to it directly: an executor's threads would slow each request by a tenth.
+    The event loop talks to it directly: an executor's threads would add to each request's time.
     """
 
     def __init__(self, files: ModelFiles, max_bytes: int) -> None:
