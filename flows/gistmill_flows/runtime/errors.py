@@ -17,7 +17,7 @@ _SERVICES = {"httpx", "mlflow", "optuna", "psycopg", "pydantic_settings", "sqlal
 _LOST_CONNECTIONS = {"httpx.TransportError", "psycopg.OperationalError"}
 _NOT_IN_SMALL_INSTALL = {
     *("dvc", "great_expectations", "httpx", "joblib", "mlflow", "optuna", "pandas", "prefect"),
-    *("pyarrow", "python_calamine", "rapidfuzz", "rouge_score", "sklearn"),
+    *("pyarrow", "python_calamine", "rapidfuzz", "rensa", "rouge_score", "sklearn"),
 }
 _BUSY_STATUSES = {408, 429, 500, 502, 503, 504}
 _BUSY_MLFLOW = {"TEMPORARILY_UNAVAILABLE", "REQUEST_LIMIT_EXCEEDED", "DEADLINE_EXCEEDED"}
