@@ -1,5 +1,5 @@
 # Every setting of a gistmill workspace.
-gistmill_format: 1
+gistmill_format: 2
 
 seed: 0
 

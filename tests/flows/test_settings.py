@@ -19,7 +19,7 @@ def test_the_shipped_file_spells_out_the_defaults():
         ("seed:", "Seed:", "Did you mean 'seed'"),
         ("trials: 60", "trials: many", "tuning.trials: Input should be a valid integer"),
         ("  stem:", "\tstem:", r"line \d+: this isn't valid YAML"),
-        ("gistmill_format: 1", "gistmill_format: 7\nnew: 1", "has format 7"),
+        ("gistmill_format: 2", "gistmill_format: 7\nnew: 1", "has format 7"),
     ],
 )
 def test_mistakes_are_named(tmp_path, old, new, message):

@@ -43,6 +43,7 @@ def test_a_workspace_opens_whole_and_goes_on(prefect, stored):
     assert "on 30 test texts" in champions.compare("sample", 1, 2, workspace=workspace)["reason"]
     result = retrain(methods=["lead"], trials=2, workspace=workspace)
     assert (result["version"], result["test"]["stories"]) == (3, 30)
+    assert Workspace.open(workspace).settings().gistmill_format == FORMAT
 
 
 def test_the_gate_leaves_out_copies_of_what_a_stored_champion_saw(prefect, stored):

@@ -10,7 +10,7 @@ from ruamel.yaml import YAML
 
 from gistmill.errors import GistmillError
 from gistmill_flows.workspace.files import write_text
-from gistmill_flows.workspace.settings import Dataset, Settings, read_yaml
+from gistmill_flows.workspace.settings import FORMAT, Dataset, Settings, read_yaml
 
 
 @contextmanager
@@ -34,8 +34,9 @@ def remember(path: Path, name: str, dataset: Dataset | None) -> None:
     entry = dataset.model_dump(exclude_none=True) if dataset else None
     if not document.get("datasets"):
         document["datasets"] = {}
-    if document["datasets"].get(name) != entry:
-        document["datasets"][name] = entry
+    if document["datasets"].get(name) != entry or document.get("gistmill_format") != FORMAT:
+        # The retrain that follows stores what an older release can't read.
+        document["gistmill_format"], document["datasets"][name] = FORMAT, entry
         if entry is None:
             del document["datasets"][name]
         yaml.dump(document, text := io.StringIO())

@@ -15,7 +15,7 @@ from gistmill.length import Length
 from gistmill.rouge.measure import METRICS, Measure, Metric
 from gistmill_registry.judging.rules import Rules
 
-FORMAT = 1
+FORMAT = 2  # format 1 has no stories or dates in its datasets, and no `text` or `chars` here
 NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}")  # of a model, and of its dataset
 
 SplitRule = Literal["hash", "date"]
