@@ -66,6 +66,11 @@ def test_flaws(story, sentence, flaw):
     assert readability.flaw(index) == flaw
 
 
+def test_a_short_lead_is_no_scrap():
+    summary = gistmill.summarize(f"The port has closed. {EN}", chars=30)
+    assert (summary, summary.flags) == ("The port has closed.", [])
+
+
 def test_a_connective_goes_only_where_its_sentence_is_missing():
     text = f"{EN}\nHowever, the road bridge will reopen on Monday."
     gap = gistmill.summarize(text.replace(EN.split("\n")[1], "What happens next"), sentences=2)

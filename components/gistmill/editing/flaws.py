@@ -26,7 +26,8 @@ class Flaws:
     def find(self, index: int) -> str | None:
         """`fragment` for a heading or scrap, `quote` for half a quotation, or `caption`."""
         sentence = self._sentences[index]
-        if len(sentence.tokens) < _FEWEST_TOKENS * (1 if sentence.language.spaced else 2):
+        fewest = _FEWEST_TOKENS - (sentence.position == 0)  # a lead may be "The port has closed."
+        if len(sentence.tokens) < fewest * (1 if sentence.language.spaced else 2):
             return "fragment"
         if self._is_speech:
             return None
