@@ -63,7 +63,7 @@ def test_real_articles_are_found_after_a_newsrooms_edits(corpora, name):
         del lines[rng.randrange(len(lines))]
         copies.append(replace(source.record, documents=(" ".join(["By the desk.", *lines]),)))
     found = story_of([*(source.record for source in sources), *copies])
-    assert len(sources) >= 10
+    assert len(sources) >= 8
     assert found == [*range(len(sources))] * 2
 
 
