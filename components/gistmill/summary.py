@@ -37,7 +37,7 @@ class Summary(str):
     @classmethod
     def of(cls, source: Source, selection: Selection, scores: np.ndarray) -> "Summary":
         summary = cls("".join(render([source.sentence(p.sentence) for p in selection], selection)))
-        summary.sentences = [_extract(source, part, scores) for part in selection]
+        summary.sentences = [*_extracts(source, selection, scores)]
         summary.language = source.language.code
         summary.truncated = any(part.is_cut for part in selection)
         summary.flags = sorted({*_flags(source, selection)})
@@ -67,17 +67,21 @@ ROW_COLUMNS["flags"] = ROW_COLUMNS.pop("flags")  # last, for programs that read 
 EXTRACT_COLUMNS: dict[str, Any] = get_type_hints(Extract)
 
 
-def _extract(source: Source, part: Slice, scores: np.ndarray) -> Extract:
-    sentence = source.sentence(part.sentence)
-    document, start, end = source.record.documents[sentence.document], sentence.start, sentence.end
-    if part.start or part.end:
-        plain = without_markup(document)
-        offset = plain.edited_offset(start)
-        start, end = plain.original_span(
-            offset + part.start, offset + (part.end or len(sentence.text))
-        )
-    score = round(float(scores[part.sentence]), 6) if part.sentence < len(source) else 0.0
-    return Extract(sentence.document, start, end, score, document[start:end])
+def _extracts(source: Source, selection: Selection, scores: np.ndarray) -> Iterator[Extract]:
+    documents = source.record.documents
+    trimmed = {source.sentence(p.sentence).document for p in selection if p.start or p.end}
+    plain_documents = {number: without_markup(documents[number]) for number in trimmed}
+    for part in selection:
+        sentence = source.sentence(part.sentence)
+        number, start, end = sentence.document, sentence.start, sentence.end
+        if part.start or part.end:
+            plain = plain_documents[number]
+            offset = plain.edited_offset(start)
+            start, end = plain.original_span(
+                offset + part.start, offset + (part.end or len(sentence.text))
+            )
+        score = round(float(scores[part.sentence]), 6) if part.sentence < len(source) else 0.0
+        yield Extract(number, start, end, score, documents[number][start:end])
 
 
 def _flags(source: Source, selection: Selection) -> Iterator[str]:

@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 from rensa import RMinHash
 
+from gistmill.numeric.sparse_counts import run_starts
 from gistmill.text.markup import plain_text
 from gistmill.text.words import tokenize, visible
 
@@ -32,5 +33,5 @@ class Sketch:
         [hashes] = RMinHash.hash_token_sets([shingles])
         # The low bits are enough: they seldom agree by chance, and take far less memory.
         short_hashes = np.sort(np.array(hashes, np.uint64).astype(np.uint32))
-        is_first = np.r_[True, short_hashes[1:] != short_hashes[:-1]]
+        is_first = run_starts(short_hashes)
         return cls(short_hashes[is_first], np.array(minhash.digest(), np.uint32).astype(np.uint16))

@@ -44,8 +44,8 @@ def marked(
         turns: In a transcript, the offsets of speakers' labels, which look like datelines.
     """
     spans = [Span(start, end) for start, end in sentences]
-    for pattern in drop:
-        spans = [_without_match(text, span, re.compile(pattern)) for span in spans]
+    for pattern in map(re.compile, drop):
+        spans = [_without_match(text, span, pattern) for span in spans]
     spans = [*_without_datelines(text, spans, cues, turns)]
     for index, span in enumerate(spans):
         if text[span.end - 1] in _SIGN_OFF_ENDS or text[span.end - 2] in _SIGN_OFF_ENDS:

@@ -14,8 +14,11 @@ _CLASS = re.compile(
 )
 
 
-def furniture_elements(text: str) -> list[tuple[int, int]]:
-    """The spans of captions, bylines, menus and the like, in order. None holds another."""
+def furniture_elements(text: str, plain: str) -> list[tuple[int, int]]:
+    """The spans of captions, bylines, menus and the like, in order. None holds another.
+
+    `plain` is the `text` without its markup.
+    """
     if not is_html(text):
         return []
     # For each name, the start of each open element, or None if that one isn't furniture.
@@ -33,5 +36,5 @@ def furniture_elements(text: str) -> list[tuple[int, int]]:
         if not outermost or start >= outermost[-1][1]:
             outermost.append((start, end))
     # An element that holds most of the text is the story, whatever its class.
-    half = len(plain_text(text)) / 2 if outermost else 0
+    half = len(plain) / 2
     return [(start, end) for start, end in outermost if len(plain_text(text[start:end])) <= half]

@@ -52,7 +52,7 @@ def split(
     # In a long text, tokens are interned as they are made, so that their copies never pile up.
     as_tuple = interned if sum(map(len, documents)) >= _COMPACT_FROM else tuple
     for number, (document, edited) in enumerate(zip(documents, plain, strict=True)):
-        text, elements = edited.text, furniture_elements(document)
+        text, elements = edited.text, furniture_elements(document, edited.text)
         has_invisible, previous_end = len(visible(text)) < len(text), 0
         room = MAX_SENTENCES - len(story) - len(furniture)
         earlier = len(story), len(furniture)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from gistmill.corpus import ReadOptions
-from gistmill.corpus.columns import COLUMN_OPTIONS, normalized_name
+from gistmill.corpus.columns import normalized_name
 from gistmill.corpus.folders import corpus_files
 from gistmill_flows.data.headers import first_columns, is_table
 from gistmill_flows.workspace import Workspace
@@ -33,7 +33,7 @@ def with_known_columns(
 
 def reusable_columns(dataset: Dataset, paths: Sequence[Path], given: ReadOptions) -> dict[str, str]:
     """Those of the dataset's column names that weren't given, and that the first table has."""
-    named = dataset.model_dump(include=set(COLUMN_OPTIONS.values()), exclude_none=True)
+    named = dataset.columns
     if not (wanted := {key: column for key, column in named.items() if not getattr(given, key)}):
         return {}
     files = (file for path in paths if path.exists() for file in corpus_files(path))

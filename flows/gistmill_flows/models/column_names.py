@@ -10,10 +10,7 @@ _FILE = "columns.json"
 
 def remembered_columns(settings: Settings, name: str | None) -> dict[str, str]:
     """Those that were given to `retrain`, such as {"text_column": "story"}."""
-    if name is None or name not in settings.datasets:
-        return {}
-    options = vars(settings.datasets[name].read_options)
-    return {key: column for key, column in options.items() if column and key.endswith("_column")}
+    return settings.datasets[name].columns if name in settings.datasets else {}
 
 
 def write_columns(folder: Path, columns: dict[str, str]) -> None:

@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field, ValidationError, field_validator, model_v
 from ruamel.yaml import YAML, YAMLError
 
 from gistmill.corpus import ReadOptions
+from gistmill.corpus.columns import COLUMN_OPTIONS
 from gistmill.corpus.dates import DateOrder
 from gistmill.errors import GistmillError, unknown
 from gistmill.length import Length
@@ -116,6 +117,12 @@ class Dataset(Section):
     words: int | None = None
     chars: int | None = None
     ratio: float | None = None
+
+    @property
+    def columns(self) -> dict[str, str]:
+        """The column names that were given, such as {"text_column": "story"}."""
+        named = {option: getattr(self, option) for option in COLUMN_OPTIONS.values()}
+        return {option: column for option, column in named.items() if column}
 
     @property
     def read_options(self) -> ReadOptions:

@@ -61,6 +61,8 @@ def run_gate(
 
 def winner_as_judged(store: Store, won: GateResult, rules: Rules) -> GateResult:
     """A winner must serve with the gate's length and patterns, which may take a new version."""
+    if not rules.setting:
+        return won
     name, verdict = won.name, won.verdict
     version = register_changed(store, name, won.version, rules.applied_to)
     if version == won.version:
