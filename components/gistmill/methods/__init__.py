@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from gistmill.methods.base import Method
 
 BUILT_IN = {
+    "deepgist": "gistmill.methods.deepgist.method:DeepGist",
     "fuzzy": "gistmill.methods.fuzzy:Fuzzy",
     "gist": "gistmill.methods.gist.method:Gist",
     "hybrid": "gistmill.methods.hybrid:Hybrid",

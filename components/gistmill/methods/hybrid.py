@@ -14,7 +14,8 @@ from gistmill.errors import GistmillError
 from gistmill.length import Length
 from gistmill.methods.base import Training
 from gistmill.methods.privacy import shared_terms
-from gistmill.methods.supervised import Supervised, fit_settings
+from gistmill.methods.profiles import fit_settings
+from gistmill.methods.supervised import Supervised
 from gistmill.mmr import mmr_offer, mmr_parameters, scaled
 from gistmill.numeric.sigmoid import sigmoid
 from gistmill.parameters import Parameter, Params

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from gistmill.length import Length
-from gistmill.methods.supervised import Supervised, fit_settings
+from gistmill.methods.profiles import fit_settings
+from gistmill.methods.supervised import Supervised
 from gistmill.mmr import mmr_offer, mmr_parameters
 from gistmill.numeric.sigmoid import sigmoid
 from gistmill.parameters import Float, Parameter, Params

@@ -2,15 +2,15 @@
 
 from abc import abstractmethod
 from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 
-from gistmill.errors import GistmillError, unknown
-from gistmill.methods.base import Analysis, Method, Training
-from gistmill.parameters import Parameter, Params
+from gistmill.errors import GistmillError
+from gistmill.methods.base import Analysis, Training
+from gistmill.methods.profiles import Profiled
 from gistmill.rouge.measure import Metric
 from gistmill.rouge.oracle import oracle
 from gistmill.runtime.progress import progress
@@ -21,37 +21,15 @@ if TYPE_CHECKING:
     from gistmill.neural.encoder import Encoder
     from gistmill.neural.scorer import SentenceScorer
 
-_MAY_BE_ZERO = {"depth", "encoder_rate", "epochs", "most_passages", "most_steps", "warmup", "width"}
 _MAX_VALIDATION_PASSAGES = 1000
 
 
-def fit_settings(**values: Any) -> dict[str, Parameter]:
-    """Parameters that shape the training, and that no trial changes."""
-    return {name: Parameter(value, stage="fit") for name, value in values.items()}
+class Supervised(Profiled[Analysis]):
+    """Its `gpu` profile has the paper's values."""
 
-
-class Supervised(Method[Analysis]):
-    """The parameters' defaults are the `cpu` profile. `profile: gpu` swaps in the paper's."""
-
-    neural = True
-    gpu_profile: ClassVar[Mapping[str, Any]]  # the paper's values
     oracle_metrics: ClassVar[tuple[Metric, ...]]  # what the labels maximize
 
     network: "SentenceScorer | None" = None
-
-    @classmethod
-    def resolve(cls, given: Params) -> dict[str, Any]:
-        profiles = {"cpu": {}, "gpu": cls.gpu_profile}
-        profile = super().resolve(given)["profile"]
-        if profile not in profiles:
-            raise unknown("profile", profile, profiles)
-        params = super().resolve({**profiles[profile], **given})
-        for name, value in params.items():
-            if cls.parameters[name].stage == "fit" and type(value) in (int, float):
-                expected = "0 or more" if name in _MAY_BE_ZERO else "above 0"
-                if not (value >= 0 if name in _MAY_BE_ZERO else value > 0):
-                    raise GistmillError(f"{name} must be {expected}, not {value!r}.")
-        return params
 
     @abstractmethod
     def build(self, encoder: "Encoder") -> "SentenceScorer":
@@ -61,19 +39,10 @@ class Supervised(Method[Analysis]):
     def passages(self, source: Source, encoder: "Encoder") -> list[Passage]:
         """What the network reads of a source."""
 
-    def revision(self) -> str:
-        from gistmill.neural.revision import revision_of
-
-        return revision_of(self.params["encoder"])
-
     def fit(self, training: Training) -> None:
-        from gistmill.neural.encoder import Encoder
-        from gistmill.neural.hub import locate
         from gistmill.neural.loop import RunOptions, Schedule, seeded
 
-        params = self.params
-        fine_tunes = params["encoder_rate"] > 0
-        encoder = Encoder(locate(params["encoder"]), params["depth"], trainable=fine_tunes)
+        params, encoder = self.params, self.pretrained_encoder()
         train = self.labelled(training.train, encoder, params["most_passages"], training.seed)
         validation = self.labelled(
             training.validation, encoder, _MAX_VALIDATION_PASSAGES, training.seed

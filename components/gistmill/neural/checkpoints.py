@@ -2,7 +2,7 @@
 
 import json
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,6 +12,7 @@ from filelock import FileLock, Timeout
 from safetensors import safe_open
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
+from torch.optim import Optimizer
 
 from gistmill.neural.folders import make_private
 
@@ -54,22 +55,26 @@ class Checkpoints:
     """The latest state, and the weights of the best `keep` steps."""
 
     def __init__(
-        self, folder: Path, model: nn.Module, optimizer: torch.optim.Optimizer, keep: int
+        self, folder: Path, model: nn.Module, optimizers: Sequence[Optimizer], keep: int
     ) -> None:
-        self._folder, self._model, self._optimizer, self._keep = folder, model, optimizer, keep
+        self._folder, self._model, self._optimizers, self._keep = folder, model, optimizers, keep
 
     def restore(self) -> TrainingState:
-        """Puts the model and the optimizer back as they were last saved."""
+        """Puts the model and the optimizers back as they were last saved."""
         path = self._folder / _LATEST
         if not path.exists():
             return TrainingState()
         weights: dict[str, Tensor] = {}
-        moments: dict[int, dict[str, Tensor]] = {}
+        moments: list[dict[int, dict[str, Tensor]]] = [{} for _ in self._optimizers]
         for key, tensor in load_file(path).items():
-            owner, _, name = key.partition("/")
-            (moments.setdefault(int(owner), {}) if name else weights)[name or owner] = tensor
+            if "/" in key:
+                number, index, name = key.split("/")
+                moments[int(number)].setdefault(int(index), {})[name] = tensor
+            else:
+                weights[key] = tensor
         self._model.load_state_dict(weights)
-        self._optimizer.load_state_dict(self._optimizer.state_dict() | {"state": moments})
+        for optimizer, state in zip(self._optimizers, moments, strict=True):
+            optimizer.load_state_dict(optimizer.state_dict() | {"state": state})
         with safe_open(path, "pt") as file:
             return TrainingState(**json.loads(file.metadata()["progress"]))
 
@@ -78,8 +83,9 @@ class Checkpoints:
         if state.step in best:
             _write(self._path(state.step), cpu_weights(self._model), state)
         moments = {
-            f"{index}/{name}": tensor
-            for index, tensors in self._optimizer.state_dict()["state"].items()
+            f"{number}/{index}/{name}": tensor
+            for number, optimizer in enumerate(self._optimizers)
+            for index, tensors in optimizer.state_dict()["state"].items()
             for name, tensor in tensors.items()
         }
         _write(self._folder / _LATEST, cpu_weights(self._model) | moments, state)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from statistics import fmean
 from tempfile import TemporaryDirectory
-from typing import Generic, TypeVar
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 import numpy as np
 import torch
@@ -19,6 +19,9 @@ from gistmill.neural.checkpoints import Checkpoints, locked
 from gistmill.neural.device import Device
 from gistmill.parameters import Params
 from gistmill.runtime.progress import Report, no_report, progress
+
+if TYPE_CHECKING:
+    from gistmill.neural.encoder import Encoder
 
 Example = TypeVar("Example")
 
@@ -34,10 +37,13 @@ class Schedule:
     batch: int
     learning_rate: float
     encoder_rate: float = 0.0  # for the weights under the model's `encoder`
+    embedding_rate: float = 0.0  # for those under its `embedding`; 0 is `learning_rate`
     most_steps: int = 0  # 0 leaves it to `epochs`
     accumulate: int = 1  # batches to a step
     warmup: int = 0  # steps, but no more than a tenth of all
     decay: float | None = None  # the factor for each epoch; None is 1/√step after the warm-up
+    anneal: bool = False  # in place of `decay`, the rate falls in a line to 0 at the last step
+    muon: bool = False  # whether Muon, not Adam, trains the matrices under the model's `blocks`
     patience: int = 2  # checks without a lower validation loss before it stops
     keep: int = 1  # how many of the best checkpoints are averaged
 
@@ -54,6 +60,8 @@ class Schedule:
         """The share of the full rate at a step, counted from 0."""
         warmup = max(min(self.warmup, self.steps(steps_per_epoch) // 10), 1)
         ramp = (step + 1) / warmup
+        if self.anneal:
+            return min(ramp, 1 - step / self.steps(steps_per_epoch))
         if self.decay is None:
             return min(ramp, ramp**-0.5)
         return min(ramp, 1.0) * self.decay ** (step // steps_per_epoch)
@@ -80,6 +88,37 @@ def shuffled(records: Sequence[Example], seed: int) -> Iterator[Example]:
     return (records[index] for index in random.Random(seed).sample(indices, len(indices)))
 
 
+def with_encoder(network: nn.Module, encoder: "Encoder | None") -> nn.Module:
+    """All that is trained: the `network`, and its `encoder` if that is fine-tuned."""
+    trained = nn.ModuleDict({"reader": network})
+    if encoder and encoder.trainable:
+        trained["encoder"] = encoder.model
+    return trained
+
+
+def _optimizers(model: nn.Module, schedule: Schedule) -> list[torch.optim.Optimizer]:
+    """Each group of weights has its highest rate under "peak"."""
+    rates = {
+        "encoder": schedule.encoder_rate,
+        "embedding": schedule.embedding_rate or schedule.learning_rate,
+    }
+    groups: dict[float, list[Tensor]] = {}
+    matrices = []
+    for name, weights in model.named_parameters():
+        part = name.removeprefix("reader.").partition(".")[0]
+        if schedule.muon and part == "blocks" and weights.ndim == 2:
+            matrices.append(weights)
+        else:
+            groups.setdefault(rates.get(part, schedule.learning_rate), []).append(weights)
+    adam = torch.optim.Adam(
+        [{"params": weights, "peak": rate} for rate, weights in groups.items()], fused=True
+    )
+    if not matrices:
+        return [adam]
+    group = {"params": matrices, "peak": schedule.learning_rate}
+    return [adam, torch.optim.Muon([group], weight_decay=0, adjust_lr_fn="match_rms_adamw")]
+
+
 class TrainingLoop(Generic[Example]):
     """Adam on `loss`, with warm-up, accumulation, early stopping and checkpoints.
 
@@ -96,14 +135,7 @@ class TrainingLoop(Generic[Example]):
     ) -> None:
         self._model, self._loss, self._schedule, self._device = model, loss, schedule, device
         model.to(device.name).train()
-        groups: dict[float, list[Tensor]] = {}
-        for name, weights in model.named_parameters():
-            rate = schedule.encoder_rate if name.startswith("encoder.") else schedule.learning_rate
-            groups.setdefault(rate, []).append(weights)
-        self._weights = [*model.parameters()]
-        self._optimizer = torch.optim.Adam(
-            [{"params": weights, "peak": rate} for rate, weights in groups.items()], fused=True
-        )
+        self._weights, self._optimizers = [*model.parameters()], _optimizers(model, schedule)
         self._scaler = torch.amp.GradScaler(device.name, enabled=device.dtype == torch.float16)
         # Small batches leave a GPU idle, so it takes a whole step at once if it has the memory.
         self._batch_size = schedule.batch * (schedule.accumulate if device.name == "cuda" else 1)
@@ -121,7 +153,7 @@ class TrainingLoop(Generic[Example]):
                 TemporaryDirectory() as scratch,
                 locked(folder := options.checkpoints or Path(scratch)),
             ):
-                checkpoints = Checkpoints(folder, self._model, self._optimizer, self._schedule.keep)
+                checkpoints = Checkpoints(folder, self._model, self._optimizers, self._schedule.keep)
                 self._run(label, train, validation, options, checkpoints)
         self._model.zero_grad()
         self._model.eval()
@@ -168,18 +200,20 @@ class TrainingLoop(Generic[Example]):
             self._model.train()
         with seeded(*seed):
             total = self._gradients(examples)
-        self._scaler.unscale_(self._optimizer)
+        for optimizer in self._optimizers:
+            self._scaler.unscale_(optimizer)
         nn.utils.clip_grad_norm_(self._weights, _MAX_GRADIENT_NORM, foreach=True)
-        for group in self._optimizer.param_groups:
-            group["lr"] = group["peak"] * rate_factor
-        self._scaler.step(self._optimizer)
+        for optimizer in self._optimizers:
+            for group in optimizer.param_groups:
+                group["lr"] = group["peak"] * rate_factor
+            self._scaler.step(optimizer)
         self._scaler.update()
         return total
 
     def _gradients(self, examples: Sequence[Example]) -> Tensor:
         """Computes the gradients and returns the loss. It halves the batch if memory runs out."""
         while True:
-            self._optimizer.zero_grad()
+            self._model.zero_grad()
             with suppress(torch.OutOfMemoryError):
                 return torch.stack([*map(self._backward, self._batch_losses(examples))]).sum()
             if self._batch_size == 1:

@@ -12,4 +12,4 @@ def chosen_precision() -> str:
 
 def revision_of(encoder: str) -> str:
     """The hardware is left out, because a study that starts on a CPU may run on a GPU worker."""
-    return locate(encoder).revision + chosen_precision()
+    return (locate(encoder).revision if encoder else "") + chosen_precision()

@@ -13,7 +13,7 @@ from torch import Tensor, nn
 from gistmill.neural.checkpoints import cpu_weights
 from gistmill.neural.device import to_numpy
 from gistmill.neural.encoder import Encoder
-from gistmill.neural.loop import RunOptions, Schedule, TrainingLoop
+from gistmill.neural.loop import RunOptions, Schedule, TrainingLoop, with_encoder
 from gistmill.text.passage import Passage
 
 _FILE = "network.safetensors"
@@ -42,9 +42,7 @@ class SentenceScorer(nn.Module, ABC):
         schedule: Schedule,
         options: RunOptions,
     ) -> None:
-        trained = nn.ModuleDict({"reader": self})
-        if self.text_encoder.trainable:
-            trained["encoder"] = self.text_encoder.model
+        trained = with_encoder(self, self.text_encoder)
         TrainingLoop(trained, self.loss, schedule, self.text_encoder.device).run(
             label, train, validation, options
         )

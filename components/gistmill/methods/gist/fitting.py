@@ -12,24 +12,24 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gistmill.methods.gist.facts import TextFacts
-from gistmill.methods.gist.features.grams import gram_features
 from gistmill.methods.gist.features.names import feature_names
 from gistmill.methods.gist.features.ratings import Ratings
-from gistmill.methods.gist.features.sentences import sentence_features
-from gistmill.methods.gist.features.size import size_features
 from gistmill.methods.gist.features.statistics import TextStatistics
-from gistmill.methods.gist.features.table import as_table
+from gistmill.methods.gist.features.table import FeatureNames
 from gistmill.methods.gist.forecast import FIRST
 from gistmill.methods.gist.formula import formula_forecast
 from gistmill.methods.gist.lexicon import Lexicon
 from gistmill.methods.gist.lexicon_counts import LexiconCounts
-from gistmill.methods.gist.model import Model
+from gistmill.methods.gist.model import Model, gram_table, sentence_table, size_row
 from gistmill.methods.gist.network import Network
 from gistmill.methods.gist.optimizer import NetworkConfig, TrainingRows, train
 from gistmill.methods.gist.targets import Targets
+from gistmill.methods.lazy_sources import records_of
 from gistmill.methods.privacy import own_documents
+from gistmill.record import Record
 from gistmill.source import Source
 
+FEWEST_RECORDS = 15  # with fewer, the formula does better than what can be learned
 _FOLDS = 5
 _SENTENCE_NETWORK = NetworkConfig(
     hidden=(48,),
@@ -51,75 +51,117 @@ _GRAM_NETWORK = NetworkConfig(
     weight_decay=0.5,
     dropout=0.05,
 )
-NETWORK_TOKENS = 5_000_000  # the networks learn from a sample of this size; the lexicon from all
+# The sizes of two samples, past which the score doesn't rise.
+LEXICON_RECORDS = 20_000
+NETWORK_TOKENS = 5_000_000
 _HIDDEN_TITLES = 0.1  # the share that training hides, because users may give none
 _FEWEST_QUERIES = 20  # to learn what a query means
 _RIDGE_PENALTY = 5.0
 
 
 @dataclass(frozen=True)
-class _Example:
-    source: Source
+class Example:
+    """How one training record is used."""
+
+    index: int  # among the sources
     fold: int
     weight: float  # the records of one story count as one in the lexicon
     use_title: bool
-    own_documents: set[int]  # those that no earlier record holds
+
+    def facts(self, sources: Sequence[Source]) -> TextFacts:
+        return TextFacts(sources[self.index], use_title=self.use_title)
 
 
-def fit(sources: Sequence[Source], seed: int) -> Model:
-    """Learns from `sources`, which all have references. `seed` decides every random choice."""
+@dataclass(frozen=True)
+class Fitted:
+    """A model, and what is needed to learn more from its mistakes."""
+
+    model: Model
+    examples: list[Example]  # in random order
+    out_of_fold: list[Model]  # for each fold, with the lexicon and the member that didn't see it
+
+
+def fit(sources: Sequence[Source], seed: int) -> Fitted | None:
+    """Learns from the `sources` that have references, if there are enough of them.
+
+    `seed` decides every random choice.
+    """
     random = np.random.default_rng(seed)
-    examples = _shuffled_examples(sources, random)
-    lexicon, out_of_fold = _fit_lexicons(examples)
+    records = {i: record for i, record in enumerate(records_of(sources)) if record.references}
+    if len(records) < FEWEST_RECORDS:
+        return None
+    examples = _shuffled_examples(records, random)
+    sample = _network_sample(examples, sources)
+    lexicon, out_of_fold = _fit_lexicons(examples[:LEXICON_RECORDS], sources)
     names = feature_names()
 
-    examples = _network_sample(examples)
-    texts = _texts(examples, out_of_fold)
-    sentence_network, ratings = _fit_sentence_network(examples, texts, names.sentence, seed)
+    def texts() -> Iterator[tuple[TextStatistics, Targets]]:
+        """Made afresh for each network, because they are quick to make and large to keep."""
+        for example in sample:
+            facts = example.facts(sources)
+            yield TextStatistics(facts, out_of_fold[example.fold]), Targets(facts)
+
+    sentence_network, ratings = _fit_sentence_network(sample, texts(), names, seed)
 
     gram_rows, size_rows, log_sizes = [], [], []
-    for (text, targets), rating in zip(_texts(examples, out_of_fold), ratings, strict=True):
-        inputs = as_table(gram_features(text, rating), names.gram, len(text.grams))
+    for (text, targets), rating in zip(texts(), ratings, strict=True):
+        inputs = gram_table(text, rating, names)
         gram_rows.append(_sampled_gram_rows(inputs, text.facts, targets, random))
-        features = size_features(text, rating)
-        size_rows.append([features[name] for name in names.size])
+        size_rows.append(size_row(text, rating, names))
         log_sizes.append(np.log(targets.reference_tokens))
 
-    return Model(
+    model = Model(
         feature_names=names,
         lexicon=lexicon,
         sentence_network=sentence_network,
         gram_network=train(TrainingRows.joined(gram_rows), _GRAM_NETWORK, seed),
         size_coefficients=_ridge_regression(np.array(size_rows), np.array(log_sizes)),
-        knows_queries=sum(bool(e.source.record.query) for e in examples) >= _FEWEST_QUERIES,
+        knows_queries=sum(bool(records[e.index].query) for e in sample) >= _FEWEST_QUERIES,
     )
+    fold_models = [
+        replace(model, lexicon=out_of_fold[fold], sentence_network=sentence_network.member(fold))
+        for fold in range(_FOLDS)
+    ]
+    return Fitted(model, examples, fold_models)
 
 
-def _shuffled_examples(sources: Sequence[Source], random: np.random.Generator) -> list[_Example]:
-    """The records of one story share a fold."""
-    keys = [source.record.story_key for source in sources]
+def _shuffled_examples(records: dict[int, Record], random: np.random.Generator) -> list[Example]:
+    """`records` are by their index among the sources. The records of one story share a fold."""
+    indices, keys = [*records], [record.story_key for record in records.values()]
     copies = Counter(keys)
     folds = {key: number % _FOLDS for number, key in enumerate(sorted(copies))}
-    own = own_documents(source.record for source in sources)
     return [
-        _Example(
-            source=sources[index],
-            fold=folds[keys[index]],
-            weight=1 / copies[keys[index]],
+        Example(
+            index=indices[number],
+            fold=folds[keys[number]],
+            weight=1 / copies[keys[number]],
             use_title=random.random() > _HIDDEN_TITLES,
-            own_documents=own[index],
         )
-        for index in random.permutation(len(sources))
+        for number in random.permutation(len(records))
     ]
 
 
-def _fit_lexicons(examples: Sequence[_Example]) -> tuple[Lexicon, list[Lexicon]]:
+def _network_sample(examples: list[Example], sources: Sequence[Source]) -> list[Example]:
+    """The first examples, up to NETWORK_TOKENS."""
+    tokens = 0
+    for count, example in enumerate(examples, 1):
+        tokens += sum(len(sentence.tokens) for sentence in sources[example.index].sentences)
+        if tokens >= NETWORK_TOKENS:
+            return examples[:count]
+    return examples
+
+
+def _fit_lexicons(
+    examples: Sequence[Example], sources: Sequence[Source]
+) -> tuple[Lexicon, list[Lexicon]]:
     """The lexicon of all texts, and for each fold, the lexicon of the other folds."""
+    records, indices = records_of(sources), sorted(example.index for example in examples)
+    own = dict(zip(indices, own_documents(records[index] for index in indices), strict=True))
     folds = [
         LexiconCounts.total(
-            LexiconCounts.of(TextFacts(example.source), example.weight, example.own_documents)
-            for example in examples
-            if example.fold == fold
+            LexiconCounts.of(TextFacts(sources[e.index]), e.weight, own[e.index])
+            for e in examples
+            if e.fold == fold
         )
         for fold in range(_FOLDS)
     ]
@@ -127,33 +169,15 @@ def _fit_lexicons(examples: Sequence[_Example]) -> tuple[Lexicon, list[Lexicon]]
     return whole.lexicon(), [whole.without(fold).lexicon() for fold in folds]
 
 
-def _network_sample(examples: list[_Example]) -> list[_Example]:
-    """The first examples, up to NETWORK_TOKENS."""
-    tokens = np.cumsum([sum(len(s.tokens) for s in e.source.sentences) for e in examples])
-    return examples[: 1 + np.searchsorted(tokens, NETWORK_TOKENS)]
-
-
-def _texts(
-    examples: Sequence[_Example], out_of_fold: Sequence[Lexicon]
-) -> Iterator[tuple[TextStatistics, Targets]]:
-    """Made afresh for each network, because they are quick to make and large to keep."""
-    for example in examples:
-        facts = TextFacts(example.source, use_title=example.use_title)
-        yield TextStatistics(facts, out_of_fold[example.fold]), Targets(facts)
-
-
 def _fit_sentence_network(
-    examples: Sequence[_Example],
+    examples: Sequence[Example],
     texts: Iterable[tuple[TextStatistics, Targets]],
-    names: Sequence[str],
+    names: FeatureNames,
     seed: int,
 ) -> tuple[Network, list[Ratings]]:
     """A member for each fold, and each example's ratings by the member that didn't see it."""
-    parts = [
-        targets.sentence_rows(as_table(sentence_features(text), names, text.grams.sentence_count))
-        for text, targets in texts
-    ]
-    folds = np.repeat([e.fold for e in examples], [len(e.source) for e in examples])  # of each row
+    parts = [targets.sentence_rows(sentence_table(text, names)) for text, targets in texts]
+    folds = np.repeat([e.fold for e in examples], [len(p.inputs) for p in parts])  # of each row
     # With one text alone, there is nothing to leave out.
     member_rows = [np.flatnonzero((folds != fold) | (np.ptp(folds) == 0)) for fold in range(_FOLDS)]
     network = train(TrainingRows.joined(parts), _SENTENCE_NETWORK, seed, member_rows)

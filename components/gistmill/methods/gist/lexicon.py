@@ -33,8 +33,11 @@ class Lexicon:
 
     def look_up(self, grams: Grams) -> GramStatistics:
         """The statistics of each of a record's `grams`."""
-        rows = self.rows.take(self._row_of_hash.take(gram_hashes(grams)), axis=0)
-        return GramStatistics(*rows.T.copy())
+        return GramStatistics(*self.rows.take(self.row_numbers(grams), axis=0).T.copy())
+
+    def row_numbers(self, grams: Grams) -> np.ndarray:
+        """Where `rows` has each of a record's `grams`."""
+        return self._row_of_hash.take(gram_hashes(grams))
 
     @cached_property
     def _row_of_hash(self) -> np.ndarray:

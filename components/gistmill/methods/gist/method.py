@@ -23,7 +23,6 @@ if TYPE_CHECKING:
     from gistmill.methods.gist.model import Model
 
 _FILE = "gist.safetensors"
-_FEWEST_RECORDS = 15  # with fewer, the formula does better than what can be learned
 _BATCH = 8  # records that take each step together, which is quicker thanks to the CPU's cache
 _LONGEST_SEARCH = 50  # sentences; a longer summary is picked by MMR, which is quicker
 _MMR = {"mmr_lambda": 0.7, "mmr_threshold": 0.7, "query_weight": 0.0}
@@ -57,8 +56,8 @@ class Gist(Method[SearchInput]):
     def fit(self, training: Training) -> None:
         from gistmill.methods.gist.fitting import fit
 
-        sources = [source for source in training.train if source.record.references]
-        self.model = fit(sources, training.seed) if len(sources) >= _FEWEST_RECORDS else None
+        fitted = fit(training.train, training.seed)
+        self.model = fitted.model if fitted else None
 
     @one_thread()
     def analyse(self, sources: Sequence[Source]) -> list[SearchInput]:
@@ -70,10 +69,15 @@ class Gist(Method[SearchInput]):
         return analyses
 
     def _forecasts(self, batch: Sequence[TextFacts]) -> list[Forecast]:
-        forecasts = self.model.forecasts(batch) if self.model else map(formula_forecast, batch)
-        if self.model and self.model.knows_queries:
+        model = self.model
+        forecasts = self.trained_forecasts(model, batch) if model else map(formula_forecast, batch)
+        if model and model.knows_queries:
             return [*forecasts]
         return [*map(adjusted_to_query, forecasts, batch)]
+
+    def trained_forecasts(self, model: "Model", batch: Sequence[TextFacts]) -> list[Forecast]:
+        """What `model` forecasts for each record. `deepgist` corrects it here."""
+        return model.forecasts(batch)
 
     @classmethod
     def offer(

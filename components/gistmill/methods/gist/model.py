@@ -19,6 +19,21 @@ from gistmill.numeric.sigmoid import sigmoid
 
 
 @dataclass(frozen=True)
+class Prediction:
+    """A model's inputs and outputs for one record."""
+
+    sentence_table: np.ndarray  # sentences × features
+    gram_table: np.ndarray  # grams × features
+    sentence_logits: np.ndarray  # as `Ratings` takes them
+    gram_logits: np.ndarray  # grams × OCCURRENCES
+    log_size: float  # of the reference's tokens
+
+    def forecast(self) -> Forecast:
+        merit, size = Ratings(self.sentence_logits).merit, float(np.exp(self.log_size))
+        return Forecast(sigmoid(self.gram_logits), size, merit, query_weights=np.ones(len(merit)))
+
+
+@dataclass(frozen=True)
 class Model:
     feature_names: FeatureNames  # those that it was trained on
     lexicon: Lexicon
@@ -30,25 +45,36 @@ class Model:
 
     def forecasts(self, batch: Sequence[TextFacts]) -> list[Forecast]:
         """A forecast for each record of `batch`. None depends on the other records."""
+        return [prediction.forecast() for prediction in self.predictions(batch)]
+
+    def predictions(self, batch: Sequence[TextFacts]) -> list[Prediction]:
+        """What the networks read and say for each record of `batch`."""
+        names = self.feature_names
         texts = [TextStatistics(facts, self.lexicon) for facts in batch]
-        ratings = [*map(self._ratings, texts)]
-        chances = [*map(self._chances, texts, ratings)]
-        sizes = [*map(self._reference_tokens, texts, ratings)]
-        return [
-            Forecast(gram_chances, size, rating.merit, query_weights=np.ones(len(rating.merit)))
-            for gram_chances, size, rating in zip(chances, sizes, ratings, strict=True)
-        ]
+        sentence_tables = [sentence_table(text, names) for text in texts]
+        sentence_logits = [*map(self.sentence_network.logits, sentence_tables)]
+        predictions = []
+        for text, sentences, logits in zip(texts, sentence_tables, sentence_logits, strict=True):
+            ratings = Ratings(logits)
+            grams = gram_table(text, ratings, names)
+            gram_logits = self.gram_network.logits(grams)
+            weights, intercept = self.size_coefficients[:-1], self.size_coefficients[-1]
+            log_size = float(size_row(text, ratings, names) @ weights + intercept)
+            predictions.append(Prediction(sentences, grams, logits, gram_logits, log_size))
+        return predictions
 
-    def _ratings(self, text: TextStatistics) -> Ratings:
-        names, rows = self.feature_names.sentence, text.grams.sentence_count
-        return Ratings(self.sentence_network.logits(as_table(sentence_features(text), names, rows)))
 
-    def _chances(self, text: TextStatistics, ratings: Ratings) -> np.ndarray:
-        table = as_table(gram_features(text, ratings), self.feature_names.gram, len(text.grams))
-        return sigmoid(self.gram_network.logits(table))
+def sentence_table(text: TextStatistics, names: FeatureNames) -> np.ndarray:
+    """Sentences × features: the sentence network's inputs."""
+    return as_table(sentence_features(text), names.sentence, text.grams.sentence_count)
 
-    def _reference_tokens(self, text: TextStatistics, ratings: Ratings) -> float:
-        features = size_features(text, ratings)
-        values = np.array([features[name] for name in self.feature_names.size])
-        weights, intercept = self.size_coefficients[:-1], self.size_coefficients[-1]
-        return float(np.exp(values @ weights + intercept))
+
+def gram_table(text: TextStatistics, ratings: Ratings, names: FeatureNames) -> np.ndarray:
+    """Grams × features: the gram network's inputs."""
+    return as_table(gram_features(text, ratings), names.gram, len(text.grams))
+
+
+def size_row(text: TextStatistics, ratings: Ratings, names: FeatureNames) -> np.ndarray:
+    """The inputs of the linear model of the reference's size."""
+    features = size_features(text, ratings)
+    return np.array([features[name] for name in names.size])

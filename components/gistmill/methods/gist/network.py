@@ -55,6 +55,14 @@ class Network:
         logits = self.member_logits(inputs)
         return logits.sum(axis=0) / len(logits)
 
+    @property
+    def output_count(self) -> int:
+        return self.parameters[-1].shape[-1]
+
+    def member(self, number: int) -> "Network":
+        """One member alone."""
+        return Network(self.scaling, [layer[number : number + 1] for layer in self.parameters])
+
     @cached_property
     def _layers(self) -> list[Layer]:
         """The layers, with the standardizing folded into the first, where it costs nothing."""

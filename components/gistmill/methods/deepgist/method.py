@@ -1,0 +1,70 @@
+"""`deepgist` as a method. torch is imported only to train or to run a tagger."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from gistmill.methods.base import Training
+from gistmill.methods.gist.facts import TextFacts
+from gistmill.methods.gist.forecast import Forecast
+from gistmill.methods.gist.method import Gist
+from gistmill.methods.gist.search_input import SearchInput
+from gistmill.methods.profiles import Profiled, fit_settings
+from gistmill.runtime.threads import one_thread
+
+if TYPE_CHECKING:
+    from gistmill.methods.deepgist.corrector import Corrector
+    from gistmill.methods.gist.model import Model
+
+
+class DeepGist(Gist, Profiled[SearchInput]):
+    """`gist`, with a forecast that a tagger corrects: logit = gist's + weight · the tagger's.
+
+    The tagger reads each token in context. The weight is chosen on validation, and where it is 0
+    the model has no tagger.
+    """
+
+    parameters = {
+        **Gist.parameters,
+        **fit_settings(profile="cpu", encoder="", depth=0, hidden=96, blocks=3, vocabulary=30_000),
+        **fit_settings(epochs=2, most_tokens=100_000_000, batch=16, accumulate=2, warmup=50),
+        **fit_settings(learning_rate=3e-3, embedding_rate=1e-2, encoder_rate=0.0, patience=3),
+    }
+    gpu_profile = {
+        "encoder": "FacebookAI/xlm-roberta-base",
+        "hidden": 192,
+        "most_tokens": 0,
+        "warmup": 500,
+        "learning_rate": 1e-3,
+        "encoder_rate": 3e-5,
+    }
+
+    corrector: "Corrector | None" = None
+
+    @one_thread()
+    def fit(self, training: Training) -> None:
+        from gistmill.methods.deepgist.fitting import fit_corrector
+        from gistmill.methods.gist.fitting import fit
+
+        encoder = self.pretrained_encoder() if self.params["encoder"] else None
+        gist = fit(training.train, training.seed)
+        self.model = gist.model if gist else None
+        self.corrector = fit_corrector(gist, training, self.params, encoder) if gist else None
+
+    def trained_forecasts(self, model: "Model", batch: Sequence[TextFacts]) -> list[Forecast]:
+        predictions = model.predictions(batch)
+        if self.corrector:
+            predictions = [*map(self.corrector.corrected, batch, predictions)]
+        return [prediction.forecast() for prediction in predictions]
+
+    def save(self, folder: Path) -> None:
+        super().save(folder)
+        if self.corrector:
+            self.corrector.save(folder)
+
+    def load(self, folder: Path) -> None:
+        super().load(folder)
+        if self.model and any(folder.glob("tagger.*")):
+            from gistmill.methods.deepgist.corrector import Corrector
+
+            self.corrector = Corrector.load(folder, self.model, self.params)
