@@ -15,6 +15,8 @@ from gistmill.corpus import SPLITS, read_corpus
 from gistmill.hashing import digest
 from gistmill.length import Length
 from gistmill.methods.base import Training
+from gistmill.methods.lazy_sources import LazySources, records_of
+from gistmill.record import Record
 from gistmill.rouge.bootstrap import interval
 from gistmill.rouge.measure import Measure
 from gistmill.source import Source
@@ -25,7 +27,7 @@ TRIALS = 40
 FOLDS = 5
 
 Row = dict[str, Any]  # `scores`: records × figures; `texts`: each record's text key
-Splits = dict[str, list[Source]]
+Splits = dict[str, Sequence[Source]]
 
 
 @dataclass(frozen=True)
@@ -37,11 +39,13 @@ class Bench:
     @lru_cache(maxsize=1)  # noqa: B019
     def splits(self, corpus: str) -> Splits:
         """A corpus without splits is all under `test`."""
-        splits: Splits = {name: [] for name in SPLITS}
+        records: dict[str, list[Record]] = {name: [] for name in SPLITS}
         for entry in read_corpus(self.corpora / corpus):
             if entry.record:
-                splits[entry.split or "test"].append(Source(entry.record).compact())
-        return splits
+                records[entry.split or "test"].append(entry.record)
+        train = LazySources(records.pop("train"))
+        held_out = {name: [Source(r).compact() for r in each] for name, each in records.items()}
+        return {"train": train, **held_out}
 
     def remembered(self, name: Sequence[Any], compute: Callable[[], Row]) -> Row:
         """The row from an earlier run, or else a new one, with the CPU seconds that it took."""
@@ -63,19 +67,29 @@ class Bench:
         training = Training(splits["train"], splits["validation"], checkpoints=checkpoints)
         return tune(Plan(method, TRIALS, fixed, length), training).summarizer
 
-    def rouge(self, corpus: str, method: str, length: Length | None = None, **fixed: Any) -> Row:
-        """ROUGE on `test`, or by cross-validation on a corpus without splits."""
+    def rouge(
+        self, corpus: str, method: str, length: Length | None = None, records: int = 0, **fixed: Any
+    ) -> Row:
+        """ROUGE on `test`, or by cross-validation on a corpus without splits.
+
+        `records` limits `train` to a random sample, which holds every smaller one. 0 is all.
+        """
+        name = f"{corpus}-{records}" if records else corpus
 
         def compute() -> Row:
-            tested, summaries, lengths = [], [], []
+            tested: list[Source] = []
+            summaries, lengths = [], []
             for number, splits in enumerate(_rounds(self.splits(corpus))):
-                model = self.tuned(f"{corpus}-{number}", splits, method, length, **fixed)
+                if records:
+                    ordered = sorted(records_of(splits["train"]), key=lambda r: r.text_key)
+                    splits = splits | {"train": LazySources(ordered[:records])}
+                model = self.tuned(f"{name}-{number}", splits, method, length, **fixed)
                 tested += splits["test"]
                 summaries += model.summarize_sources(splits["test"])
                 lengths.append(str(model.length))
             return scored(tested, summaries) | {"lengths": lengths, "params": model.method.params}
 
-        return self.remembered([corpus, method, str(length), fixed], compute)
+        return self.remembered([name, method, str(length), fixed], compute)
 
 
 def _rounds(splits: Splits) -> list[Splits]:
@@ -99,6 +113,11 @@ def scored(sources: Sequence[Source], summaries: Sequence[str]) -> Row:
 def figures(sources: Sequence[Source], scores: Any) -> Row:
     texts = [source.record.text_key for source in sources]
     return {"scores": np.asarray(scores, dtype=float).tolist(), "texts": texts}
+
+
+def objective(row: Row) -> Row:
+    """The row with one figure: the mean of its three."""
+    return row | {"scores": np.mean(row["scores"], axis=1, keepdims=True)}
 
 
 def without_query(source: Source) -> Source:

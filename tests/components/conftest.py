@@ -20,6 +20,7 @@ def encoder(tmp_path_factory):
 def small_params(encoder):
     """For each method that needs them, parameters that make it quick to train."""
     return {
+        "deepgist": {"hidden": 8, "blocks": 1, "epochs": 2},
         "hybrid": {"encoder": encoder, "hidden": 8, "epochs": 2, "batch": 8},
         "kmeans": {"encoder": encoder},
         "patbertsum": {"encoder": encoder, "width": 16, "epochs": 2},

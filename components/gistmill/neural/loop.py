@@ -153,7 +153,9 @@ class TrainingLoop(Generic[Example]):
                 TemporaryDirectory() as scratch,
                 locked(folder := options.checkpoints or Path(scratch)),
             ):
-                checkpoints = Checkpoints(folder, self._model, self._optimizers, self._schedule.keep)
+                checkpoints = Checkpoints(
+                    folder, self._model, self._optimizers, self._schedule.keep
+                )
                 self._run(label, train, validation, options, checkpoints)
         self._model.zero_grad()
         self._model.eval()

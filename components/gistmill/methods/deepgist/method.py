@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from gistmill.errors import GistmillError
 from gistmill.methods.base import Training
 from gistmill.methods.gist.facts import TextFacts
 from gistmill.methods.gist.forecast import Forecast
 from gistmill.methods.gist.method import Gist
 from gistmill.methods.gist.search_input import SearchInput
 from gistmill.methods.profiles import Profiled, fit_settings
+from gistmill.parameters import Params
 from gistmill.runtime.threads import one_thread
 
 if TYPE_CHECKING:
@@ -40,6 +42,13 @@ class DeepGist(Gist, Profiled[SearchInput]):
     }
 
     corrector: "Corrector | None" = None
+
+    @classmethod
+    def resolve(cls, given: Params) -> dict[str, Any]:
+        params = super().resolve(given)
+        if params["encoder_rate"] and not params["encoder"]:
+            raise GistmillError("An encoder_rate needs an encoder. Name one, or set the rate to 0.")
+        return params
 
     @one_thread()
     def fit(self, training: Training) -> None:

@@ -7,7 +7,22 @@ from gistmill.text.splitting import Sentence
 from gistmill.text.words import encodable
 
 # Stored models depend on this order. The marks of one string count as the same.
-_MARKS = (",，、", ".。", ":：", ";；", '"', "“「", "”」", "(（", ")）", "-–—", "?!？！", "'’", "%", "/")
+_MARKS = (
+    ",，、",
+    ".。",
+    ":：",
+    ";；",
+    '"',
+    "“「",
+    "”」",
+    "(（",
+    ")）",
+    "-–—",
+    "?!？！",
+    "'’",
+    "%",
+    "/",
+)
 _MARK_NUMBERS = {mark: number for number, marks in enumerate(_MARKS, 1) for mark in marks}
 _MOST_CAPITALS = 2
 SHAPE_COUNT = (1 + _MOST_CAPITALS) * (1 + len(_MARKS))
