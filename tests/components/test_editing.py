@@ -66,6 +66,31 @@ def test_flaws(story, sentence, flaw):
     assert readability.flaw(index) == flaw
 
 
+def test_a_summary_heading_makes_no_patent():
+    assert last_sentence(f"Summary\n{EN}")[0].genre == "article"
+
+
+@pytest.mark.parametrize(
+    ("background", "statement", "shown"),
+    [
+        (
+            "The present invention relates to pumps. Old pumps leak oil at their seals.",
+            "To achieve these objects, the present invention provides a pump with no seal.",
+            "The present invention provides a pump with no seal.",
+        ),
+        (
+            "本发明涉及一种液压泵。现有的泵在密封处容易漏油。",
+            "为了解决上述问题，本发明提供一种泵，上述泵没有密封件。",
+            "本发明提供一种泵，上述泵没有密封件。",
+        ),
+    ],
+)
+def test_a_patent_may_open_with_its_invention(background, statement, shown):
+    readability, index = last_sentence(f"{background}\n{statement}")
+    assert (readability.genre, readability.reads_well(index, ())) == ("patent", True)
+    assert gistmill.summarize(f"{background}\n{statement}", query=shown, sentences=1) == shown
+
+
 def test_a_short_lead_is_no_scrap():
     summary = gistmill.summarize(f"The port has closed. {EN}", chars=30)
     assert (summary, summary.flags) == ("The port has closed.", [])

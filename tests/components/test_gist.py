@@ -235,7 +235,8 @@ def test_spare_room_is_not_filled_with_what_a_reader_would_not_want(news, unwant
     text = f"{news}\n{filler}\n{unwanted}"
     assert gistmill.summarize(text, ratio=1.0) == news
     careless = Summarizer.untrained("gist", {"readable": False}).summarize(text, ratio=1.0)
-    assert filler in careless
+    is_furniture = bool(Source(Record((text,))).furniture)  # which no method picks
+    assert careless.endswith(filler if is_furniture else unwanted)
 
 
 def test_many_reports_of_one_story_give_each_fact_once():

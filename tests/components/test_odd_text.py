@@ -14,6 +14,7 @@ from gistmill.text.sentences import sentence_spans
 from gistmill.text.words import has_words, tokenize
 
 SPACES = [character for character in map(chr, range(0x3001)) if character.isspace()]
+DATELINE_MARKS = set("()（）[]-—:")  # without one of these, nothing is trimmed
 PIECES = [
     *SPACES,
     *" " * 20,
@@ -51,6 +52,10 @@ def test_random_text_has_ordered_sentences_that_hold_all_its_words(language):
         spans = sentence_spans(plain, sentences[0].language)
         kept = "".join(plain[start:end] for start, end in spans)
         assert [*filter(str.isalnum, kept)] == [*filter(str.isalnum, plain)], ascii(text)
+        if not DATELINE_MARKS.intersection(plain):
+            every = sorted([*sentences, *Source(record).furniture], key=lambda s: s.start)
+            kept = "".join(sentence.text for sentence in every)
+            assert [*filter(str.isalnum, kept)] == [*filter(str.isalnum, plain)], ascii(text)
 
 
 @pytest.mark.parametrize("language", ["en", "vi", "zh", None])

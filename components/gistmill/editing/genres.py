@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from typing import Literal
 
 from gistmill.editing.flaws import quote_marks
-from gistmill.text.patents import is_invention_heading
-from gistmill.text.scripts import STOPS
 from gistmill.text.splitting import Sentence
+from gistmill.text.words import nfc
 
 # In speech, hardly any sentence stands alone. A patent says "the device" from the start.
 Genre = Literal["article", "speech", "patent"]
@@ -14,13 +13,15 @@ Genre = Literal["article", "speech", "patent"]
 _SAMPLE = 30  # sentences
 _FEW = 5
 _BEFORE_THE_INVENTION = 150  # sentences at most
+_PATENT_PHRASES = 2  # an article may quote one
 
 
 def genre(sentences: Sequence[Sentence]) -> Genre:
     if _is_speech(sentences[:_SAMPLE]):
         return "speech"
-    headings = [s.text for s in sentences[:_BEFORE_THE_INVENTION] if s.text[-1] not in STOPS]
-    return "patent" if any(map(is_invention_heading, headings)) else "article"
+    text = nfc(" ".join([sentence.text for sentence in sentences[:_BEFORE_THE_INVENTION]]))
+    phrases = sentences[0].language.context.patent_phrases
+    return "patent" if sum(map(text.count, phrases)) >= _PATENT_PHRASES else "article"
 
 
 def _is_speech(sample: Sequence[Sentence]) -> bool:

@@ -11,6 +11,7 @@ from gistmill.text.words import nfc
 
 _LOOKBACK = 40  # sentences in which a name may have been introduced
 _QUOTATION = re.compile(r'["“][^"“”]*["”]')
+_QUOTATION_ALONE = re.compile(rf"{_QUOTATION.pattern}\W*$")
 _LIST_ITEM = re.compile(r"\(?(?:[a-z]|[ivxIVX]+|\d+)\) |[a-z]+ ")
 
 
@@ -74,12 +75,15 @@ class Readability:
 
     def _find_needs_previous(self, index: int) -> bool:
         sentence, text = self._sentences[index], self._wording(index)
+        if self.genre == "patent" and any(phrase in text for phrase in self._cues.patent_phrases):
+            return False  # it names its subject, the invention
         if self._cues.unexplained.is_in(text):
             return True
         if sentence.position == 0:
             return False
         is_later_item = _LIST_ITEM.match(sentence.text) and self._flaws.is_in_a_list(index)
-        return bool(is_later_item) or self._cues.needs_previous.is_in(text)
+        is_unattributed = _QUOTATION_ALONE.match(text)
+        return bool(is_later_item or is_unattributed) or self._cues.needs_previous.is_in(text)
 
     def _find_mentions(self, index: int) -> list[str]:
         """How earlier sentences introduced what this one takes as known: "Anna Berg", "firm"."""

@@ -8,16 +8,10 @@ from gistmill.text.languages import in_any_language
 from gistmill.text.scripts import HAN_ONE_TO_TEN
 from gistmill.text.words import normalize
 
-_LONGEST_HEADING = 60  # characters
 _NUMBER = rf"^\W*(?:(?:\d+|[ivx]+|[a-z]|[{HAN_ONE_TO_TEN}]+)[\W_]+)?"
 # A patent may keep its headings in another language than its text.
 _INVENTION = re.compile(_NUMBER + in_any_language(attrgetter("patent_headings.invention")))
 _NEXT = re.compile(_NUMBER + in_any_language(attrgetter("patent_headings.after_invention")))
-
-
-def is_invention_heading(text: str) -> bool:
-    """Whether it reads "Summary of the invention" or the like, which only a patent's does."""
-    return len(text) < _LONGEST_HEADING and bool(_INVENTION.match(normalize(text)))
 
 
 def invention_section(sentences: Sequence[str]) -> range:

@@ -70,6 +70,7 @@ class ContextCues(NamedTuple):
     story_opening: Cue = _NEVER  # matches a story's first words. A short line above is a caption
     titles: frozenset[str] = frozenset()  # stand before a name, and are no part of it
     first_person: frozenset[str] = frozenset()  # tokens
+    patent_phrases: tuple[str, ...] = ()  # hardly any other text has them
 
 
 class ClauseCues(NamedTuple):

@@ -62,7 +62,7 @@ FURNITURE = FurnitureCues(
         r"\(?(?:Additional r|R)eporting by |\(?(?:Writing|Editing|Edited) by [A-Z]",
         r"(?:Copyright (?:©|\(c\)|\d{4})|©)",
         r"(?:Click|CLICK|Tap) (?:here|HERE)|(?:Sign up|Subscribe) (?:for|to|now|here|today)\b",
-        r"(?:Please note that|If you(?:'d| would) like to (?:receive|sign|subscribe))",
+        r"If you(?:'d| would) like to (?:receive|sign|subscribe)",
         r"(?:Follow|Like) (?:us|@|[\w .']{1,40} on (?:Twitter|Facebook|Instagram|X)\b)",
         r"(?:Download|Get) (?:our|the) [\w ]{0,25}(?:app|newsletter)\b",
         r"(?:Read|See|Watch) (?:the (?:full|original|whole)|more|how|why|what|photos|video)\b",
@@ -100,6 +100,10 @@ _ANOTHER_ASPECT = (
     r"(?:In|According to|In accordance with) (?:yet |still )?(?:another|a further|a second"
     r"|a third) (?:\w+ )?aspect(?: of (?:the|this) (?:present )?\w+)?"
 )
+_TO_THIS_END = (
+    r"(?:In order to|To) (?:accomplish|achieve|attain|overcome|solve) (?:th(?:is|ese)|the above"
+    r"|the foregoing)[^,]{0,90}|To th(?:is|at) end"
+)
 _SEQUEL = any_of("""
 After all, By then, Each(?= \\w+ed)
 After that, Afterwards?, Alternatively, As a result, At (?:that|the) (?:point|time), By contrast
@@ -124,7 +128,7 @@ pose, shake, sit, speak, stand, star, talk, walk, wave
 
 CONTEXT = ContextCues(
     connective=Cue(
-        rf"(?:{_CONNECTIVE}|{_ANOTHER_ASPECT}) ?, ",
+        rf"(?:{_CONNECTIVE}|{_ANOTHER_ASPECT}|{_TO_THIS_END}) ?, ",
         r"(?:And|But|Yet)(?: yet)?,? (?!no |not |another |for (?!good))",
         r"So (?=(?:the|it|we|I|when|if)\b)",
     ),
@@ -147,7 +151,6 @@ CONTEXT = ContextCues(
         r"^(?:\w+ ){0,4}\w+, (?:he|she|they|it|this|that)\b",
         r"[\"”] (?:he|she|they|it) (?:told|wrote|sa(?:id|ys)|[a-z]+(?:ed|s))\b",
         r"^[A-Z]\w+: ",  # a turn of an interview
-        r"^[\"“][^\"“”]*[\"”]\W*$",  # a quotation with no speaker
         r"^(?:\S+ ){1,12}(?:these|those(?! who| of| with| in| \w+ed)|such(?! as| that)"
         rf"|this(?! (?:{_PERIOD}|invention|past|coming))) [a-z]",
     ),
@@ -178,6 +181,13 @@ CONTEXT = ContextCues(
     not_caption=Cue(r" (?:said|says|told|will|to) "),
     titles=word_set("Mr Mrs Ms Dr Prof Sir Sen Rep Gov Gen Judge President Coach Officer"),
     first_person=word_set("i we my our"),
+    patent_phrases=(
+        "present invention",
+        "his invention",
+        "aspect of the invention",
+        " embodiment",
+        "THE INVENTION",
+    ),
 )
 
 # Clauses

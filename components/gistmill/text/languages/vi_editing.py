@@ -86,7 +86,6 @@ CONTEXT = ContextCues(
     needs_previous=Cue(
         rf"^{_SEQUEL}\b",
         rf"^(?:Ông|Bà|Anh|Chị|Cô|Theo (?:ông|bà|anh|chị),) (?![{CAPITALS}])",
-        r"^[\"“][^\"“”]*[\"”]\W*$",  # a quotation with no speaker
         r"[\"”],? (?:ông|bà|anh|chị) (?:nói|cho|kể|nhấn)",
         r"^(?:\S+ ){0,12}(?:hôm sau|sau đó|nói trên|nêu trên)\b",
     ),
@@ -116,6 +115,7 @@ CONTEXT = ContextCues(
     ),
     titles=word_set("Ông Bà Anh Chị Cô Em Cháu Bé Cụ Theo"),
     first_person=word_set("tôi"),
+    patent_phrases=("theo sáng chế", "áng chế đề cập", "áng chế đề xuất", "thuật của sáng chế"),
 )
 
 # Clauses

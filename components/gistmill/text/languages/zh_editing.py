@@ -84,6 +84,7 @@ _SEQUEL = any_of("""
 CONTEXT = ContextCues(
     connective=Cue(
         rf"{_CONNECTIVE}{_COMMA}\s*",
+        rf"(?:为了?(?:解决|实现|达到|克服)|针对|鉴于)(?:上述|以上)[^，,。]{{1,25}}{_COMMA}\s*",
         r"(?:但是|然而|不过|而且|所以说|所以|那么|然后|另外(?![一二两\d])|此外|但(?![凡愿])|而(?![今后是]))",
     ),
     unexplained=Cue(r"^(?:[他她它]|对此|其中|否则|上述|该[^，,。]{0,3}(?:[，,]|由|是))"),
@@ -91,7 +92,6 @@ CONTEXT = ContextCues(
         rf"^{_SEQUEL}",
         r"^[^，,。]{0,8}[，,](?:[他她它]|这)",
         r"上述|前述",
-        r"^[\"“][^\"“”]*[\"”]\W*$",  # a quotation with no speaker
     ),
     cannot_open=Cue(
         r"^(?:经[查审鉴]|我|现已|事发|通报|故|提请|最后|目前|截至|此前|最终|当[天日晚]|据介绍|庭审|法院|警方|检察机关|公司)",
@@ -101,6 +101,7 @@ CONTEXT = ContextCues(
     referent=Cue(r"([^\W\d]某+)(?<!男子.某)(?<!女子.某)(?<!人.某)"),
     caption=Cue(r"[（(](?:[左右中][一二三]?|图[左右中]|资料图)[）)]|资料图"),
     first_person=frozenset("我"),
+    patent_phrases=("本发明", "本實用新型", "本实用新型", "本發明", "实施例", "實施例"),
 )
 
 # Clauses
