@@ -144,6 +144,11 @@ CLOSED = "Floods have closed the largest river port of the region"
     [
         (f"{CLOSED}, leaving forty barges stranded.", f"{CLOSED}."),
         (f"{CLOSED}, which handles most of the grain.", f"{CLOSED}."),
+        (f"On March 3, f{CLOSED[1:]}.", f"{CLOSED}."),
+        (
+            "Trước mùa mưa lũ, UBND tỉnh đã đóng cửa cảng sông lớn.",
+            "UBND tỉnh đã đóng cửa cảng sông lớn.",
+        ),
         (f"After a week of rain, f{CLOSED[1:]}.", f"{CLOSED}."),
         (
             "Sáng 3/5, chính quyền tỉnh đã đóng cửa cảng sông lớn.",
@@ -186,6 +191,20 @@ def test_a_negation_a_condition_a_contrast_or_a_source_is_never_trimmed(text):
     assert trim(text) is None
     summary = gistmill.summarize(text, chars=len(text) - 1)
     assert (summary[-1], summary.truncated, summary.flags) == ("…", True, ["cut"])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The flood ruined the winter stores of wheat, barley, and the seed for spring.",
+        "The owner of the largest port on the river urged the council on Monday to pay.",
+        "The town has asked the council to close -- at least for now -- its river port.",
+        "Đoàn doanh nghiệp lớn sẽ tham dự Diễn đàn Doanh nghiệp Việt Nam - Ấn Độ.",
+        "Cơ quan công an của tỉnh ven sông vừa khởi tố, bắt tạm giam giám đốc cảng.",
+    ],
+)
+def test_a_list_a_name_or_a_verb_is_not_left_unfinished(text):
+    assert trim(text) is None
 
 
 @given(

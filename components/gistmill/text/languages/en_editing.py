@@ -133,7 +133,10 @@ CONTEXT = ContextCues(
         r"So (?=(?:the|it|we|I|when|if)\b)",
     ),
     # Unless the name follows: "He is 90, but Tom Reed still rows."
-    unexplained=Cue(r"^(?:He|She|They|His|Her|Their)\b(?!.* but [\w ,]{0,25}[A-Z]\w+ [A-Z])"),
+    unexplained=Cue(
+        r"^(?:He|She|They|His|Her|Their)\b(?!.* but [\w ,]{0,25}[A-Z]\w+ [A-Z])",
+        r"^One (?:is|was) an? ",
+    ),
     needs_previous=Cue(
         r"^(?:\w+,? )?(?:[Hh]e|[Ss]he|[Tt]hey|[Hh]is|[Hh]er|[Tt]heir|[Ii]ts)\b(?<![a-z]s they)"
         r"(?<![a-z]s their)",
@@ -142,6 +145,7 @@ CONTEXT = ContextCues(
         r"^(?:Not only\b|[\w ]{1,40}, (?:her|his|their|they)\b)",
         r", (?:he|she|they|it) (?:said|says|added|adds|told|wrote|explained)\b",
         r"^(?:Of|With|For|Despite|Like) (?:that|this|these|those|them)\b|^Sure enough",
+        r"^(?:In it|There|Sure),|^However [a-z]",
         r"^(?:\S+ ){1,6}\S+, meanwhile,",
         rf"^{_SEQUEL}\b",
         # A pronoun with no name before it.
@@ -193,7 +197,7 @@ CONTEXT = ContextCues(
 # Clauses
 
 _SAYS = any_of("""
-according to, allege[ds]?, allegedly, apparently, believe[ds]?, claim(?:ed|s)?, citing, confirmed
+according, allege[ds]?, allegedly, apparently, believe[ds]?, claim(?:ed|s)?, citing, confirmed
 announced, reported(?:ly)?, reports?, purportedly, said, says?, saying, told, tells, wrote, warned
 has learned, argued?, suggests?, estimated?s?, (?:records|documents|data|figures) show(?:ed|s)?
 """)
@@ -216,8 +220,9 @@ _VERB = rf"(?:{_AUXILIARY}|{_PAST}|[a-z]{{2,}}ed)\b"
 CLAUSES = ClauseCues(
     leading=Cue(
         rf"(?:On |Early |Late )?{_WEEKDAY}(?: (?:morning|afternoon|evening|night))?, ",
+        rf"(?:(?:In|On) (?:{_DATE}|{_MONTH}(?: \d{{4}})?)|(?:This|Last) (?:{_PERIOD})), ",
         r"(?:Speaking|In an? (?:move|bid|effort|sign)|Amid|(?:\w+ ){1,3}(?:after|before)"
-        r"|After|Following|During|Ahead of|As(?! of| long| an? )|From(?=[^,]* to )"
+        r"|After|Following|During|Ahead of|With|Like|Last|As(?! of| long| an? )|From(?=[^,]* to )"
         r"|(?!Assuming|Barring|Provided)[A-Z][a-z]+"
         r"(?:ed (?:by|with)|ing (?:up|an?|the|his|her|its)))"
         r" [^,\"“]+, (?![^,]{1,30},)(?=(?:[Aa]n?|[Tt]he|[A-Z]\w+|[a-z]+s) )",
@@ -225,17 +230,19 @@ CLAUSES = ClauseCues(
     trailing=Cue(
         r", (?:which|who|whose|where|with|including|an?|the|one of|its|his|her|their|and|as"
         r"|[a-z]{2,}ing|(?:just |shortly |(?:\w+ )?\w+s )?(?:after|before)"
-        r"|amid|ahead of|in an?|part of) ",
+        r"|amid|ahead of|in|on|at|when|part of) ",
         r" (?:--|[–—]) |—|; ",
         r" (?:(?:just |only )?(?:\w+ )?(?:hours|days|weeks|months|years) |just |shortly |soon )?"
         r"(?:after|before) ",
         r" (?:following|amid|during|ahead of|in connection with|in an? (?:bid|effort|move|case)) ",
         r" (?:as part of|thanks to|near|en route|in front of|because of|at an?|in what) ",
-        rf" (?:(?:on|late|early) {_WEEKDAY}|(?:earlier )?(?:this|last) (?:{_PERIOD}))\b",
+        rf" (?:(?:on|late|early) {_WEEKDAY}|(?:earlier this|last) (?:{_PERIOD}))\b"
+        rf"(?!['’]| (?:to|that|{_VERB}))",
         rf" and (?={_VERB})",
-        r" (?:as (?=an? |the |he |she |they |it |[A-Z][\w ]+ [a-z]+(?:ed|s) )|in order to )",
-        r"(?<=[a-z]{3})(?<![A-Z]\w{3})(?<![A-Z]\w{4}) (?:in|at) (?:the )?(?:\w+ern )?[A-Z]\w+",
-        r" (?:so that|(?:far )?(?:beneath|outside|across)|and about) ",
+        r" (?:as (?=(?:he|she|they|it) |(?:the|[A-Z])[\w ]+ [a-z]+(?:ed|s) )|in order to )",
+        r"(?<=[a-z]{3})(?<![A-Z]\w{3})(?<![A-Z]\w{4}) (?:in|at) (?:\w+ern )?[A-Z]\w+"
+        rf"(?:,? [A-Z]\w+)*(?:[.,]| on {_WEEKDAY}| {_WEEKDAY}| (?:after|last|this|when|as) )",
+        r" (?:so that|(?:far )?(?:beneath|outside)|and about|with an?|whose) ",
     ),
     essential=Cue(
         rf"(?i:{_NOT}|\b{_CONDITION}\b)",
@@ -250,13 +257,14 @@ CLAUSES = ClauseCues(
     statement=Cue(rf"^(?:(?! (?:who|which|that|whose) ).)*? (?<!\ba )(?<!\bthe ){_VERB}(?! by )"),
     unfinished=Cue(
         rf"\b(?:{_AUXILIARY}|an?|the|of|to|in|for|with|by|from|and|or|that|be|been|being|even|just"
-        r"|only|long|well|came|comes|named|looks?|looked|said|says?|occurred|happened|began|both)$",
+        r"|only|long|well|came|comes|named|looks?|looked|said|says?|occurred|happened|began|both"
+        r"|looking|raised|moved|ahead)$",
         r"^(?:After|Although|As|Because|Before|Despite|Even|However|If|Once|Since|Though|Unless|Until"
         r"|Wh\w+|With\w*|For|From|Of|To|[A-Z]\w+ing)\b[^,]*$",
         r"\b(?:if|unless|although|whether|so [a-z]+|such an?|more|less|too)\b(?! than)[^,]*$",
         r"^(?:\S+ ){1,3}(?:after|before|since)\b[^,]*$",
         rf"\b(?:{_SAYS}|based|born|held|located|set|standing|the latest \w+)$",
-        r": [^,]*,",  # a list has begun
+        r": [^,]*,|, [a-z]+(?: [a-z]+){0,2}$",  # a list has begun
         r"\b(?:between|either|both|not only)\b(?!.* (?:and|or|but) )",
         # A clause that has its subject, and no verb yet.
         rf"\b(?:that|said|says?|when|after|because|who|which|but|yet|while|as)\b(?!.* {_VERB})"
@@ -264,6 +272,7 @@ CLAUSES = ClauseCues(
     ),
     resumes=Cue(
         rf".(?:,|--|[–—]) ?(?:\w+ly )?{_VERB}",
+        r"(?:--|[–—]) ?(?!(?:an?|the|and|which|who|where|with|\w+ing) )[a-z]",
         rf", (?:the|an?) (?:(?!wh|that)[^ ,]+ ){{1,5}}(?:{_VERB}|[a-z]+s to\b)",
     ),
 )

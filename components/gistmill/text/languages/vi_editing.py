@@ -81,12 +81,14 @@ CONTEXT = ContextCues(
         r"(?<!tuần này)(?<!tháng này)(?<!năm này)(?<!Trước đó)",
         r"^(?:Đây|Đó|Nội dung trên|Thông tin trên (?:được|do)|Quyết định trên)\b",
         r"^(?:Tại đây|Trong đó)\b",
-        r" (?:như|vụ án|vụ việc|vấn đề|thời gian|thông tin|quy định) trên\b(?! [a-zđ]+ [A-Z])",
+        r" (?:như|vụ án|vụ việc|sự việc|vấn đề|thời gian|thông tin|quy định) trên\b"
+        r"(?! [a-zđ]+ [A-Z])",
+        r" trên (?:của|là|diễn ra|xảy ra|được đưa ra|khiến)\b",  # "the above", not "on"
     ),
     needs_previous=Cue(
         rf"^{_SEQUEL}\b",
         rf"^(?:Ông|Bà|Anh|Chị|Cô|Theo (?:ông|bà|anh|chị),) (?![{CAPITALS}])",
-        r"[\"”],? (?:ông|bà|anh|chị) (?:nói|cho|kể|nhấn)",
+        r"[\"”],? (?:ông|bà|anh|chị) [a-zđ]",
         r"^(?:\S+ ){0,12}(?:hôm sau|sau đó|nói trên|nêu trên)\b",
     ),
     cannot_open=Cue(
@@ -95,6 +97,8 @@ CONTEXT = ContextCues(
         rf"^(?:[^ \d]+ ){{0,5}}(?<!h, )(?i:{_KNOWN})\b(?! [{CAPITALS}]| lái| điều khiển| xe)",
         r"^[^.]*\?$",
         r"^(?:\S+ ){0,5}(?i:tôi)\b",
+        r"^[\"“]|^(?:Tuyên bố|Thông tin|Quyết định|Phát biểu) được |^(?:Cùng (?:tham )?dự|Đến năm)",
+        r" (?:tình trạng|cảnh|tội|việc|vấn đề) này\b| này\.$",
     ),
     bare_name=Cue(rf"\b(?i:ông|bà|anh|chị) {_WORD}(?! [{CAPITALS}]| ?[(,] ?\d)(?<!\.)"),
     caption=Cue(
@@ -150,26 +154,29 @@ _SUBJECT = rf"(?={_WHO} |[{CAPITALS}]\w+ )"
 CLAUSES = ClauseCues(
     leading=Cue(
         rf"(?:{_TIME_OF_DAY} ?|\(?\d\d?(?:[/.-]\d\d?|h\d*| giờ(?: \d+)?)\)? ?)+, ",
-        r"(?:Mới đây|Vừa qua|Hiện nay|Hiện tại|Hiện), ",
+        r"(?:Mới đây|Vừa qua|Gần đây|Thời gian (?:qua|gần đây)|Hiện nay|Hiện tại|Hiện), ",
+        r"(?:Vào )?(?:Ngày|Sáng|Trưa|Chiều|Tối|Hôm) [^,]{1,20}\d\)?(?: vừa qua)?, ",
         r"(?:[Tt]rao đổi|[Tt]rả lời|[Pp]hát biểu|[Cc]hia sẻ) (?:với|tại|trên|báo) ?[^,]{0,70}, "
         + _SUBJECT,
-        r"(?:[Tt]ại (?:cuộc|buổi|phiên|hội nghị|lễ)|[Ll]iên quan|[Ss]au \w+ (?:ngày|tháng|giờ)"
-        rf"|Sau khi) [^,]{{1,110}}, {_SUBJECT}",
+        r"(?:[Tt]ại|[Ll]iên quan|[Ss]au|[Tt]rước|[Nn]gay sau|[Nn]hằm|[Tt]rong (?:cuộc|buổi|phiên"
+        rf"|khuôn khổ|chuyến|bối cảnh|quá trình|thời gian)) [^,]{{1,110}}, {_SUBJECT}",
     ),
     trailing=Cue(
         r",? (?:để|nhằm|sau khi|trước khi|theo quy định|theo (?:[Đđ]iều|[Kk]hoản)|quy định tại"
         r"|thuộc địa (?:phận|bàn)|trên địa bàn|đoạn qua) ",
         r", (?:trong đó|đồng thời|qua đó) ",
         r",? (?:xảy ra (?:tại|ở|vào|trên|ngày|tối|sáng|chiều|đêm)|khiến|gồm|bao gồm)\b",
-        r" (?:về (?:tội|hành vi|các tội)|liên quan|vào (?:ngày|lúc|sáng|chiều|tối)) ",
+        r" (?:về (?:tội|hành vi|các tội)|vào (?:ngày|lúc|sáng|chiều|tối)) ",
         # Only before a place, and nothing else.
         rf"(?<!nhà)(?<!đất) (?:tại|ở) (?=(?:\w+ ){{0,3}}[{CAPITALS}][^\d]{{1,80}}$)",
-        r", (?:xã(?! hội)|phường|thị trấn|huyện|quận|thị xã|tỉnh|thành phố|TP|trú|ngụ|quê"
-        r"|SN|sinh năm|\d+ tuổi|làm rõ|xử lý|gây|cùng|với|nguyên|cựu)\b",
-        rf"(?:,| và) (?!tổ chức)(?={_ACTION} )",
-        r" [-–] [^-–]+\.$|, (?:vì|do|bởi) ",
+        r", (?:trú|ngụ|quê|SN|sinh năm|gây|với|nguyên(?! nhân)|cựu)\b",
+        # The rest of an address, and nothing else.
+        rf"(?:, (?:xã|phường|thị trấn|huyện|quận|thị xã|tỉnh|thành phố|TP\.?) ?{_NAME})+\.$",
+        rf" và (?!tổ chức|tuyên)(?={_ACTION} )",
+        r", (?:vì|do|bởi|khi|trong|và|tăng|giảm|đại diện) ",
+        r" (?:vì|rồi|trên đường|trong (?:cuộc|thời gian)|với tổng|kéo dài) ",
         r" (?:theo (?:hình thức|quy hoạch)|bằng hình thức|trước ngày|trong vụ) ",
-        r" \([^()]*\)\.$|; ",
+        r" \([^()]*\)\.$",
     ),
     essential=Cue(rf"(?i:{_NOT}|\b(?:{_SAYS}|{_CONDITION})\b)"),
     negation=Cue(rf"(?i:{_NOT}|\b(?:cấm|{_ONLY}|phải|đầu tiên|duy nhất|(?<!thống )nhất)\b)"),
@@ -178,7 +185,7 @@ CLAUSES = ClauseCues(
         r"\b(?:và|của|là|với|cho|các|những|một|được|bị|đã|đang|sẽ|có|về|việc|vụ|do|từ|đến|tại|ở"
         r"|trú|ngụ|quê|biết|hay|rằng|nhận|ra|mặt|nằm|hiện|thì|gồm|vấn đề|nội dung|người|tin"
         r"|tượng|can|cáo|án|điều tra|xác minh|làm rõ|phối hợp|chức năng"
-        r"|hồ sơ|khả năng|sai phạm|đơn vị)$",
+        r"|hồ sơ|khả năng|sai phạm|đơn vị|hậu quả|bằng cách|ngay|chỉ đạo)$",
         r"(?:^|, )(?i:khi|sau khi|trong|do|vì|để|liên quan|theo|tại)\b[^,]*$",
         r"(?:^|, )(?i:việc|tổng số) [^,]*$| việc (?:ông|bà|anh|chị) [^,]*$",
         r": ",  # a list has begun
@@ -186,6 +193,6 @@ CLAUSES = ClauseCues(
     ),
     resumes=Cue(
         r"[,)] (?:đã|đang|sẽ|vừa|thì|bị|được|là)\b| thì ",
-        r"^(?:,?[^,;]* là |(?!;).* (?:đã|sẽ|vừa|đang|cần) )",
+        r"^(?:,?[^,;]* là |.* (?:đã|sẽ|vừa|đang|cần|tiếp tục) )",
     ),
 )
