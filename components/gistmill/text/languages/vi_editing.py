@@ -97,8 +97,8 @@ CONTEXT = ContextCues(
         rf"^(?:[^ \d]+ ){{0,5}}(?<!h, )(?i:{_KNOWN})\b(?! [{CAPITALS}]| lái| điều khiển| xe)",
         r"^[^.]*\?$",
         r"^(?:\S+ ){0,5}(?i:tôi)\b",
-        r"^[\"“]|^(?:Tuyên bố|Thông tin|Quyết định|Phát biểu) được |^(?:Cùng (?:tham )?dự|Đến năm)",
-        r" (?:tình trạng|cảnh|tội|việc|vấn đề) này\b| này\.$",
+        r"^(?:Tuyên bố|Thông tin|Quyết định|Phát biểu) được |^(?:Cùng (?:tham )?dự|Đến năm)",
+        r" (?:tình trạng|cảnh|tội|việc|vấn đề) này\b",
     ),
     bare_name=Cue(rf"\b(?i:ông|bà|anh|chị) {_WORD}(?! [{CAPITALS}]| ?[(,] ?\d)(?<!\.)"),
     caption=Cue(
