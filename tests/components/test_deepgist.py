@@ -14,6 +14,7 @@ from gistmill.methods.deepgist import inputs
 from gistmill.methods.deepgist.fitting import chosen_weight
 from gistmill.methods.deepgist.spellings import SHAPE_COUNT, shape, spellings
 from gistmill.methods.gist.facts import TextFacts
+from gistmill.methods.gist.forecast import Forecast
 from gistmill.neural.encoder import Encoder
 from gistmill.neural.hub import locate
 from gistmill.neural.token_states import token_states
@@ -194,3 +195,41 @@ def test_records_without_references_are_passed_over(model):
     mixed = Summarizer.untrained("deepgist", QUICK)
     mixed.method.fit(Training([*bare, *TRAIN], [*bare, *VALIDATION]))
     assert scores(mixed) == scores(model)
+
+
+CLAUSE = ", which surprised many of the people who had gathered there early in the morning."
+LEAD = "The harbour council closed the old ferry pier for repairs"
+ARTICLE = f"{LEAD}{CLAUSE} The council said that the ferry pier needs repairs."
+
+
+def forecasting(reference):
+    """An untrained model whose forecast is sure of `reference`."""
+    model = Summarizer.untrained("deepgist")
+
+    def forecasts(batch):
+        for facts in batch:
+            chances = np.where(facts.grams.counts_in(reference) > 0, 0.9, 0.01)
+            ones = np.ones(len(facts.source))
+            yield Forecast(chances[:, None] * [1, 0, 0, 0], len(reference.split()), ones, ones)
+
+    model.method._forecasts = forecasts
+    return model
+
+
+def test_a_clause_goes_only_if_the_forecast_does_not_want_it():
+    assert forecasting(LEAD).summarize(ARTICLE) == f"{LEAD}."
+    assert forecasting(LEAD + CLAUSE).summarize(ARTICLE) == LEAD + CLAUSE
+
+
+def test_no_clause_goes_without_punctuation_before_it():
+    text = f"{LEAD} after a storm broke two of its wooden piles in the night."
+    assert forecasting(LEAD).summarize(text) == text
+
+
+@pytest.mark.parametrize(
+    "params, length", [({"trim": False}, {}), ({"readable": False}, {}), ({}, {"sentences": 1})]
+)
+def test_sentences_stay_whole_when_asked(params, length):
+    model = forecasting(LEAD)
+    model.method.params |= params
+    assert model.summarize(LEAD + CLAUSE, **length) == LEAD + CLAUSE

@@ -1,1 +1,1 @@
-"""`deepgist`: `gist`, with a forecast that a network corrects. docs/gist.md explains it."""
+"""`deepgist`: `gist`, with a forecast that a network corrects. docs/deepgist.md explains it."""

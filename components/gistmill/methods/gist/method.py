@@ -65,7 +65,7 @@ class Gist(Method[SearchInput]):
         size = _BATCH if all(source.is_short for source in sources) else 1  # to bound memory
         for start in range(0, len(sources), size):
             batch = [*map(TextFacts, sources[start : start + size])]
-            analyses += map(SearchInput.of, batch, self._forecasts(batch))
+            analyses += map(self.search_input, batch, self._forecasts(batch))
         return analyses
 
     def _forecasts(self, batch: Sequence[TextFacts]) -> list[Forecast]:
@@ -74,6 +74,10 @@ class Gist(Method[SearchInput]):
         if model and model.knows_queries:
             return [*forecasts]
         return [*map(adjusted_to_query, forecasts, batch)]
+
+    def search_input(self, facts: TextFacts, forecast: Forecast) -> SearchInput:
+        """The analysis of one record. `deepgist` adds to it here."""
+        return SearchInput.of(facts, forecast)
 
     def trained_forecasts(self, model: "Model", batch: Sequence[TextFacts]) -> list[Forecast]:
         """What `model` forecasts for each record. `deepgist` corrects it here."""

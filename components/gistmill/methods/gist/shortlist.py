@@ -9,8 +9,8 @@ from gistmill.methods.gist.grams import Entries
 from gistmill.methods.gist.search_input import SearchInput
 from gistmill.numeric.sparse_counts import run_starts
 
-_MOST_TIMES = 24  # occurrences of one gram that can count
-_RUNNING_SUMS = np.tri(_MOST_TIMES + 1, k=-1)  # row k adds up the first k
+MOST_TIMES = 24  # occurrences of one gram that can count
+_RUNNING_SUMS = np.tri(MOST_TIMES + 1, k=-1)  # row k adds up the first k
 _SAME_FACT = 0.7  # the share of one sentence's content words that another repeats
 
 
@@ -47,8 +47,8 @@ class Shortlist:
         self.gram_counts = np.zeros((len(self.indices), len(recurring)), int)
         self.gram_counts[self._entries.sentence, self._entries.gram] = self._entries.times
 
-        self._most_times = min(int(totals.max()), _MOST_TIMES)
-        self._overlap = _overlap_table(chances[recurring], first_gain[recurring], self._most_times)
+        self._most_times = min(int(totals.max()), MOST_TIMES)
+        self._overlap = overlap_table(chances[recurring], first_gain[recurring], self._most_times)
 
     def __len__(self) -> int:
         return len(self.indices)
@@ -92,7 +92,7 @@ def _entries_of(record: SearchInput, indices: np.ndarray) -> Entries:
     return Entries(gram[kept].astype(int), candidate[kept], times[kept].astype(int))
 
 
-def _overlap_table(chances: np.ndarray, first_gain: np.ndarray, most_times: int) -> np.ndarray:
+def overlap_table(chances: np.ndarray, first_gain: np.ndarray, most_times: int) -> np.ndarray:
     """(most_times + 1) × grams: row k has the expected overlap of k occurrences of each gram.
 
     `chances` is grams × OCCURRENCES, and `first_gain` is each gram's weighted FIRST chance.
