@@ -12,6 +12,7 @@ import sys
 from collections.abc import Sequence
 from contextlib import redirect_stdout
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from papers_runs import Bench, Row, means, scored, table
@@ -24,6 +25,13 @@ from gistmill.rouge.oracle import oracle
 
 CORPORA = "vietnews,cnn,vietnamese-mds,vims,zh-news,zh-meetings,us-patents,qmsum,zh-patents"
 BASELINES = ("lead", "lexrank", "textrank")
+# A small encoder and little training, so that one core can fill these methods' rows.
+_SMALL = {"encoder": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", "depth": 2}
+SETTINGS: dict[str, dict[str, Any]] = {
+    "kmeans": _SMALL | {"layer": -1},
+    "hybrid": _SMALL | {"most_passages": 1000, "most_steps": 150},
+    "patbertsum": _SMALL | {"most_passages": 1000, "most_steps": 250},
+}
 UNTRAINED = "gist, untrained"
 MARK = "<!-- benchmarks/quality.py writes what follows. -->\n"
 
@@ -48,7 +56,7 @@ def measure(bench: Bench, corpus: str, methods: Sequence[str]) -> dict[str, Row]
     for method in methods:
         print(f"{corpus}: {method}", file=sys.stderr)
         try:
-            rows[method] = bench.rouge(corpus, method)
+            rows[method] = bench.rouge(corpus, method, **SETTINGS.get(method, {}))
         except GistmillError as error:
             print(f"Left out: {error}", file=sys.stderr)
     return rows | bounds

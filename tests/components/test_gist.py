@@ -141,6 +141,13 @@ def test_past_the_networks_sample_records_still_reach_the_lexicon(learned, monke
     assert (part.size_coefficients != full.size_coefficients).any()
 
 
+def test_the_lexicon_learns_from_a_sample_too(learned, monkeypatch):
+    monkeypatch.setattr(fitting, "LEXICON_RECORDS", 30)
+    sampled = trained(anywhere(60))
+    assert finds_the_key(sampled, anywhere(10, start=500))
+    assert len(sampled.method.model.lexicon.hashes) < len(learned.method.model.lexicon.hashes)
+
+
 def test_a_fold_is_left_out_of_its_lexicon():
     a, b = (
         LexiconCounts.total(LexiconCounts.of(TextFacts(s), 1, {0}) for s in sources(5, start=n))

@@ -10,9 +10,11 @@ import numpy as np
 
 from gistmill.length import Length
 from gistmill.methods.base import Method, Training
+from gistmill.methods.lazy_sources import records_of
 from gistmill.methods.privacy import MIN_STORIES, shared_terms
 from gistmill.mmr import mmr_offer, mmr_parameters
 from gistmill.parameters import Float, Params
+from gistmill.record import Record
 from gistmill.selection import Offer
 from gistmill.source import Source
 from gistmill.text.words import tokenize
@@ -47,7 +49,7 @@ class Fuzzy(Method[np.ndarray]):
         document_frequency: defaultdict[str, Counter[str]] = defaultdict(Counter)
         document_counts: Counter[str] = Counter()
         for source in training.train:
-            topic = _topic(source) if _topic(source) in kept_topics else ""
+            topic = _topic(source.record) if _topic(source.record) in kept_topics else ""
             documents: defaultdict[int, dict[str, None]] = defaultdict(dict)
             for sentence in source.sentences:
                 terms = filter(kept_terms.__contains__, source.language.terms(sentence.tokens))
@@ -68,8 +70,8 @@ class Fuzzy(Method[np.ndarray]):
         """The record's own topic if it is known, or else the one whose term set fits best."""
         if len(self.topics) <= 1:
             return next(iter(self.topics), None)
-        if source.record.topic and _topic(source) in self.topics:
-            return _topic(source)
+        if source.record.topic and _topic(source.record) in self.topics:
+            return _topic(source.record)
 
         def cosine(topic: str) -> float:
             members = self.topics[topic]
@@ -107,11 +109,11 @@ class Fuzzy(Method[np.ndarray]):
         self._set_topics(json.loads((folder / _FILE).read_bytes()))
 
 
-def _topic(source: Source) -> str:
-    return " ".join(tokenize(source.record.topic or ""))
+def _topic(record: Record) -> str:
+    return " ".join(tokenize(record.topic or ""))
 
 
 def _shared_topics(sources: Sequence[Source]) -> set[str]:
-    pairs = {(_topic(source), source.record.text_key) for source in sources if source.record.topic}
+    pairs = {(_topic(record), record.text_key) for record in records_of(sources) if record.topic}
     stories = Counter(topic for topic, _ in pairs)
     return {topic for topic, count in stories.items() if count >= MIN_STORIES}

@@ -74,7 +74,8 @@ class Hybrid(Supervised[np.ndarray]):
     def fit(self, training: Training) -> None:
         frequency: Counter[str] = Counter()
         document_frequency: Counter[str] = Counter()
-        sources = training.train[: self.params["most_passages"] or None]
+        limit = self.params["most_passages"]
+        sources = training.train[:limit] if limit else training.train  # a slice splits them all
         kept = shared_terms(sources)
         for source in sources:
             terms = [

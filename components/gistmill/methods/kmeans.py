@@ -9,7 +9,7 @@ import numpy as np
 from gistmill.length import Length
 from gistmill.methods.base import Method
 from gistmill.mmr import QUERY_WEIGHT, scaled, with_query
-from gistmill.parameters import Choice, Params
+from gistmill.parameters import Choice, Parameter, Params
 from gistmill.runtime.progress import progress
 from gistmill.selection import Offer, by_score
 from gistmill.source import Source
@@ -47,6 +47,7 @@ class KMeans(Method[np.ndarray]):
     neural = True
     parameters = {
         "encoder": _AnyEncoder(ENCODERS[0], ENCODERS, stage="analyse"),
+        "depth": Parameter(0, stage="analyse"),
         "layer": Choice(-1, _LAYERS, stage="analyse"),
         "pooling": Choice("mean", ("mean", "cls"), stage="analyse"),
         "query_weight": QUERY_WEIGHT,
@@ -67,7 +68,7 @@ class KMeans(Method[np.ndarray]):
         from gistmill.neural.hub import locate
 
         if (name := self.params["encoder"]) not in self._encoders:
-            self._encoders = {name: Encoder(locate(name))}
+            self._encoders = {name: Encoder(locate(name), self.params["depth"])}
         return self._encoders[name]
 
     def analyse(self, sources: Sequence[Source]) -> list[np.ndarray]:

@@ -7,6 +7,7 @@ several queries on one text, counts for the first of them alone.
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from gistmill.methods.lazy_sources import records_of
 from gistmill.record import Record
 from gistmill.source import Source
 
@@ -27,7 +28,7 @@ def own_documents(records: Iterable[Record]) -> list[set[int]]:
 def shared_terms(sources: Sequence[Source]) -> set[str]:
     """The terms that a model trained on `sources` may keep: those of two stories or more."""
     stories: Counter[str] = Counter()
-    for source, own in zip(sources, own_documents(s.record for s in sources), strict=True):
+    for source, own in zip(sources, own_documents(records_of(sources)), strict=True):
         sentences = (sentence for sentence in source.sentences if sentence.document in own)
         stories.update({term for s in sentences for term in source.language.terms(s.tokens)})
     return {term for term, count in stories.items() if count >= MIN_STORIES}

@@ -1,0 +1,21 @@
+"""A large training set is split into sentences on demand, and only part of it is kept."""
+
+from gistmill.methods import lazy_sources
+from gistmill.methods.lazy_sources import LazySources, records_of
+from gistmill.record import Record
+from stories import sources, stories
+
+
+def test_only_the_first_that_are_asked_for_are_kept(monkeypatch):
+    monkeypatch.setattr(lazy_sources, "_MOST_KEPT", 1)
+    lazy = LazySources(stories(3))
+    assert lazy[2] is lazy[-1]
+    assert lazy[0] is not lazy[0]
+    assert [s.sentences for s in lazy] == [s.sentences for s in sources(3)]
+    assert [s.record for s in lazy[1:]] == stories(2, start=1)
+
+
+def test_records_come_without_splitting():
+    unsplittable = [Record(("",))]
+    assert records_of(LazySources(unsplittable)) == unsplittable
+    assert records_of(sources(2)) == stories(2)
