@@ -42,7 +42,7 @@ class DeepGist(Gist, Profiled[SearchInput]):
         **Gist.parameters,
         "trim": Parameter(True),
         **fit_settings(profile="cpu", encoder="", depth=0, hidden=96, blocks=3, vocabulary=30_000),
-        **fit_settings(epochs=2, most_tokens=100_000_000, batch=16, accumulate=2, warmup=50),
+        **fit_settings(epochs=3, most_tokens=100_000_000, batch=16, accumulate=2, warmup=50),
         **fit_settings(learning_rate=3e-3, embedding_rate=1e-2, encoder_rate=0.0, patience=3),
     }
     gpu_profile = {
