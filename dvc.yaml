@@ -7,6 +7,7 @@ stages:
       cmd: gistmill stage ingest ${key}
       deps:
         - ${item.corpus}
+        - .gistmill/labels
         - .gistmill/code-version
       params:
         - datasets.${key}

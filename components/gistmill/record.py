@@ -1,10 +1,20 @@
 """One thing to summarize."""
 
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from gistmill.hashing import digest
 from gistmill.text.words import normalize
+
+
+@dataclass(frozen=True)
+class Provenance:
+    """Who wrote a label, which is a reference summary that the user's corpus doesn't have."""
+
+    origin: Literal["teacher", "person"]
+    author: str  # a person's name, or the teacher model's
+    time: str  # in ISO 8601, in UTC
+    suggested: bool = False  # whether it began as a model's summary, so is only trained on
 
 
 @dataclass(frozen=True)
@@ -24,6 +34,7 @@ class Record:
         story: The `text_key` of its story's earliest record, if a dataset has found that to be
             another.
         copies: In a dataset's test split, the `text_key` of each other text of its story.
+        provenance: Who wrote the reference, if it is a label.
     """
 
     documents: tuple[str, ...]
@@ -37,6 +48,7 @@ class Record:
     date: str | None = None
     story: str | None = None
     copies: tuple[str, ...] = ()
+    provenance: Provenance | None = None
 
     @property
     def text_key(self) -> str:
@@ -48,12 +60,18 @@ class Record:
         """Equal for the records of one story."""
         return self.story or self.text_key
 
+    @property
+    def is_model_labelled(self) -> bool:
+        return self.provenance is not None and self.provenance.origin == "teacher"
+
     def to_json(self) -> dict[str, Any]:
-        return {"id": self.id} | {name: value for name, value in vars(self).items() if value}
+        row = {"id": self.id} | {name: value for name, value in vars(self).items() if value}
+        return row | {"provenance": {**vars(self.provenance)}} if self.provenance else row
 
     @classmethod
     def from_json(cls, row: dict[str, Any]) -> Self:
         """The inverse of `to_json`. Users' files go through `gistmill.corpus` instead."""
         lists = {name: tuple(row.get(name, ())) for name in ("documents", "references", "copies")}
         extracts = tuple(map(tuple, row.get("extracts", ())))
-        return cls(**{**row, **lists, "extracts": extracts})
+        provenance = Provenance(**row["provenance"]) if "provenance" in row else None
+        return cls(**{**row, **lists, "extracts": extracts, "provenance": provenance})

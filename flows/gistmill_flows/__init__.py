@@ -5,7 +5,7 @@ The folders are layers. Each imports only from the lines below its own:
     cli                 the commands
     team                schedules, workers, the retrain that drift triggers, migration, the UIs
     training, scoring,  the jobs
-    serving
+    labelling, serving
     models              choosing, promoting, comparing, exporting and pruning versions
     data, reports       stages, checks, dataset versions, columns and drift; pages and cards
     runtime             Prefect's server, flows and work pools, child processes, the webhook
@@ -13,15 +13,25 @@ The folders are layers. Each imports only from the lines below its own:
 """
 
 import os
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 import gistmill_registry  # noqa: F401  (turns MLflow's telemetry off)
 
 if TYPE_CHECKING:
+    from gistmill_flows.labelling.feedback.flow import feedback
+    from gistmill_flows.labelling.teacher.flow import label
     from gistmill_flows.team.score_flow import score
     from gistmill_flows.training.flow import retrain
 
-__all__ = ["retrain", "score"]
+__all__ = ["feedback", "label", "retrain", "score"]
+
+_FLOW_MODULES = {
+    "feedback": "labelling.feedback.flow",
+    "label": "labelling.teacher.flow",
+    "retrain": "training.flow",
+    "score": "team.score_flow",
+}
 
 # Each library reads its switch when it is imported.
 for _name, _value in {
@@ -37,12 +47,6 @@ for _name, _value in {
 
 def __getattr__(name: str) -> Any:
     # Imported on first use, because Prefect takes seconds.
-    if name == "retrain":
-        from gistmill_flows.training.flow import retrain
-
-        return retrain
-    if name == "score":
-        from gistmill_flows.team.score_flow import score
-
-        return score
+    if name in _FLOW_MODULES:
+        return getattr(import_module(f"{__name__}.{_FLOW_MODULES[name]}"), name)
     raise AttributeError(f"module 'gistmill_flows' has no attribute {name!r}")

@@ -13,6 +13,7 @@ from gistmill_flows import champions, retrain
 from gistmill_flows.data import ingest
 from gistmill_flows.data.dvc import DataRefused
 from gistmill_flows.data.known_stories import KnownStories
+from gistmill_flows.data.labels.store import LabelStore
 from gistmill_flows.data.pipeline import version_data
 from gistmill_flows.data.versions import DatasetVersion
 from gistmill_flows.runtime.errors import TransientError
@@ -121,7 +122,10 @@ def test_a_corpus_that_changes_while_it_is_read_makes_no_version(tmp_path, monke
 
     monkeypatch.setattr(ingest, "read_corpus", replaced_meanwhile)
     with pytest.raises(TransientError, match="changed while"):
-        ingest.ingest(corpus, Dataset(corpus=""), Settings(), KnownStories(), tmp_path / "out")
+        labels = LabelStore(Workspace(tmp_path), "news")
+        ingest.ingest(
+            corpus, labels, Dataset(corpus=""), Settings(), KnownStories(), tmp_path / "out"
+        )
     assert list(tmp_path.iterdir()) == [corpus]
 
 

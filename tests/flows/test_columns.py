@@ -7,7 +7,8 @@ from gistmill import GistmillError
 from gistmill.corpus import ReadOptions
 from gistmill_flows import score
 from gistmill_flows.data.columns import with_known_columns
-from gistmill_flows.data.headers import require_text_and_summary
+from gistmill_flows.data.labels.store import LabelStore
+from gistmill_flows.data.missing_summaries import require_summaries
 from gistmill_flows.training.arguments import RetrainArguments
 from gistmill_flows.training.request import RetrainRequest
 from gistmill_flows.workspace import Workspace
@@ -64,8 +65,8 @@ def test_what_is_given_wins_and_another_models_columns_stay_out(desk, tmp_path):
 
 
 def test_one_late_summary_is_enough(tmp_path):
-    rows = [{"text": "Rain fell."}] * 50
+    rows, labels = [{"text": "Rain fell."}] * 50, LabelStore(Workspace(tmp_path), "news")
     with pytest.raises(GistmillError, match="no column holds the summary"):
-        require_text_and_summary(write_jsonl(tmp_path / "c.jsonl", rows), ReadOptions())
+        require_summaries(write_jsonl(tmp_path / "c.jsonl", rows), ReadOptions(), labels)
     rows.append({"text": "Rain fell.", "summary": "Rain."})
-    require_text_and_summary(write_jsonl(tmp_path / "c.jsonl", rows), ReadOptions())
+    require_summaries(write_jsonl(tmp_path / "c.jsonl", rows), ReadOptions(), labels)

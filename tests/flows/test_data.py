@@ -10,6 +10,7 @@ from gistmill import GistmillError
 from gistmill.corpus import SPLITS
 from gistmill_flows.data.ingest import ingest
 from gistmill_flows.data.known_stories import KnownStories
+from gistmill_flows.data.labels.store import LabelStore
 from gistmill_flows.workspace import Workspace
 from gistmill_flows.workspace.settings import Dataset, Settings
 from stories import stories, story, write_jsonl
@@ -149,8 +150,9 @@ def test_ingest_says_how_it_took_the_files_and_columns(tmp_path):
     row = {"Hed": "Rain", "Body": "Rain fell.", "Abstract": "Rain.", "Section": "Weather"}
     for name in ("news_train", "news_test", "extra"):
         write_jsonl(tmp_path / "c" / f"{name}.jsonl", [row])
+    labels = LabelStore(Workspace(tmp_path), "news")
     report = ingest(
-        tmp_path / "c", Dataset(corpus=""), Settings(), KnownStories(), tmp_path / "out"
+        tmp_path / "c", labels, Dataset(corpus=""), Settings(), KnownStories(), tmp_path / "out"
     )
     files, used, unused = report.describe()
     assert files == "Files for train: news_train.jsonl; test: news_test.jsonl; unsplit: extra.jsonl"

@@ -43,13 +43,10 @@ def normalized_name(column: str) -> str:
     return re.sub(r"[\W_]+", "", normalize(column))
 
 
-def text_names(options: ReadOptions) -> set[str]:
-    """The names that the text column may have. A row with one of them is the header."""
-    return (
-        {normalized_name(options.text_column)}
-        if options.text_column
-        else set.union(*_NAMES["documents"])
-    )
+def header_names(options: ReadOptions) -> set[str]:
+    """The names that the required column may have. A row with one of them is the header."""
+    named = getattr(options, COLUMN_OPTIONS[options.required])
+    return {normalized_name(named)} if named else set.union(*_NAMES[options.required])
 
 
 @lru_cache(maxsize=256)

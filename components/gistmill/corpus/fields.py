@@ -10,7 +10,7 @@ from gistmill.corpus.lists import parsed_list
 from gistmill.corpus.options import ReadOptions
 from gistmill.errors import GistmillError
 from gistmill.hashing import digest
-from gistmill.record import Record
+from gistmill.record import Provenance, Record
 from gistmill.text.languages import language_code
 from gistmill.text.words import has_words
 
@@ -44,8 +44,8 @@ def make_record(row: dict[str, Any], options: ReadOptions, references: bool = Tr
         if references
         else match_columns(columns, options, _INPUT_FIELDS)
     )
-    if "documents" not in matched:
-        raise missing_column("documents", columns)
+    if options.required not in matched:
+        raise missing_column(options.required, columns)
     values = {field: _cell(row[column], column) for field, column in matched.items()}
 
     def single(field: str) -> str | None:
@@ -63,7 +63,7 @@ def make_record(row: dict[str, Any], options: ReadOptions, references: bool = Tr
     if summaries and normalized_name(matched["references"]) in _SUMMARY_PARTS:
         summaries = ("\n".join(summaries),)
     record = Record(
-        documents=_strings(values["documents"], "text"),
+        documents=_strings(values.get("documents"), "text"),
         id=single("id") or "",
         references=summaries,
         language=language_code(options.language) if options.language else single("language"),
@@ -72,6 +72,7 @@ def make_record(row: dict[str, Any], options: ReadOptions, references: bool = Tr
         query=single("query"),
         extracts=tuple(_strings(picks, "extracts") for picks in _list(values.get("extracts"))),
         date=single("date"),
+        provenance=_provenance(row.get("provenance")) if summaries else None,
     )
     return record if record.id else replace(record, id=content_id(record))
 
@@ -86,6 +87,14 @@ def row_id(row: dict[str, Any], options: ReadOptions) -> str | None:
     with suppress(GistmillError, KeyError):
         column = match_columns(tuple(row), options, ("id",))["id"]
         return _string(row[column], "id").strip() or None
+    return None
+
+
+def _provenance(value: Any) -> Provenance | None:
+    """A dataset version may be read as a corpus, and its labels must not pass for people's."""
+    match value:
+        case {"origin": "teacher" | "person" as origin, "author": str(who), "time": str(time)}:
+            return Provenance(origin, _string(who, "author"), time, value.get("suggested") is True)
     return None
 
 

@@ -1,6 +1,7 @@
 """What a user can say about how to read a corpus."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,8 @@ class ReadOptions:
         date_column: The column that holds the date of publication.
     """
 
+    required: ClassVar[str] = "documents"  # the field of `Record` that a table must have
+
     text_column: str | None = None
     summary_column: str | None = None
     id_column: str | None = None
@@ -26,3 +29,9 @@ class ReadOptions:
     title_column: str | None = None
     topic_column: str | None = None
     date_column: str | None = None
+
+
+class SummaryOptions(ReadOptions):
+    """For a table of summaries, which may name each text by its id alone."""
+
+    required = "references"

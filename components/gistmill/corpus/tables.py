@@ -9,7 +9,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 
-from gistmill.corpus.columns import KNOWN_NAMES, missing_column, normalized_name, text_names
+from gistmill.corpus.columns import KNOWN_NAMES, header_names, missing_column, normalized_name
 from gistmill.corpus.files import Row, extension, lines, open_text, parsing
 from gistmill.corpus.options import ReadOptions
 from gistmill.errors import GistmillError
@@ -44,7 +44,7 @@ def delimited_rows(path: Path, options: ReadOptions) -> Iterator[Row]:
             for row, line in enumerate(top)
             for d in delimiters
         ]
-        header = _find_header(candidates, path, options) or _raise_no_header(candidates, path)
+        header = _find_header(candidates, path, options) or _no_header(candidates, path, options)
         spaced = f"{header.delimiter} " in top[header.row]
         yield from _records(chain(top[header.row + 1 :], rest), header, spaced, path)
 
@@ -140,7 +140,7 @@ def excel_rows(path: Path, options: ReadOptions) -> Iterator[Row]:
             f"{path} has texts on sheets {', '.join(headers)}. Save each as a file."
         )
     if tops and not headers:
-        _raise_no_header(next(iter(tops.values())), path)
+        _no_header(next(iter(tops.values())), path, options)
     for name, header in headers.items():
         for number, cells in islice(enumerate(sheets[name], 1), header.row + 1, None):
             yield from _row(f"row {number}", [cell_text(cell) for cell in cells], header)
@@ -180,8 +180,8 @@ def _row(where: str, cells: Sequence[str], header: Header) -> Iterator[Row]:
 
 
 def _find_header(candidates: list[Header], path: Path, options: ReadOptions) -> Header | None:
-    """The first row that names the text column."""
-    names = text_names(options)
+    """The first row that names the required column."""
+    names = header_names(options)
 
     def is_header(row: Header) -> bool:
         cell_names = {normalized_name(cell) for cell in row.cells if len(cell) < 100}
@@ -201,7 +201,7 @@ def _find_header(candidates: list[Header], path: Path, options: ReadOptions) -> 
     return header
 
 
-def _raise_no_header(candidates: list[Header], path: Path) -> NoReturn:
+def _no_header(candidates: list[Header], path: Path, options: ReadOptions) -> NoReturn:
     rows = [[cell for cell in candidate.cells if cell] for candidate in candidates]
     likeliest = next(chain((row for row in rows if len(row) > 1), filter(None, rows)), [])
-    raise GistmillError(f"{path}: {missing_column('documents', likeliest)}")
+    raise GistmillError(f"{path}: {missing_column(options.required, likeliest)}")

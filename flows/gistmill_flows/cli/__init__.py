@@ -11,7 +11,16 @@ from typing import Annotated
 import typer
 
 from gistmill import __version__
-from gistmill_flows.cli import champions, data, scoring, serving, team, training, versions
+from gistmill_flows.cli import (
+    champions,
+    data,
+    labelling,
+    scoring,
+    serving,
+    team,
+    training,
+    versions,
+)
 from gistmill_flows.cli.options import WorkspacePath
 from gistmill_flows.cli.output import SafeFormatter
 from gistmill_flows.runtime.errors import ERROR_PREFIX, explain, is_transient
@@ -20,6 +29,9 @@ from gistmill_flows.runtime.startup import defer_garbage_collection
 app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None)
 for _command in (
     training.retrain,
+    labelling.label,
+    labelling.review,
+    labelling.feedback,
     scoring.score,
     scoring.summarize,
     scoring.evaluate,

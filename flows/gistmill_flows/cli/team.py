@@ -82,7 +82,7 @@ def worker(
 
 
 def migrate(workspace: o.WorkspacePath = None, as_json: o.Json = False) -> None:
-    """Copy the models, history and data to a team's servers."""
+    """Copy the models, history, data and labels to a team's servers."""
     from gistmill_flows.team import migration
     from gistmill_flows.workspace import Workspace
 
@@ -90,4 +90,5 @@ def migrate(workspace: o.WorkspacePath = None, as_json: o.Json = False) -> None:
     if as_json:
         return print_json(vars(copied))
     models = ", ".join(copied.models) or "no model"
-    return say(f"The servers have {models}, and {len(copied.datasets)} dataset versions.")
+    labels = f" They have the labels of {', '.join(copied.labels)}." if copied.labels else ""
+    return say(f"The servers have {models}, and {len(copied.datasets)} dataset versions.{labels}")

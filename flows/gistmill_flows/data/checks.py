@@ -12,7 +12,8 @@ import pandas as pd
 
 from gistmill.corpus import SPLITS
 from gistmill.text.languages import SUPPORTED
-from gistmill_flows.data.screening import COLUMNS, NOT_FAULTS
+from gistmill_flows.data.missing_summaries import NO_SUMMARIES
+from gistmill_flows.data.screening import COLUMNS, NO_REFERENCE, NOT_FAULTS
 from gistmill_flows.workspace.settings import Checks
 from gistmill_registry.judging.rules import Rules
 
@@ -35,10 +36,15 @@ def check_groups(table: pd.DataFrame, limits: Checks) -> list[tuple[pd.DataFrame
     kept["likely_language"] = kept["detected"].where(
         kept["detected"].isin(SUPPORTED), kept["language"]
     )
+    counted = ~table["problem"].isin(NOT_FAULTS)
+    if table["label_origin"].notna().any():
+        # Few records get a label, so the faults of all are not held against those few.
+        counted |= table["problem"] == NO_REFERENCE
     return [
         (table, _table_checks()),
-        (table[~table["problem"].isin(NOT_FAULTS)], [_few_set_aside(limits)]),
+        (table[counted], [_few_set_aside(limits)]),
         (kept, [_references_exist()]),
+        *([(kept, [_not_only_corrections()])] if kept["suggested"].any() else []),
         (kept, _content_checks(limits)),
     ]
 
@@ -68,8 +74,17 @@ def _references_exist() -> Check:
     return Check(
         "references exist",
         gxe.ExpectTableRowCountToBeBetween(min_value=1),
-        "No record has a reference summary. Add a `summary` column, or name yours with "
-        "--summary-column.",
+        NO_SUMMARIES,
+    )
+
+
+def _not_only_corrections() -> Check:
+    return Check(
+        "not only corrections",
+        gxe.ExpectColumnDistinctValuesToContainSet(column="split", value_set=["test"]),
+        "Corrections of a model's summaries are only trained on, and too few others are left to "
+        "test on. Write some with `gistmill review`. If a file's were written with no model's "
+        "summary in view, give it to `gistmill feedback` again with --fresh.",
     )
 
 

@@ -29,6 +29,9 @@ class IngestedEntry:
     reference_tokens: int | None = None  # of the shortest
     overlap: float | None = None  # the largest share of a reference's terms that the text has
     reference_key: str | None = None  # equal for the same references
+    label_origin: str | None = None  # "teacher" or "person"; None for the corpus's own reference
+    label_time: str | None = None
+    suggested: bool | None = None  # whether the label began as a model's summary
     record: dict[str, Any] | None = None  # the `Record` as it was read, as JSON
 
     def to_json(self) -> dict[str, Any]:

@@ -27,18 +27,16 @@ def first_columns(table: Path, options: ReadOptions) -> set[str]:
     return set()
 
 
-def require_text_and_summary(corpus: Path, options: ReadOptions) -> None:
-    """Refuses a table in which no row has a column for the text and one for the summary."""
+def require_text(corpus: Path, options: ReadOptions) -> None:
+    """Refuses a table in which no row has a column for the text."""
     first_complaint = None
     for columns in _columns_of_rows(corpus, options) if is_table(corpus) else ():
         try:
-            matched = match_columns(columns, options)
+            if "documents" in match_columns(columns, options):
+                return
         except GistmillError:
             return  # validation will name the row
-        missing = [field for field in ("documents", "references") if field not in matched]
-        if not missing:
-            return
-        first_complaint = first_complaint or missing_column(missing[0], columns)
+        first_complaint = first_complaint or missing_column("documents", columns)
     if first_complaint:
         raise GistmillError(f"{corpus}: {first_complaint}")
 

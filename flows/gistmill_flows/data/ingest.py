@@ -23,6 +23,9 @@ from gistmill.text.words import has_words, tokenize
 from gistmill_flows.data.entries import IngestedEntry
 from gistmill_flows.data.ingest_report import IngestReport
 from gistmill_flows.data.known_stories import KnownStories
+from gistmill_flows.data.labels.merging import with_labels
+from gistmill_flows.data.labels.store import LabelStore
+from gistmill_flows.data.overlap import overlap
 from gistmill_flows.data.placing import Placing
 from gistmill_flows.runtime.errors import TransientError
 from gistmill_flows.workspace.files import replacing
@@ -30,9 +33,14 @@ from gistmill_flows.workspace.settings import Dataset, Settings
 
 
 def ingest(
-    corpus: Path, dataset: Dataset, settings: Settings, known: KnownStories, out: Path
+    corpus: Path,
+    labels: LabelStore,
+    dataset: Dataset,
+    settings: Settings,
+    known: KnownStories,
+    out: Path,
 ) -> IngestReport:
-    """Writes an `IngestedEntry` for each row of the corpus to `out`.
+    """Writes an `IngestedEntry` for each row of the corpus, and each label, to `out`.
 
     A split depends on all the records, so their texts wait in a temporary file meanwhile.
     """
@@ -43,11 +51,12 @@ def ingest(
             f"The name of {named[0]} gives its records a split, and so would --split date. Rename "
             "it, or give --split hash."
         )
-    report, options = IngestReport(fingerprint(corpus), files, min_test), dataset.read_options
+    report = IngestReport(fingerprint(corpus), files, min_test, labels=labels.fingerprint())
+    options = dataset.read_options
     with replacing(out) as draft, TemporaryFile(dir=draft.parent) as texts:
         try:
             read = report.noting_columns(read_corpus(corpus, options), options)
-            entries, date_column = _measure_all(read, texts)
+            entries, date_column = _measure_all(with_labels(read, labels.read()), texts)
         finally:  # a file that is half written may also fail to be read
             if stat_hash(corpus) != before:
                 raise TransientError(f"{corpus} changed while it was being read")
@@ -114,7 +123,6 @@ def _measure(entry: Entry) -> IngestedEntry:
         source = Source(record)  # what can't be split into sentences is of no use to any method
     except GistmillError as error:
         return IngestedEntry(entry.id, entry.origin, f"{entry.origin}: {error}")
-    tokens = [token for sentence in source.sentences for token in sentence.tokens]
     references = [tokenize(reference) for reference in record.references]
     return IngestedEntry(
         id=entry.id,
@@ -125,17 +133,13 @@ def _measure(entry: Entry) -> IngestedEntry:
         query=" ".join(tokenize(record.query or "")),
         language=record.language,
         detected=detected,
-        text_tokens=len(tokens),
+        text_tokens=sum(len(sentence.tokens) for sentence in source.sentences),
         references=len(references),
         reference_tokens=min(map(len, references), default=0),
-        overlap=_overlap(source, tokens, references),
+        overlap=overlap(source, record.references),
         reference_key=digest(record.references),
+        label_origin=record.provenance.origin if record.provenance else None,
+        label_time=record.provenance.time if record.provenance else None,
+        suggested=record.provenance.suggested if record.provenance else None,
         record=record.to_json(),
     )
-
-
-def _overlap(source: Source, tokens: list[str], references: list[list[str]]) -> float:
-    in_text = set(source.language.terms(tokens))
-    terms = [source.language.terms(reference) for reference in references]
-    shares = [sum(term in in_text for term in each) / len(each) for each in terms if each]
-    return max(shares, default=1.0)

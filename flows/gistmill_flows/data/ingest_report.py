@@ -22,6 +22,7 @@ class IngestReport:
     min_test: int | None = None  # `gate.min_texts`, as it was then
     columns: dict[str, str | None] = field(default_factory=dict)  # each one's field, if it has one
     warnings: list[str] = field(default_factory=list)
+    labels: str | None = None  # their fingerprint
 
     def noting_columns(self, entries: Iterable[Entry], options: ReadOptions) -> Iterator[Entry]:
         """Yields every entry, and fills in `columns` on the way."""

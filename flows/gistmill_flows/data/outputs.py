@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from gistmill.corpus import ReadOptions
-from gistmill.corpus.columns import text_names
+from gistmill.corpus.columns import header_names
 from gistmill.corpus.folders import is_part_of
 from gistmill.errors import GistmillError
 from gistmill.saving import MANIFEST
@@ -32,7 +32,7 @@ def check_replaceable(out: Path) -> None:
         return
     if first_columns(out, ReadOptions(text_column="id")) & {"sentences", "error"}:
         return  # an earlier output
-    has_texts = first_columns(out, ReadOptions()) & text_names(ReadOptions())
+    has_texts = first_columns(out, ReadOptions()) & header_names(ReadOptions())
     if has_texts or out.stat().st_size > _PLACEHOLDER:
         raise _refused(out, "holds something other than the rows of `score`")
 

@@ -11,6 +11,7 @@ from gistmill.corpus import SPLITS
 from gistmill.corpus.folders import fingerprint
 from gistmill_flows.data.dvc import data_lock, default_remote, run_dvc
 from gistmill_flows.data.ingest_report import IngestReport
+from gistmill_flows.data.labels.store import LabelStore
 from gistmill_flows.data.stage_files import StageFiles
 from gistmill_flows.data.validation_report import ValidationReport
 from gistmill_flows.data.versions import DatasetInfo, DatasetVersion, ensure_version
@@ -48,12 +49,14 @@ def version_data(workspace: Workspace, name: str, entry: Dataset) -> PreparedDat
     counts = ", ".join(f"{sizes[split]:,} {split}" for split in SPLITS)
     for line in (f"Dataset {name}/{dataset.version}: {counts}", *validation.describe()):
         log.info("%s", line)
+    if references := dataset.info().describe_references():
+        log.info("References: %s", references)
     return PreparedData(dataset, ingested, validation)
 
 
 @step("ingest")
 def ingest(files: StageFiles, entry: Dataset) -> IngestReport:
-    """Reads the corpus, unless it, the settings and the code are the same as last time.
+    """Reads the corpus, unless it, its labels, the settings and the code are as they last were.
 
     DVC's own hash of the corpus won't do: it skips linked folders, ignored files and other DVC
     repositories, trusts a file's size and time, and is taken after the stage has run. Nor does
@@ -63,8 +66,9 @@ def ingest(files: StageFiles, entry: Dataset) -> IngestReport:
     now = (
         fingerprint(files.workspace.root / entry.corpus),
         files.workspace.settings().gate.min_texts,
+        LabelStore(files.workspace, files.name).fingerprint(),
     )
-    is_same = last and (last.key, last.min_test) == now
+    is_same = last and (last.key, last.min_test, last.labels) == now
     stage.fn(files, "ingest", *([] if is_same else ["--force"]))
     return IngestReport.load(files.ingest_report)
 

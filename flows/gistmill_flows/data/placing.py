@@ -59,7 +59,12 @@ class Placing:
         if self.by_date and stories:
             return split_by_date(stories, self.shares, self.min_test)
         trained = self.known.was_trained_on
-        return split_by_hash(stories, self.shares, self.min_test, self.with_files, trained)
+        splits = split_by_hash(stories, self.shares, self.min_test, self.with_files, trained)
+        # Where people wrote enough references, `test` gets enough of theirs for the gate.
+        by_people = [story for story in stories if story.by_people]
+        if 3 * self.min_test <= len(by_people) < len(stories):
+            splits |= split_by_hash(by_people, self.shares, self.min_test, self.with_files, trained)
+        return splits
 
 
 def _story(members: list[IngestedEntry]) -> Story:
@@ -68,4 +73,6 @@ def _story(members: list[IngestedEntry]) -> Story:
         key=members[0].text_key,
         date=min((each.date for each in members if each.date), default=None),
         file_split=max((m.split for m in members if m.split), key=SPLITS.index, default=None),
+        train_only=all(member.suggested for member in members),
+        by_people=any(m.label_origin != "teacher" and not m.suggested for m in members),
     )

@@ -7,6 +7,7 @@ from dataclasses import replace
 from gistmill.corpus import SPLITS
 from gistmill.record import Record
 from gistmill_flows.data.entries import IngestedEntry, read_entries
+from gistmill_flows.data.labels.counts import count_labels
 from gistmill_flows.data.stage_files import StageFiles
 from gistmill_flows.data.validation_report import ValidationReport
 from gistmill_flows.workspace.files import replacing, write_text
@@ -20,6 +21,7 @@ def prepare(files: StageFiles) -> None:
         texts_of_story[entry.story].add(entry.text_key or "")
     lines: dict[str, list[tuple[str, bytes]]] = {split: [] for split in SPLITS}
     languages: Counter[str | None] = Counter()
+    labels = []
     for row, entry in enumerate(read_entries(files.entries)):
         if row not in left_out:
             assert entry.split and entry.text_key
@@ -28,11 +30,14 @@ def prepare(files: StageFiles) -> None:
             # Reversed, because the hash's first digits chose the split.
             lines[entry.split].append((entry.text_key[::-1], line))
             languages[entry.language] += 1
+            labels += [record.provenance] if record.provenance else []
     for split in SPLITS:
         with replacing(files.prepared / f"{split}.jsonl") as draft, draft.open("wb") as file:
             file.writelines(line for _, line in sorted(lines[split]))
     counts = {"records": {split: len(lines[split]) for split in SPLITS}, "languages": languages}
-    write_text(files.counts, json.dumps(counts, sort_keys=True))
+    # With no labels the key is absent, since this file is part of the version's hash.
+    authors = {"labels": count_labels(labels)} if labels else {}
+    write_text(files.counts, json.dumps(counts | authors, sort_keys=True))
 
 
 def _stored_record(entry: IngestedEntry, texts_of_story: set[str]) -> Record:

@@ -11,8 +11,9 @@ from gistmill_flows.data.entries import IngestedEntry
 COLUMNS = tuple(field.name for field in fields(IngestedEntry) if field.name != "record")
 UNREADABLE, NO_REFERENCE, CORRECTED = "unreadable", "no reference", "corrected later"
 COPY, IN_LATER_SPLIT = "a copy", "its story is in a later split"
+OUTRANKED, HELD_OUT = "a better label exists", "a correction of a held-out story"
 # These are left out, but not counted against the corpus.
-NOT_FAULTS = (NO_REFERENCE, CORRECTED, COPY, IN_LATER_SPLIT)
+NOT_FAULTS = (NO_REFERENCE, CORRECTED, COPY, IN_LATER_SPLIT, OUTRANKED, HELD_OUT)
 
 # A text with more summaries than this is no article but a placeholder, such as a paywall's notice.
 _MOST_CORRECTIONS = 5
@@ -44,6 +45,8 @@ def screen(entries: Iterable[IngestedEntry]) -> pd.DataFrame:
     set_aside("no date", kept()["split"].isna())
     rank = kept()["split"].map(SPLITS.index)
     set_aside(IN_LATER_SPLIT, rank < rank.groupby(kept()["story"]).transform("max"))
+    set_aside(HELD_OUT, kept()["suggested"].eq(True) & (kept()["split"] != "train"))
+    set_aside(OUTRANKED, _is_outranked(kept()))
     summaries = kept().groupby(["text_key", "query"])["reference_key"]
     outdated = kept()["reference_key"] != summaries.transform("last")
     set_aside(CORRECTED, outdated & (summaries.transform("nunique") <= _MOST_CORRECTIONS))
@@ -51,3 +54,13 @@ def screen(entries: Iterable[IngestedEntry]) -> pd.DataFrame:
     set_aside(COPY, kept().duplicated(["id", "text_key", "query"], keep="last"))
     set_aside(COPY, kept().sort_values("seniority").duplicated(["original", "query"]))
     return table
+
+
+def _is_outranked(rows: pd.DataFrame) -> pd.Series:
+    """Among near copies, a person's label beats the corpus's, and that a teacher's.
+
+    Of two labels of one origin, the later wins.
+    """
+    origin = rows["label_origin"].map({"teacher": 0, "person": 2}).fillna(1)
+    rank = rows.groupby([origin, rows["label_time"].fillna("")]).ngroup()
+    return rank < rank.groupby([rows["original"], rows["query"]]).transform("max")

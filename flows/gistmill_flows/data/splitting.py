@@ -13,6 +13,8 @@ class Story:
     key: str  # the `text_key` of its earliest known record
     date: str | None = None  # its earliest, in ISO 8601
     file_split: str | None = None  # the last of `SPLITS` that has a file with one of its records
+    train_only: bool = False  # whether all its references began as a model's summaries
+    by_people: bool = True  # whether people wrote one of its references, with no such help
 
     @property
     def point(self) -> float:
@@ -37,9 +39,11 @@ def split_by_hash(
         was_trained_on: Tells by its key if a story was. Such are the last to join `test`.
     """
     splits: dict[str, list[Story]] = {split: [] for split in SPLITS}
+    fixed = {story.key: "train" for story in stories if story.train_only}
     for story in stories:
-        splits[_drawn(story, shares, with_files)].append(story)
-    sizes = {"test": _fewest_test(len(stories), min_test), "validation": 1, "train": 1}
+        if not story.train_only:
+            splits[drawn_split(story, shares, with_files)].append(story)
+    sizes = {"test": _fewest_test(len(stories), min_test), "validation": 1, "train": int(not fixed)}
     # A split that is too small takes the stories that are nearest to it, from the largest.
     for split, size in sizes.items():
         if (missing := size - len(splits[split])) > 0 and split not in with_files:
@@ -52,12 +56,12 @@ def split_by_hash(
             count = min(missing, len(donor) // 2)
             splits[split] += donor[:count]
             del donor[:count]
-    return {story.key: split for split in SPLITS for story in splits[split]}
+    return fixed | {story.key: split for split in SPLITS for story in splits[split]}
 
 
 def split_by_date(stories: Sequence[Story], shares: Split, min_test: int) -> dict[str, str]:
     """The split of each story that has a date: the newest are `test`, and the next `validation`."""
-    newest = sorted(((s.date, s.key) for s in stories if s.date), reverse=True)
+    newest = sorted(((s.date, s.key) for s in stories if s.date and not s.train_only), reverse=True)
     if len({date for date, _ in newest}) < 2:
         raise GistmillError(
             "--split date needs records of different dates. Name their column with --date-column, "
@@ -65,13 +69,14 @@ def split_by_date(stories: Sequence[Story], shares: Split, min_test: int) -> dic
         )
     test = max(round(len(newest) * shares.test), _fewest_test(len(newest), min_test))
     held_out = test + max(round(len(newest) * shares.validation), 1)
-    return {
+    return {story.key: "train" for story in stories if story.train_only} | {
         key: "test" if place < test else "validation" if place < held_out else "train"
         for place, (_, key) in enumerate(newest)
     }
 
 
-def _drawn(story: Story, shares: Split, with_files: Collection[str]) -> str:
+def drawn_split(story: Story, shares: Split, with_files: Collection[str]) -> str:
+    """By its file or its hash, before any small split is filled."""
     if story.file_split in ("validation", "test"):
         return story.file_split
     if story.point < shares.test and "test" not in with_files:

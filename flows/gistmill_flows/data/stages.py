@@ -13,11 +13,13 @@ def run_stage(workspace: Workspace, stage: str, name: str) -> None:
     if stage == "ingest":
         from gistmill_flows.data.ingest import ingest
         from gistmill_flows.data.known_stories import KnownStories
+        from gistmill_flows.data.labels.store import LabelStore
         from gistmill_flows.data.versions import current_dataset
 
         files.ingest_report.unlink(missing_ok=True)
         known = KnownStories(current_dataset(workspace, name))
-        report = ingest(workspace.root / dataset.corpus, dataset, settings, known, files.entries)
+        corpus, labels = workspace.root / dataset.corpus, LabelStore(workspace, name)
+        report = ingest(corpus, labels, dataset, settings, known, files.entries)
         report.save(files.ingest_report)
     elif stage == "validate":
         from gistmill_flows.data.validate import validate

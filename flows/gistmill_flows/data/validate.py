@@ -13,9 +13,11 @@ from gistmill_flows.data.entries import read_entries
 from gistmill_flows.data.screening import (
     COPY,
     CORRECTED,
+    HELD_OUT,
     IN_LATER_SPLIT,
     NO_REFERENCE,
     NOT_FAULTS,
+    OUTRANKED,
     UNREADABLE,
     screen,
 )
@@ -43,6 +45,8 @@ def validate(files: StageFiles, limits: Checks) -> None:
         copies=_describe_copies(table),
         checks=results,
         left_out_rows=left_out.index.tolist(),
+        outranked=int((table["problem"] == OUTRANKED).sum()),
+        held_out=int((table["problem"] == HELD_OUT).sum()),
     ).save(files.validation_report)
     if failed := next((result for result in results if not result.passed), None):
         raise GistmillError(_failure_message(failed, files.validation_report))

@@ -29,6 +29,8 @@ class ValidationReport:
     copies: list[str]  # each record that was left out since another stands for its story
     checks: list[CheckResult]
     left_out_rows: list[int]  # the entries that `prepare` skips, counted from 0
+    outranked: int = 0  # summaries that gave way to a label, and labels that gave way
+    held_out: int = 0  # corrections that go unused, since their stories are not in `train`
 
     def save(self, path: Path) -> None:
         write_text(path, json.dumps(asdict(self), indent=1, ensure_ascii=False))
@@ -45,6 +47,11 @@ class ValidationReport:
             lines.append(f"Left out {self.without_reference} with no reference")
         if self.corrected:
             lines.append(f"Took the later summary for {self.corrected} texts that have two")
+        if self.outranked:
+            lines.append(f"Left out {self.outranked} summaries of texts that have a better one")
+        if self.held_out:
+            cause = "whose stories keep their references in validation or test"
+            lines.append(f"Left out {self.held_out} corrections, {cause}")
         if self.copies:
             counts = f"{len(self.copies):,} copies, and kept {self.stories:,} stories"
             lines.append(f"Left out {counts}. The report lists the copies.")

@@ -6,7 +6,7 @@ import logging
 import re
 import shutil
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,7 @@ from gistmill.errors import GistmillError, unknown
 from gistmill.hashing import checksum
 from gistmill.record import Record
 from gistmill_flows.data.dvc import data_lock, default_remote, run_dvc
+from gistmill_flows.data.labels.counts import LabelCount, describe_counts
 from gistmill_flows.workspace import Workspace
 from gistmill_flows.workspace.files import new_folder, read_jsonl, write_text
 from gistmill_flows.workspace.settings import NAME
@@ -34,6 +35,12 @@ class DatasetInfo:
     set_aside: int
     without_reference: int
     copies: int | None = None  # None if release 0.1.0 made it, which found no stories
+    labels: list[LabelCount] = field(default_factory=list)
+
+    def describe_references(self, quote: str = "") -> str | None:
+        """How many came from whom, with `quote` around each name. None if it has no labels."""
+        total = sum(self.records.values())
+        return describe_counts(self.labels, total, quote) if self.labels else None
 
 
 @dataclass(frozen=True)

@@ -14,10 +14,12 @@ def model_card(
     dataset: str,
     sizes: dict[str, int],
     languages: dict[str, int],
+    references: str | None = None,
 ) -> str:
-    """Markdown for the model of `line`. It holds figures and checked names, never users' text.
+    """Markdown for the model of `line`. It holds figures and names, never a document's text.
 
     `dataset` is NAME/VERSION. `sizes` and `languages` count its records by split and by language.
+    `references` says who wrote them, if some are labels, with each name as a code span.
     """
     mix = ", ".join(f"{code} ({count:,})" for code, count in languages.items())
     tuned = [line, baseline] if baseline and baseline != line else [line]
@@ -30,11 +32,14 @@ def model_card(
         for split, model, s in rows
     )
     unproven = "**Unproven:** too few test texts were judged.\n\n" if verdict.unproven else ""
+    taught = "**Judged against a teacher**, on model-labelled references.\n\n"
+    caveats = unproven + (taught if verdict.model_labelled else "")
+    sources = f"\n\n**References:** {references}" if references else ""
     return f"""\
-{unproven}**Method:** {line.method}. **Length:** {line.length}.
+{caveats}**Method:** {line.method}. **Length:** {line.length}.
 
 **Data:** {dataset}, with {sizes["train"]:,} training, {sizes["validation"]:,} \
-validation and {sizes["test"]:,} test records. Languages: {mix}.
+validation and {sizes["test"]:,} test records. Languages: {mix}.{sources}
 
 **Objective** (ROUGE-1 / -2 / -L):
 

@@ -16,8 +16,8 @@ TRY_AGAIN = "Nothing is lost: run the command again when that is fixed."
 _SERVICES = {"httpx", "mlflow", "optuna", "psycopg", "pydantic_settings", "sqlalchemy", "sqlite3"}
 _LOST_CONNECTIONS = {"httpx.TransportError", "psycopg.OperationalError"}
 _NOT_IN_SMALL_INSTALL = {
-    *("dvc", "great_expectations", "httpx", "joblib", "mlflow", "optuna", "pandas", "prefect"),
-    *("pyarrow", "python_calamine", "rapidfuzz", "rensa", "rouge_score", "sklearn"),
+    *("dvc", "great_expectations", "httpx", "joblib", "mlflow", "openai", "optuna", "pandas"),
+    *("prefect", "pyarrow", "python_calamine", "rapidfuzz", "rensa", "rouge_score", "sklearn"),
 }
 _BUSY_STATUSES = {408, 429, 500, 502, 503, 504}
 _BUSY_MLFLOW = {"TEMPORARILY_UNAVAILABLE", "REQUEST_LIMIT_EXCEEDED", "DEADLINE_EXCEEDED"}

@@ -25,7 +25,7 @@ def start_server(
     """
     bypass_proxies()
     with ExitStack() as stack:
-        with _listen(port) as listener, log.open("ab") as output:
+        with listen(port) as listener, log.open("ab") as output:
             address = f"http://127.0.0.1:{listener.getsockname()[1]}"
             server = child_process(
                 module,
@@ -41,7 +41,7 @@ def start_server(
         yield address, process
 
 
-def _listen(port: int) -> socket.socket:
+def listen(port: int) -> socket.socket:
     try:
         return socket.create_server(("127.0.0.1", port))
     except (OSError, OverflowError) as error:

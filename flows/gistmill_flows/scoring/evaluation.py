@@ -14,11 +14,11 @@ from gistmill.corpus.columns import normalized_name
 from gistmill.corpus.dates import DateOrder
 from gistmill.corpus.files import extension
 from gistmill.corpus.formats import read_rows
+from gistmill.corpus.formulas import unescape_cell
 from gistmill.errors import GistmillError
 from gistmill.rouge.measure import METRICS, Measure
 from gistmill.stories.grouping import find_stories
 from gistmill.stories.scores import slice_means, story_interval, story_means
-from gistmill_flows.scoring.formats import unescape_cell
 from gistmill_flows.scoring.slice_labels import slice_labels
 
 log = logging.getLogger("gistmill")

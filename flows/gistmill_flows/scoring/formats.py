@@ -9,13 +9,12 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from gistmill.corpus.formulas import escape_cell
 from gistmill.errors import GistmillError
 from gistmill.summary import EXTRACT_COLUMNS, ROW_COLUMNS, Extract
 from gistmill_flows.workspace.files import move_into_place, read_jsonl, replacing
 
 Columns = dict[str, Any]  # each one's name and type
-
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 def check_format(out: Path) -> None:
@@ -63,13 +62,7 @@ def _csv(draft: Path, out: Path, columns: Columns) -> None:
 def _cell(value: object) -> object:
     if isinstance(value, list):
         return json.dumps(value, ensure_ascii=False)
-    # A leading apostrophe keeps a spreadsheet from running text as a formula.
-    return f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA_STARTS) else value
-
-
-def unescape_cell(value: str) -> str:
-    """The text of a CSV cell, without any apostrophe that `score` put before it."""
-    return value[1:] if value.startswith("'") and value[1:].startswith(_FORMULA_STARTS) else value
+    return escape_cell(value) if isinstance(value, str) else value
 
 
 def _parquet(draft: Path, out: Path, columns: Columns) -> None:

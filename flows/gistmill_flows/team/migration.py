@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from gistmill.errors import GistmillError
 from gistmill_flows.data.dvc import default_remote
+from gistmill_flows.data.labels.sharing import share_labels
+from gistmill_flows.data.labels.store import LabelStore
 from gistmill_flows.data.versions import list_datasets
 from gistmill_flows.workspace import Workspace
 from gistmill_registry.copying import copy_model
@@ -17,6 +19,7 @@ log = logging.getLogger("gistmill")
 class MigrateResult:
     models: list[str]
     datasets: list[str]  # each as NAME/VERSION
+    labels: list[str]  # the names that have some
 
 
 def migrate(workspace: Workspace) -> MigrateResult:
@@ -33,4 +36,10 @@ def migrate(workspace: Workspace) -> MigrateResult:
     for name in names:
         log.info("Copying the runs, versions and history of %s", name)
         copy_model(source, target, name)
-    return MigrateResult(names, [f"{each.name}/{each.version}" for each in datasets])
+    stores = (LabelStore(workspace, name) for name in workspace.settings().datasets)
+    labelled = [labels for labels in stores if labels.files()]
+    for labels in labelled:
+        log.info("Copying the labels of %s", labels.name)
+        share_labels(labels)
+    versions = [f"{each.name}/{each.version}" for each in datasets]
+    return MigrateResult(names, versions, [labels.name for labels in labelled])

@@ -1,4 +1,4 @@
-"""Retrains when a corpus's content has changed."""
+"""Retrains when a corpus's content has changed, or it has new labels."""
 
 import json
 import time
@@ -12,6 +12,8 @@ from gistmill.corpus.folders import fingerprint, last_change
 from gistmill.errors import GistmillError, unknown
 from gistmill.hashing import digest
 from gistmill_flows.data.dvc import DataRefused
+from gistmill_flows.data.labels.sharing import share_labels
+from gistmill_flows.data.labels.store import LabelStore
 from gistmill_flows.workspace import Workspace
 from gistmill_flows.workspace.files import write_text
 
@@ -24,7 +26,7 @@ _UNREADABLE = "unreadable"
 class _Attempt:
     """The last retrain that a watch started."""
 
-    content: str  # a hash of the corpus, and of the settings that decide how it is read
+    content: str  # a hash of the corpus, its labels, and the settings that decide how it is read
     failures: int  # in a row; 0 once the content is dealt with
     time: float  # when it ended
 
@@ -40,7 +42,7 @@ class _Attempt:
 # Stored schedules name this module and function, so neither can move.
 @flow(persist_result=False)
 def watch(name: str) -> dict[str, Any] | None:
-    """Retrains if the corpus or how it is read is new, or the last retrain on it failed."""
+    """Retrains if the corpus, its labels or how it is read is new, or the last retrain failed."""
     workspace = Workspace.open()
     settings = workspace.settings()
     if not (dataset := settings.datasets.get(name)):
@@ -49,6 +51,9 @@ def watch(name: str) -> dict[str, Any] | None:
         return None
     splitting = dataset.split, dataset.date_order, settings.split, settings.gate.min_texts
     content = digest(files, dataset.read_options, splitting, settings.checks)
+    share_labels(labels := LabelStore(workspace, name))
+    if labelled := labels.fingerprint():
+        content = digest(content, labelled)
     state_file = workspace.state / "watched" / f"{name}.json"
     last = _Attempt(**json.loads(state_file.read_bytes())) if state_file.exists() else None
     failures = 1

@@ -19,7 +19,7 @@ from gistmill_registry.champion.history import History
 from gistmill_registry.champion.moves import reconcile_history
 from gistmill_registry.champion.promotion import ChampionChanged, promote_winner
 from gistmill_registry.judging.evaluation import evaluate
-from gistmill_registry.judging.gate import Verdict
+from gistmill_registry.judging.gate import Verdict, model_labelled_stories, prefer_people
 from gistmill_registry.judging.leaderboard import BASELINE, Leaderboard
 from gistmill_registry.judging.rules import Rules
 from gistmill_registry.versions.loading import load_version
@@ -106,8 +106,9 @@ def _already_promoted(run: RetrainRun, rules: Rules) -> Decision | None:
     if Models(run.store).version(run.name, move.after).run_id not in method_runs:
         return None
     champion = load_version(run.store, run.name, move.after)
-    test = unseen_test(run.dataset, run.store, [n for n in (move.before, move.after) if n])
+    versions = [number for number in (move.before, move.after) if number]
+    test = prefer_people(unseen_test(run.dataset, run.store, versions), rules)
     judged = evaluate(champion, test, rules.measure, rules.length) if test else None
     unproven = not judged or judged.stories < rules.min_texts
-    verdict = Verdict(True, move.reason, judged, unproven=unproven)
+    verdict = Verdict(True, move.reason, judged, None, unproven, model_labelled_stories(test))
     return Decision(move.after, True, move.reason, verdict)

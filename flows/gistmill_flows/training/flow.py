@@ -5,6 +5,9 @@ import logging
 from prefect import get_run_logger
 
 from gistmill.errors import GistmillError
+from gistmill_flows.data.labels.sharing import share_labels
+from gistmill_flows.data.labels.store import LabelStore
+from gistmill_flows.data.missing_summaries import require_summaries
 from gistmill_flows.data.pipeline import PreparedData, version_data
 from gistmill_flows.runtime.flows import name_run, workspace_flow
 from gistmill_flows.runtime.webhook import notify, reporting_failure
@@ -37,6 +40,11 @@ def retrain(request: RetrainRequest) -> RetrainResult:
     with reporting_failure(workspace, name), workspace.retrain_lock(name):
         store = workspace.ensure_store()
         check_name(request, store)
+        if workspace.has_team:
+            share_labels(labels := LabelStore(workspace, name))
+            require_summaries(
+                workspace.root / request.dataset.corpus, request.dataset.read_options, labels
+            )
         data = version_data(workspace, name, request.dataset)
         run = RetrainRun.ensure(request, store, data.dataset)
         result = reuse_earlier_result(run) or train_and_judge(run, data)

@@ -78,5 +78,6 @@ def _write_cards(run: RetrainRun, decision: Decision, leaderboard: Leaderboard) 
                 dataset=f"{run.name}/{run.dataset.version}",
                 sizes=info.records,
                 languages=info.languages,
+                references=info.describe_references(quote="`"),
             )
             run.store.client.update_model_version(run.name, str(number), card)

@@ -43,4 +43,7 @@ def judged_scores(verdict: Verdict) -> dict[str, Any]:
     """The challenger's scores on the stories that the gate judged. There may have been none."""
     judged = verdict.challenger
     scores = judged.to_json() if judged else {"objective": None, "stories": 0}
-    return scores | {"unproven": verdict.unproven or not judged}
+    return scores | {
+        "unproven": verdict.unproven or not judged,
+        "model_labelled": verdict.model_labelled,
+    }

@@ -60,6 +60,20 @@ class Workspace:
         return self.state / "reports"
 
     @property
+    def labels(self) -> Path:
+        return self.state / "labels"
+
+    @property
+    def labelling(self) -> Path:
+        """Work toward labels: editors' drafts, and which of a teacher's answers were dropped."""
+        return self.state / "labelling"
+
+    @property
+    def has_team(self) -> bool:
+        """Whether a team's MLflow server takes the place of the workspace's own store."""
+        return bool(self._mlflow_server())
+
+    @property
     def checkpoints(self) -> Path:
         return self.state / "checkpoints"
 
@@ -93,6 +107,7 @@ class Workspace:
                     if not path.exists():
                         write_text(path, text)
         self.make_private()
+        self.labels.mkdir(exist_ok=True)  # dvc.yaml depends on it
         if not self._code_version_file.exists():
             self.write_code_version()
 
@@ -133,6 +148,9 @@ class Workspace:
 
     def retrain_lock(self, name: str) -> AbstractContextManager[None]:
         return self._team_lock(f"retrain-{name}", f"another retrain of {name}")
+
+    def teacher_lock(self, name: str) -> AbstractContextManager[None]:
+        return self._team_lock(f"teacher-{name}", f"another `label` of {name}")
 
     def _champion_lock(self, name: str) -> AbstractContextManager[None]:
         return self._team_lock(f"champion-{name}", f"another change to the champion of {name}")

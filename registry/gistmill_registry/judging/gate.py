@@ -23,6 +23,7 @@ class Verdict:
     challenger: Evaluation | None = None  # None if the model wasn't scored
     rival: Evaluation | None = None
     unproven: bool = False  # whether it rests on fewer stories than the gate needs
+    model_labelled: int = 0  # how many of those stories have a teacher's reference
 
     @property
     def evaluations(self) -> list[Evaluation]:
@@ -37,9 +38,10 @@ def judge(
     role: RivalRole = "champion",
 ) -> Verdict:
     """Whether the challenger should replace its rival, and why."""
-    if not (records := _unseen(test, challenger.seen | rival.seen)):
+    if not (unseen := _unseen(test, challenger.seen | rival.seen)):
         reason = "No test text is new to both models, so this one is unproven. Add test data."
         return Verdict(role == "baseline", reason, unproven=True)
+    records = prefer_people(unseen, rules)
     models = (replace(m, summarizer=rules.applied_to(m.summarizer)) for m in (challenger, rival))
     ours, theirs = (evaluate(model, records, rules.measure) for model in models)
     gains, unproven = (
@@ -80,7 +82,21 @@ def judge(
         f"{theirs.means['objective']:.2f} for {_with_method(rival)} on {ours.stories} test texts"
         f"{finding}."
     )
-    return Verdict(passed, reason, ours, theirs, unproven)
+    if taught := model_labelled_stories(records):
+        reason += f" It was judged against a teacher: {taught} of those texts are model-labelled."
+    elif len(records) < len(unseen):
+        reason += " Only references by people were used."
+    return Verdict(passed, reason, ours, theirs, unproven, taught)
+
+
+def prefer_people(test: Sequence[Record], rules: Rules) -> Sequence[Record]:
+    """The records whose references people wrote, if they are enough for a verdict, or else all."""
+    by_people = [record for record in test if not record.is_model_labelled]
+    return by_people if len({r.story_key for r in by_people}) >= rules.min_texts else test
+
+
+def model_labelled_stories(records: Sequence[Record]) -> int:
+    return len({record.story_key for record in records if record.is_model_labelled})
 
 
 def _unseen(test: Sequence[Record], seen: frozenset[str]) -> list[Record]:

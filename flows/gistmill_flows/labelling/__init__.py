@@ -1,0 +1,4 @@
+"""The three ways to get labels: from a `teacher` model, on the `review` page, and as `feedback`.
+
+`candidates` chooses the records that the first two offer. `data/labels` stores what they get.
+"""

@@ -1,0 +1,5 @@
+"""`review`: a local page on which editors pick or write summaries.
+
+`queue` orders the articles, `visits` remembers who has which, `desk` does what an editor asks,
+`article` is what the page shows, and `server` serves it with the files in `static`.
+"""

@@ -1,0 +1,32 @@
+"""Which editor was given which article, and what they did. It is one file, changed under a lock."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Literal
+
+from gistmill_flows.labelling.target import Target
+from gistmill_flows.workspace.files import PRIVATE, write_text
+
+
+@dataclass
+class Visit:
+    key: str  # the article's `content_id`
+    editor: str
+    time: float  # when they last opened or changed it
+    state: Literal["open", "skipped", "saved"] = "open"
+    draft: str | None = None  # what they have in the box, until it is saved
+    suggested: bool = False  # whether they were ever shown a model's summary of it
+
+
+@contextmanager
+def changing_visits(target: Target) -> Iterator[list[Visit]]:
+    """Yields every editor's visits, oldest first, and writes back what is changed."""
+    path = target.work_folder / "visits.json"
+    with target.workspace.lock(f"review-{target.name}", "another editor's change"):
+        before = path.read_text("utf-8") if path.exists() else "[]"
+        visits = [Visit(**fields) for fields in json.loads(before)]
+        yield visits
+        if (after := json.dumps([*map(vars, visits)], ensure_ascii=False)) != before:
+            write_text(path, after, PRIVATE)

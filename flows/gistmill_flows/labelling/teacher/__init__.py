@@ -1,0 +1,1 @@
+"""`label`: asks a language model for summaries. `flow.py` is the outline."""

@@ -1,0 +1,52 @@
+"""Turns a teacher's reply into a summary, or says why it can't be one."""
+
+import re
+
+from gistmill.source import Source
+from gistmill.text.languages import UNKNOWN, detect_language
+from gistmill.text.words import encodable, has_words, tokenize
+from gistmill_flows.data.overlap import overlap
+from gistmill_flows.labelling.teacher.client import Reply
+
+# What chat models put before a summary: their reasoning, a heading, and a line that announces it.
+_SUMMARY = "(?:summary|tóm tắt|摘要|总结)"
+_ANNOUNCEMENT = r"(?:sure\b|here(?:'s|’s| is| are)\b|dưới đây|以下|这是)[^:：\n]{0,60}"
+_PREAMBLE = re.compile(
+    r"\s*(?:(?s:.*</think>)\s*)?(?:#+ .*\n\s*)?"
+    rf"(?:(?:{_ANNOUNCEMENT}{_SUMMARY}[^:：.\n]{{0,60}}|{_SUMMARY} ?)[:：])?",
+    re.IGNORECASE,
+)
+_BULLET = re.compile(r"(?m)^\s*[-*•] +")
+_SURELY_SAME_LANGUAGE = 0.8  # of a summary's words in the text; detection errs on a list of names
+
+
+def summary_in(reply: Reply) -> str:
+    text = encodable(reply.text).replace("**", "")
+    preamble = _PREAMBLE.match(text)
+    return _BULLET.sub("", text[preamble.end() if preamble else 0 :]).strip()
+
+
+def fault_of(reply: Reply, source: Source, min_overlap: float) -> str | None:
+    """Why the reply is no label, or None if it is one. The last two would fail a retrain."""
+    summary = summary_in(reply)
+    if not reply.is_whole or summary.startswith("<think>"):
+        return "cut off"
+    if not has_words(summary):
+        return "empty"
+    shared = overlap(source, [summary])
+    if shared < _SURELY_SAME_LANGUAGE and _is_in_another_language(summary, source):
+        return "in another language"
+    if shared < min_overlap:
+        return "unrelated"  # such as a refusal
+    if len(tokenize(summary)) >= sum(len(sentence.tokens) for sentence in source.sentences):
+        return "no shorter"
+    return None
+
+
+def _is_in_another_language(summary: str, source: Source) -> bool:
+    text = " ".join(sentence.text for sentence in source.sentences[:30])
+    return detect_language([summary]) not in (
+        UNKNOWN,
+        source.language.code,
+        detect_language([text]),
+    )

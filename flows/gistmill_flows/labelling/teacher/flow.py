@@ -1,0 +1,101 @@
+"""The `label` flow: candidates, a teacher's summaries of them, stored labels."""
+
+import logging
+from contextlib import closing
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from gistmill.corpus.fields import content_id
+from gistmill.errors import GistmillError
+from gistmill.record import Record
+from gistmill_flows.data.labels.sharing import share_labels
+from gistmill_flows.data.remembered import is_same_corpus
+from gistmill_flows.labelling.candidates import SAMPLE_SIZE, Candidate, find_candidates
+from gistmill_flows.labelling.target import Target
+from gistmill_flows.labelling.teacher.asking import Asker
+from gistmill_flows.labelling.teacher.batch import Tally, ask_until_enough
+from gistmill_flows.labelling.teacher.client import Teacher
+from gistmill_flows.labelling.teacher.request import LabelArguments, LabelRequest
+from gistmill_flows.runtime.flows import name_run, workspace_flow
+from gistmill_flows.runtime.webhook import reporting_failure
+
+log = logging.getLogger("gistmill")
+
+
+@dataclass(frozen=True)
+class LabelResult:
+    name: str
+    added: int
+    total: int  # the name's records that a teacher has labelled
+    shortened: int  # of those added, how many are of a text's opening
+    dropped: dict[str, int]  # answers, by what was wrong
+    failed: int  # requests that got no answer
+    tokens: dict[str, int]  # `prompt` and `completion`, as the server counted them
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+@workspace_flow(LabelArguments, LabelRequest, creates_workspace=True)
+def label(request: LabelRequest) -> LabelResult:
+    """Callers pass the fields of `LabelArguments`, which says what each means, and get JSON."""
+    workspace, target, tally = request.workspace, request.target, Tally()
+    name_run(target.name)
+    workspace.create()
+    with (
+        reporting_failure(workspace, target.name),
+        workspace.teacher_lock(target.name),
+        closing(Teacher(request)) as teacher,
+    ):
+        share_labels(target.labels)
+        labels = target.labels.read()
+        before = len({content_id(each) for each in labels if each.is_model_labelled})
+        wanted = max(request.arguments.limit - before, 0)
+        candidates = _without_summary(target, labels, wanted)
+        _remember(target)
+        _ask(request, teacher, candidates, wanted, tally)
+        share_labels(target.labels)
+    return LabelResult(
+        name=target.name,
+        added=tally.added,
+        total=before + tally.added,
+        shortened=tally.shortened,
+        dropped=dict(tally.dropped),
+        failed=tally.failed,
+        tokens=dict(teacher.tokens),
+    )
+
+
+def _without_summary(target: Target, labels: list[Record], wanted: int) -> list[Candidate]:
+    log.info("Reading %s", target.dataset.corpus)
+    size = max(SAMPLE_SIZE, 3 * wanted) if wanted else 1
+    found = find_candidates(target.entries(), labels, size)
+    return [candidate for candidate in found if not candidate.record.references]
+
+
+def _remember(target: Target) -> None:
+    earlier = target.workspace.settings().datasets.get(target.name)
+    if earlier and not is_same_corpus(target.workspace, earlier, target.dataset.corpus):
+        log.warning(
+            "The corpus of %s is now this one, and no longer %s", target.name, earlier.corpus
+        )
+    target.remember()
+
+
+def _ask(
+    request: LabelRequest, teacher: Teacher, candidates: list[Candidate], wanted: int, tally: Tally
+) -> None:
+    asker = Asker(request, teacher)
+    new = [candidate for candidate in candidates if not asker.was_dropped(candidate)]
+    if wanted and (passed := len(candidates) - len(new)):
+        log.info("Passing over %d records whose answers from this teacher were dropped", passed)
+    try:
+        ask_until_enough(asker.ask, new, wanted, request.arguments.concurrency, tally)
+    except BaseException:
+        kept = "This run's %d labels are kept, and the same command goes on. It used %d tokens."
+        log.info(kept, tally.added, teacher.tokens.total())
+        raise
+    if not tally.added and (trouble := tally.trouble()) and not request.target.labels.files():
+        raise GistmillError(f"The teacher gives no summaries: {trouble}.")
+    if tally.failed:
+        log.warning("%d requests failed, the last as %s", tally.failed, tally.last_failure)
