@@ -15,6 +15,7 @@ os.environ.setdefault("OMP_NUM_THREADS", "1")
 # Tests never reach a developer's own servers or workspace.
 for name in (
     "GISTMILL_OPTUNA_STORAGE",
+    "GISTMILL_TEACHER_KEY",
     "GISTMILL_WEBHOOK",
     "GISTMILL_WORKSPACE",
     "MLFLOW_REGISTRY_URI",

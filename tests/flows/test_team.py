@@ -17,9 +17,11 @@ from prefect.settings import PREFECT_API_URL, temporary_settings
 from backups import back_up, restore
 from commands import eventually, refusal, report, started
 from gistmill.length import Length
-from gistmill_flows import champions, retrain
+from gistmill_flows import champions, feedback, label, retrain
+from gistmill_flows.data.labels.sharing import share_labels
 from gistmill_flows.models.pruning import prune
 from gistmill_flows.runtime.pools import live_workers
+from gistmill_flows.team.migration import migrate
 from gistmill_flows.workspace import Workspace
 from gistmill_flows.workspace.bundled import SAMPLE
 from gistmill_flows.workspace.shared_lock import shared_lock
@@ -28,7 +30,10 @@ from gistmill_registry.judging.rules import Rules
 from gistmill_registry.versions.loading import load_profile
 from gistmill_registry.versions.registering import register_changed
 from gistmill_registry.versions.tags import list_versions
+from labelled import add_labels, bare, named
 from services import PASSWORD, add_remote, free_port, team_servers
+from stories import stories, write_jsonl
+from teachers import mock_teacher
 
 PATHS = str(Path(__file__).parents[1] / "plugin"), os.environ.get("PYTHONPATH")
 PLUGIN = {"PYTHONPATH": os.pathsep.join(filter(None, PATHS))}
@@ -75,6 +80,21 @@ def test_a_laptop_moves_to_the_servers(team, workspace, tmp_path):
         == list_versions(Workspace(workspace).ensure_store(), "sample")[0].created
     )
     assert "30 test texts" in refusal("promote", "sample", 3, **other)
+
+
+def test_labels_move_to_the_servers_and_are_shared(team, prefect, tmp_path, monkeypatch):
+    home, other = (named(colleague(tmp_path / each), bare(stories(9))) for each in "ab")
+    add_labels(home.workspace.root, stories(3), "teacher")
+    monkeypatch.setenv("MLFLOW_TRACKING_URI", team["MLFLOW_TRACKING_URI"])
+    assert migrate(home.workspace).labels == ["news"]
+    fixes = write_jsonl(tmp_path / "fixes.jsonl", stories(2, start=3))
+    feedback("news", fixes, workspace=other.workspace.root)
+    with mock_teacher() as (url, heard):
+        options = {"teacher": url, "teacher_model": "big-model", "limit": 4}
+        label(name="news", workspace=other.workspace.root, **options)
+    share_labels(home.labels)
+    assert (len(heard), len(home.labels.read())) == (1, 6)
+    assert home.labels.read() == other.labels.read()
 
 
 def test_a_version_of_the_first_release_works_on_the_servers(team, tmp_path, monkeypatch):

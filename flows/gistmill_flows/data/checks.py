@@ -36,13 +36,14 @@ def check_groups(table: pd.DataFrame, limits: Checks) -> list[tuple[pd.DataFrame
     kept["likely_language"] = kept["detected"].where(
         kept["detected"].isin(SUPPORTED), kept["language"]
     )
-    counted = ~table["problem"].isin(NOT_FAULTS)
+    counted = table[~table["problem"].isin(NOT_FAULTS)]
     if table["label_origin"].notna().any():
-        # Few records get a label, so the faults of all are not held against those few.
-        counted |= table["problem"] == NO_REFERENCE
+        # Few records get a label, so the faults are a share of the unlabelled ones too.
+        unlabelled = table[table["problem"] == NO_REFERENCE]
+        counted = pd.concat([counted, unlabelled.assign(problem=None)])
     return [
         (table, _table_checks()),
-        (table[counted], [_few_set_aside(limits)]),
+        (counted, [_few_set_aside(limits)]),
         (kept, [_references_exist()]),
         *([(kept, [_not_only_corrections()])] if kept["suggested"].any() else []),
         (kept, _content_checks(limits)),
