@@ -16,15 +16,15 @@ MODEL = "facebook/bart-large-cnn"
 
 _BATCH = 6
 
-Answer = dict[str, Any]  # the `summary`, its CPU `seconds`, and the tokens read and written
+Answer = dict[str, Any]  # the text's `key`, the `summary`, its CPU `seconds`, and its tokens
 
 
 def key(text: str) -> str:
     return Record((text,)).text_key
 
 
-def answers(records: Sequence[Record], cache: Path) -> dict[str, Answer]:
-    """BART's answer for each record, by its `key`. Those in the cache are not made again."""
+def answers(records: Sequence[Record], cache: Path) -> list[Answer]:
+    """BART's answer for each record. Those in the cache are not made again."""
     lines = cache.read_text("utf-8").splitlines() if cache.exists() else []
     known = {answer["key"]: answer for answer in map(json.loads, lines)}
     texts = [plain_text(record.documents[0]) for record in records]
@@ -33,7 +33,7 @@ def answers(records: Sequence[Record], cache: Path) -> dict[str, Answer]:
             known[answer["key"]] = answer
             with cache.open("a", encoding="utf-8") as file:
                 file.write(json.dumps(answer) + "\n")
-    return {key(text): known[key(text)] for text in texts}
+    return [known[key(text)] for text in texts]
 
 
 def _summarize(texts: list[str]) -> Iterator[Answer]:
@@ -60,8 +60,9 @@ def _summarize(texts: list[str]) -> Iterator[Answer]:
 
 
 @contextmanager
-def replaying(known: dict[str, Answer]) -> Iterator[str]:
+def replaying(made: list[Answer]) -> Iterator[str]:
     """Yields the server's URL. BART takes no instructions, so only the last message counts."""
+    known = {answer["key"]: answer for answer in made}
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self) -> None:

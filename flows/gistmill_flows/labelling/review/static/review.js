@@ -17,7 +17,7 @@ function showError(error) {
   $("error").hidden = !error;
 }
 
-// Runs one move between articles at a time, so that a double press saves no unseen article.
+// Runs one move between articles at a time. The box takes no typing meanwhile, as it would be lost.
 async function move(steps) {
   if (busy) return;
   busy = box.readOnly = true;
