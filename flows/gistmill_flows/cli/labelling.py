@@ -8,7 +8,7 @@ from typer import Argument, Option
 from gistmill_flows.cli import options as o
 from gistmill_flows.cli.output import print_json, say
 
-_NO_MORE = "No more are left to ask for: the rest have summaries, or are copies or one sentence."
+_NO_MORE = "The rest have summaries, had an answer dropped, or are copies or of one sentence."
 
 Corpus = Annotated[Path | None, Argument(help="A file or folder of texts. By default the name's.")]
 

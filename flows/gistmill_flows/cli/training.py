@@ -12,7 +12,7 @@ from gistmill_flows.cli.output import pause_notice, print_json, print_scores, sa
 
 def retrain(
     corpus: Annotated[
-        Path | None, Argument(help="A file or folder of texts with summaries.")
+        Path | None, Argument(help="A file or folder of texts with summaries or labels.")
     ] = None,
     name: Annotated[str | None, Option(help="The model's name. By default the corpus's.")] = None,
     methods: Annotated[str | None, Option(help="Methods to try this time, as A,B.")] = None,

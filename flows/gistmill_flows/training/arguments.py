@@ -11,8 +11,8 @@ class RetrainArguments:
     The name remembers the corpus, how to read and split it, and the length.
 
     Args:
-        corpus: A file or folder of texts with their reference summaries. By default the one that
-            the name remembers, or the bundled sample in a new workspace.
+        corpus: A file or folder of texts, with reference summaries unless the name has labels. By
+            default the one that the name remembers, or the bundled sample in a new workspace.
         name: The model's name. By default the corpus's, or else the workspace's only name.
         methods: The methods to tune this time. By default `tuning.methods` in params.yaml.
         trials: The trials for each method, this time. By default `tuning.trials`.

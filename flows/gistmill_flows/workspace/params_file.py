@@ -35,7 +35,7 @@ def remember(path: Path, name: str, dataset: Dataset | None) -> None:
     if not document.get("datasets"):
         document["datasets"] = {}
     if document["datasets"].get(name) != entry or document.get("gistmill_format") != FORMAT:
-        # The retrain that follows stores what an older release can't read.
+        # The command that follows stores what an older release can't read.
         document["gistmill_format"], document["datasets"][name] = FORMAT, entry
         if entry is None:
             del document["datasets"][name]

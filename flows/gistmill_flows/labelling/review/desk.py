@@ -146,5 +146,6 @@ class Desk:
 
 
 def _holds(visit: Visit) -> bool:
-    """Whether it keeps its article from other editors."""
-    return visit.state != "open" or bool(visit.draft) or time.time() - visit.time < _ABANDONED
+    """Whether it keeps its article from other editors. Once it is saved, its label does that."""
+    is_active = bool(visit.draft) or time.time() - visit.time < _ABANDONED
+    return visit.state == "skipped" or (visit.state == "open" and is_active)

@@ -83,7 +83,7 @@ def _bound_for_train(target: Target, candidates: list[Candidate]) -> list[Candid
         for record in (latest.stream(split) if latest else ())
         for key in (record.text_key, *record.copies)
     }
-    own_corpus = workspace.root / settings.datasets[target.name].corpus
+    own_corpus = workspace.root / settings.datasets.get(target.name, target.dataset).corpus
     with_files = (
         {*filter(None, files_by_split(own_corpus).values())} if own_corpus.exists() else set()
     )
