@@ -3,7 +3,7 @@
     python benchmarks/labels.py FOLDER [--judged N]
 
 FOLDER is the `cnn` corpus. BART was trained on its training split, so it labels articles from
-`validation`. Its answers are kept under --out, since they take most of an hour on one core.
+`validation`. Its answers are kept under --out, since they take half an hour on one core.
 """
 
 import argparse
@@ -22,6 +22,7 @@ from papers_runs import Row, figures, means, table
 
 from gistmill import Summarizer, load
 from gistmill.corpus import read_records
+from gistmill.length import Length
 from gistmill.record import Record
 from gistmill.rouge.measure import Measure
 from gistmill.source import Source
@@ -47,11 +48,13 @@ def trained(records: list[Record], teacher: str | None = None) -> Summarizer:
         return load(Path(folder, "model"))
 
 
-def timed(model: Summarizer, test: list[Record]) -> tuple[list[str], float]:
+def timed(
+    model: Summarizer, test: list[Record], length: Length | None = None
+) -> tuple[list[str], float]:
     """Its summaries, and the CPU seconds for one."""
     model.summarize_records(test[:5])  # so that imports don't count
     start = time.process_time()
-    summaries = [*map(str, model.summarize_records(test))]
+    summaries = [*map(str, model.summarize_records(test, length))]
     return summaries, (time.process_time() - start) / len(test)
 
 
@@ -61,10 +64,10 @@ def scored(test: list[Record], summaries: list[str]) -> Row:
     return figures([*map(Source, test)], np.column_stack([scores, scores.mean(axis=1)]))
 
 
-def report(test: list[Record], results: dict[str, tuple[list[str], float]]) -> None:
+def report(title: str, test: list[Record], results: dict[str, tuple[list[str], float]]) -> None:
     rows = {name: scored(test, summaries[: len(test)]) for name, (summaries, _) in results.items()}
     columns = "ROUGE-1", "ROUGE-2", "ROUGE-L", "Objective", "Its gain", "Words", "CPU ms"
-    line = table(f"{len(test)} test articles", "Summarizer", *columns)
+    line = table(f"{len(test)} test articles, {title}", "Summarizer", *columns)
     for name, (summaries, seconds) in results.items():
         scores = np.mean(rows[name]["scores"], axis=0)
         gain = means(rows[name], 2, less=rows[UNTRAINED])[-1]
@@ -78,7 +81,7 @@ def report(test: list[Record], results: dict[str, tuple[list[str], float]]) -> N
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("folder", type=Path, help="the cnn corpus")
-    parser.add_argument("--judged", type=int, default=150, help="test articles for BART itself")
+    parser.add_argument("--judged", type=int, default=100, help="test articles for BART itself")
     parser.add_argument("--out", type=Path, default=Path("workspace/labels"))
     arguments = parser.parse_args()
     arguments.out.mkdir(parents=True, exist_ok=True)
@@ -89,11 +92,13 @@ def main() -> None:
         student = trained([replace(record, references=()) for record in articles], url)
     models = {UNTRAINED: Summarizer.untrained("gist"), STUDENT: student, HUMAN: trained(articles)}
     results = {name: timed(model, test) for name, model in models.items()}
-    report(test, results)
+    report("each at its own length", test, results)
+    two = Length("sentences", 2)
+    report(f"at {two}", test, {name: timed(model, test, two) for name, model in models.items()})
     if judged := test[: arguments.judged]:
         own = answers(judged, cache)
         bart = [each["summary"] for each in own], fmean(each["seconds"] for each in own)
-        report(judged, results | {"BART": bart})
+        report("with the teacher", judged, results | {"BART": bart})
 
 
 if __name__ == "__main__":
