@@ -62,7 +62,7 @@ FURNITURE = FurnitureCues(
         r"\(?(?:Additional r|R)eporting by |\(?(?:Writing|Editing|Edited) by [A-Z]",
         r"(?:Copyright (?:©|\(c\)|\d{4})|©)",
         r"(?:Click|CLICK|Tap) (?:here|HERE)|(?:Sign up|Subscribe) (?:for|to|now|here|today)\b",
-        r"(?:Please note that|If you(?:'d| would) like to (?:receive|sign|subscribe))",
+        r"If you(?:'d| would) like to (?:receive|sign|subscribe)",
         r"(?:Follow|Like) (?:us|@|[\w .']{1,40} on (?:Twitter|Facebook|Instagram|X)\b)",
         r"(?:Download|Get) (?:our|the) [\w ]{0,25}(?:app|newsletter)\b",
         r"(?:Read|See|Watch) (?:the (?:full|original|whole)|more|how|why|what|photos|video)\b",
@@ -100,6 +100,10 @@ _ANOTHER_ASPECT = (
     r"(?:In|According to|In accordance with) (?:yet |still )?(?:another|a further|a second"
     r"|a third) (?:\w+ )?aspect(?: of (?:the|this) (?:present )?\w+)?"
 )
+_TO_THIS_END = (
+    r"(?:In order to|To) (?:accomplish|achieve|attain|overcome|solve) (?:th(?:is|ese)|the above"
+    r"|the foregoing)[^,]{0,90}|To th(?:is|at) end"
+)
 _SEQUEL = any_of("""
 After all, By then, Each(?= \\w+ed)
 After that, Afterwards?, Alternatively, As a result, At (?:that|the) (?:point|time), By contrast
@@ -124,12 +128,15 @@ pose, shake, sit, speak, stand, star, talk, walk, wave
 
 CONTEXT = ContextCues(
     connective=Cue(
-        rf"(?:{_CONNECTIVE}|{_ANOTHER_ASPECT}) ?, ",
+        rf"(?:{_CONNECTIVE}|{_ANOTHER_ASPECT}|{_TO_THIS_END}) ?, ",
         r"(?:And|But|Yet)(?: yet)?,? (?!no |not |another |for (?!good))",
         r"So (?=(?:the|it|we|I|when|if)\b)",
     ),
     # Unless the name follows: "He is 90, but Tom Reed still rows."
-    unexplained=Cue(r"^(?:He|She|They|His|Her|Their)\b(?!.* but [\w ,]{0,25}[A-Z]\w+ [A-Z])"),
+    unexplained=Cue(
+        r"^(?:He|She|They|His|Her|Their)\b(?!.* but [\w ,]{0,25}[A-Z]\w+ [A-Z])",
+        r"^One (?:is|was) an? ",
+    ),
     needs_previous=Cue(
         r"^(?:\w+,? )?(?:[Hh]e|[Ss]he|[Tt]hey|[Hh]is|[Hh]er|[Tt]heir|[Ii]ts)\b(?<![a-z]s they)"
         r"(?<![a-z]s their)",
@@ -138,6 +145,7 @@ CONTEXT = ContextCues(
         r"^(?:Not only\b|[\w ]{1,40}, (?:her|his|their|they)\b)",
         r", (?:he|she|they|it) (?:said|says|added|adds|told|wrote|explained)\b",
         r"^(?:Of|With|For|Despite|Like) (?:that|this|these|those|them)\b|^Sure enough",
+        r"^(?:In it|There|Sure),|^However [a-z]",
         r"^(?:\S+ ){1,6}\S+, meanwhile,",
         rf"^{_SEQUEL}\b",
         # A pronoun with no name before it.
@@ -147,7 +155,6 @@ CONTEXT = ContextCues(
         r"^(?:\w+ ){0,4}\w+, (?:he|she|they|it|this|that)\b",
         r"[\"”] (?:he|she|they|it) (?:told|wrote|sa(?:id|ys)|[a-z]+(?:ed|s))\b",
         r"^[A-Z]\w+: ",  # a turn of an interview
-        r"^[\"“][^\"“”]*[\"”]\W*$",  # a quotation with no speaker
         r"^(?:\S+ ){1,12}(?:these|those(?! who| of| with| in| \w+ed)|such(?! as| that)"
         rf"|this(?! (?:{_PERIOD}|invention|past|coming))) [a-z]",
     ),
@@ -178,12 +185,19 @@ CONTEXT = ContextCues(
     not_caption=Cue(r" (?:said|says|told|will|to) "),
     titles=word_set("Mr Mrs Ms Dr Prof Sir Sen Rep Gov Gen Judge President Coach Officer"),
     first_person=word_set("i we my our"),
+    patent_phrases=(
+        "present invention",
+        "his invention",
+        "aspect of the invention",
+        " embodiment",
+        "THE INVENTION",
+    ),
 )
 
 # Clauses
 
 _SAYS = any_of("""
-according to, allege[ds]?, allegedly, apparently, believe[ds]?, claim(?:ed|s)?, citing, confirmed
+according, allege[ds]?, allegedly, apparently, believe[ds]?, claim(?:ed|s)?, citing, confirmed
 announced, reported(?:ly)?, reports?, purportedly, said, says?, saying, told, tells, wrote, warned
 has learned, argued?, suggests?, estimated?s?, (?:records|documents|data|figures) show(?:ed|s)?
 """)
@@ -206,8 +220,9 @@ _VERB = rf"(?:{_AUXILIARY}|{_PAST}|[a-z]{{2,}}ed)\b"
 CLAUSES = ClauseCues(
     leading=Cue(
         rf"(?:On |Early |Late )?{_WEEKDAY}(?: (?:morning|afternoon|evening|night))?, ",
+        rf"(?:(?:In|On) (?:{_DATE}|{_MONTH}(?: \d{{4}})?)|(?:This|Last) (?:{_PERIOD})), ",
         r"(?:Speaking|In an? (?:move|bid|effort|sign)|Amid|(?:\w+ ){1,3}(?:after|before)"
-        r"|After|Following|During|Ahead of|As(?! of| long| an? )|From(?=[^,]* to )"
+        r"|After|Following|During|Ahead of|With|Like|Last|As(?! of| long| an? )|From(?=[^,]* to )"
         r"|(?!Assuming|Barring|Provided)[A-Z][a-z]+"
         r"(?:ed (?:by|with)|ing (?:up|an?|the|his|her|its)))"
         r" [^,\"“]+, (?![^,]{1,30},)(?=(?:[Aa]n?|[Tt]he|[A-Z]\w+|[a-z]+s) )",
@@ -215,17 +230,19 @@ CLAUSES = ClauseCues(
     trailing=Cue(
         r", (?:which|who|whose|where|with|including|an?|the|one of|its|his|her|their|and|as"
         r"|[a-z]{2,}ing|(?:just |shortly |(?:\w+ )?\w+s )?(?:after|before)"
-        r"|amid|ahead of|in an?|part of) ",
+        r"|amid|ahead of|in|on|at|when|part of) ",
         r" (?:--|[–—]) |—|; ",
         r" (?:(?:just |only )?(?:\w+ )?(?:hours|days|weeks|months|years) |just |shortly |soon )?"
         r"(?:after|before) ",
         r" (?:following|amid|during|ahead of|in connection with|in an? (?:bid|effort|move|case)) ",
         r" (?:as part of|thanks to|near|en route|in front of|because of|at an?|in what) ",
-        rf" (?:(?:on|late|early) {_WEEKDAY}|(?:earlier )?(?:this|last) (?:{_PERIOD}))\b",
+        rf" (?:(?:on|late|early) {_WEEKDAY}|(?:earlier this|last) (?:{_PERIOD}))\b"
+        rf"(?!['’]| (?:to|that|{_VERB}))",
         rf" and (?={_VERB})",
-        r" (?:as (?=an? |the |he |she |they |it |[A-Z][\w ]+ [a-z]+(?:ed|s) )|in order to )",
-        r"(?<=[a-z]{3})(?<![A-Z]\w{3})(?<![A-Z]\w{4}) (?:in|at) (?:the )?(?:\w+ern )?[A-Z]\w+",
-        r" (?:so that|(?:far )?(?:beneath|outside|across)|and about) ",
+        r" (?:as (?=(?:he|she|they|it) |(?:the|[A-Z])[\w ]+ [a-z]+(?:ed|s) )|in order to )",
+        r"(?<=[a-z]{3})(?<![A-Z]\w{3})(?<![A-Z]\w{4}) (?:in|at) (?:\w+ern )?[A-Z]\w+"
+        rf"(?:,? [A-Z]\w+)*(?:[.,]| on {_WEEKDAY}| {_WEEKDAY}| (?:after|last|this|when|as) )",
+        r" (?:so that|(?:far )?(?:beneath|outside)|and about|with an?|whose) ",
     ),
     essential=Cue(
         rf"(?i:{_NOT}|\b{_CONDITION}\b)",
@@ -240,13 +257,14 @@ CLAUSES = ClauseCues(
     statement=Cue(rf"^(?:(?! (?:who|which|that|whose) ).)*? (?<!\ba )(?<!\bthe ){_VERB}(?! by )"),
     unfinished=Cue(
         rf"\b(?:{_AUXILIARY}|an?|the|of|to|in|for|with|by|from|and|or|that|be|been|being|even|just"
-        r"|only|long|well|came|comes|named|looks?|looked|said|says?|occurred|happened|began|both)$",
+        r"|only|long|well|came|comes|named|looks?|looked|said|says?|occurred|happened|began|both"
+        r"|looking|raised|moved|ahead)$",
         r"^(?:After|Although|As|Because|Before|Despite|Even|However|If|Once|Since|Though|Unless|Until"
         r"|Wh\w+|With\w*|For|From|Of|To|[A-Z]\w+ing)\b[^,]*$",
         r"\b(?:if|unless|although|whether|so [a-z]+|such an?|more|less|too)\b(?! than)[^,]*$",
         r"^(?:\S+ ){1,3}(?:after|before|since)\b[^,]*$",
         rf"\b(?:{_SAYS}|based|born|held|located|set|standing|the latest \w+)$",
-        r": [^,]*,",  # a list has begun
+        r": [^,]*,|, [a-z]+(?: [a-z]+){0,2}$",  # a list has begun
         r"\b(?:between|either|both|not only)\b(?!.* (?:and|or|but) )",
         # A clause that has its subject, and no verb yet.
         rf"\b(?:that|said|says?|when|after|because|who|which|but|yet|while|as)\b(?!.* {_VERB})"
@@ -254,6 +272,7 @@ CLAUSES = ClauseCues(
     ),
     resumes=Cue(
         rf".(?:,|--|[–—]) ?(?:\w+ly )?{_VERB}",
+        r"(?:--|[–—]) ?(?!(?:an?|the|and|which|who|where|with|\w+ing) )[a-z]",
         rf", (?:the|an?) (?:(?!wh|that)[^ ,]+ ){{1,5}}(?:{_VERB}|[a-z]+s to\b)",
     ),
 )
