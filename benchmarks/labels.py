@@ -3,7 +3,7 @@
     python benchmarks/labels.py FOLDER [--judged N]
 
 FOLDER is the `cnn` corpus. BART was trained on its training split, so it labels articles from
-`validation`. Its answers are kept under --out, since they take half an hour on one core.
+`validation`. Its answers are kept under --out, since they take 45 minutes on one core.
 """
 
 import argparse
