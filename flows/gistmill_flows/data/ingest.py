@@ -17,19 +17,22 @@ from gistmill.hashing import digest
 from gistmill.record import Record
 from gistmill.source import Source
 from gistmill.stories.grouping import find_stories
-from gistmill.text.languages import detect_language
+from gistmill.text.languages import detect_language, get_language
+from gistmill.text.limits import MAX_SENTENCES
 from gistmill.text.markup import plain_text
-from gistmill.text.words import has_words, tokenize
+from gistmill.text.words import has_words, tokenize, visible
 from gistmill_flows.data.entries import IngestedEntry
 from gistmill_flows.data.ingest_report import IngestReport
 from gistmill_flows.data.known_stories import KnownStories
 from gistmill_flows.data.labels.merging import with_labels
 from gistmill_flows.data.labels.store import LabelStore
-from gistmill_flows.data.overlap import overlap
+from gistmill_flows.data.overlap import token_overlap
 from gistmill_flows.data.placing import Placing
 from gistmill_flows.runtime.errors import TransientError
 from gistmill_flows.workspace.files import replacing
 from gistmill_flows.workspace.settings import Dataset, Settings
+
+_SHORT_TEXT = 1000  # characters
 
 
 def ingest(
@@ -118,9 +121,10 @@ def _measure(entry: Entry) -> IngestedEntry:
     if not any(map(has_words, texts)):
         return IngestedEntry(entry.id, entry.origin, entry.error, text_tokens=0)
     detected, key = detect_language(texts), record.text_key
-    record = replace(record, language=record.language or detected)
+    language = record.language or detected
+    record = replace(record, language=language)
     try:
-        source = Source(record)  # what can't be split into sentences is of no use to any method
+        tokens = _tokens(record, texts)
     except GistmillError as error:
         return IngestedEntry(entry.id, entry.origin, f"{entry.origin}: {error}")
     references = [tokenize(reference) for reference in record.references]
@@ -133,13 +137,24 @@ def _measure(entry: Entry) -> IngestedEntry:
         query=" ".join(tokenize(record.query or "")),
         language=record.language,
         detected=detected,
-        text_tokens=sum(len(sentence.tokens) for sentence in source.sentences),
+        text_tokens=len(tokens),
         references=len(references),
         reference_tokens=min(map(len, references), default=0),
-        overlap=overlap(source, record.references),
+        overlap=token_overlap(get_language(language), tokens, references),
         reference_key=digest(record.references),
         label_origin=record.provenance.origin if record.provenance else None,
         label_time=record.provenance.time if record.provenance else None,
         suggested=record.provenance.suggested if record.provenance else None,
         record=record.to_json(),
     )
+
+
+def _tokens(record: Record, texts: list[str]) -> list[str]:
+    """The tokens of its plain `texts`. It raises if no method could split them into sentences.
+
+    Splitting is slow, so it is tried only on a text that is short enough to have no sentence, or
+    long enough to have too many.
+    """
+    if sum(map(len, texts)) < _SHORT_TEXT or sum(map(len, record.documents)) >= MAX_SENTENCES:
+        Source(record)
+    return [token for text in texts for token in tokenize(visible(text))]
