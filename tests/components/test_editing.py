@@ -66,6 +66,31 @@ def test_flaws(story, sentence, flaw):
     assert readability.flaw(index) == flaw
 
 
+def test_a_summary_heading_makes_no_patent():
+    assert last_sentence(f"Summary\n{EN}")[0].genre == "article"
+
+
+@pytest.mark.parametrize(
+    ("background", "statement", "shown"),
+    [
+        (
+            "The present invention relates to pumps. Old pumps leak oil at their seals.",
+            "To achieve these objects, the present invention provides a pump with no seal.",
+            "The present invention provides a pump with no seal.",
+        ),
+        (
+            "本发明涉及一种液压泵。现有的泵在密封处容易漏油。",
+            "为了解决上述问题，本发明提供一种泵，上述泵没有密封件。",
+            "本发明提供一种泵，上述泵没有密封件。",
+        ),
+    ],
+)
+def test_a_patent_may_open_with_its_invention(background, statement, shown):
+    readability, index = last_sentence(f"{background}\n{statement}")
+    assert (readability.genre, readability.reads_well(index, ())) == ("patent", True)
+    assert gistmill.summarize(f"{background}\n{statement}", query=shown, sentences=1) == shown
+
+
 def test_a_short_lead_is_no_scrap():
     summary = gistmill.summarize(f"The port has closed. {EN}", chars=30)
     assert (summary, summary.flags) == ("The port has closed.", [])
@@ -119,6 +144,11 @@ CLOSED = "Floods have closed the largest river port of the region"
     [
         (f"{CLOSED}, leaving forty barges stranded.", f"{CLOSED}."),
         (f"{CLOSED}, which handles most of the grain.", f"{CLOSED}."),
+        (f"On March 3, f{CLOSED[1:]}.", f"{CLOSED}."),
+        (
+            "Trước mùa mưa lũ, UBND tỉnh đã đóng cửa cảng sông lớn.",
+            "UBND tỉnh đã đóng cửa cảng sông lớn.",
+        ),
         (f"After a week of rain, f{CLOSED[1:]}.", f"{CLOSED}."),
         (
             "Sáng 3/5, chính quyền tỉnh đã đóng cửa cảng sông lớn.",
@@ -161,6 +191,20 @@ def test_a_negation_a_condition_a_contrast_or_a_source_is_never_trimmed(text):
     assert trim(text) is None
     summary = gistmill.summarize(text, chars=len(text) - 1)
     assert (summary[-1], summary.truncated, summary.flags) == ("…", True, ["cut"])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The flood ruined the winter stores of wheat, barley, and the seed for spring.",
+        "The owner of the largest port on the river urged the council on Monday to pay.",
+        "The town has asked the council to close -- at least for now -- its river port.",
+        "Đoàn doanh nghiệp lớn sẽ tham dự Diễn đàn Doanh nghiệp Việt Nam - Ấn Độ.",
+        "Cơ quan công an của tỉnh ven sông vừa khởi tố, bắt tạm giam giám đốc cảng.",
+    ],
+)
+def test_a_list_a_name_or_a_verb_is_not_left_unfinished(text):
+    assert trim(text) is None
 
 
 @given(
