@@ -17,7 +17,7 @@ def back_up(settings, workspace, backup):
     for name in DATABASES:
         options = "--format=custom", f"--file={name}.dump", f"postgresql://{address}/{name}"
         subprocess.run([program("pg_dump"), *options], cwd=backup, check=True)
-    for item in (bucket := _bucket(settings)).objects.all():
+    for item in (bucket := open_bucket(settings)).objects.all():
         (file := backup / "bucket" / item.key).parent.mkdir(parents=True, exist_ok=True)
         bucket.download_file(item.key, file)
     for file in (file for pattern in WORKSPACE_FILES for file in workspace.glob(pattern)):
@@ -27,7 +27,7 @@ def back_up(settings, workspace, backup):
 
 
 def restore(backup, address, s3_access):
-    bucket = _bucket(s3_access)
+    bucket = open_bucket(s3_access)
     for file in (backup / "bucket").rglob("*"):
         if file.is_file():
             bucket.upload_file(file, file.relative_to(backup / "bucket").as_posix())
@@ -36,7 +36,7 @@ def restore(backup, address, s3_access):
         subprocess.run([program("pg_restore"), *options, f"{name}.dump"], cwd=backup, check=True)
 
 
-def _bucket(settings):
+def open_bucket(settings):
     return boto3.resource(
         "s3",
         endpoint_url=settings["AWS_ENDPOINT_URL"],

@@ -28,6 +28,7 @@ for name in (
     os.environ.pop(name, None)
 _prefect_home = tempfile.TemporaryDirectory()
 os.environ["PREFECT_HOME"] = _prefect_home.name
+os.environ["GISTMILL_CACHE"] = f"{_prefect_home.name}/cache"  # which `forget` empties
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")

@@ -35,8 +35,19 @@ def save(summarizer: Summarizer, folder: Path) -> None:
         "version": summarizer.version,
         "files": {path.relative_to(folder).as_posix(): checksum(path) for path in files},
     }
-    text = json.dumps(manifest | {"checksum": digest(manifest)}, indent=2)
-    (folder / MANIFEST).write_text(text, "utf-8")
+    (folder / MANIFEST).write_text(_with_checksum(manifest), "utf-8")
+
+
+def also_accepting(manifest_text: str, name: str, new_checksum: str) -> str:
+    """The manifest with one more checksum for a file, so it loads while that file is replaced."""
+    manifest = json.loads(manifest_text)
+    del manifest["checksum"]
+    manifest["files"][name] += f" {new_checksum}"
+    return _with_checksum(manifest)
+
+
+def _with_checksum(manifest: dict[str, object]) -> str:
+    return json.dumps(manifest | {"checksum": digest(manifest)}, indent=2)
 
 
 def load(folder: str | os.PathLike[str]) -> Summarizer:
@@ -65,7 +76,7 @@ def load(folder: str | os.PathLike[str]) -> Summarizer:
         if digest(manifest) != saved_checksum:
             raise ValueError(f"{MANIFEST} has changed since it was saved")
         for name, expected in manifest["files"].items():
-            if checksum(folder / name) != expected:
+            if checksum(folder / name) not in expected.split():
                 raise ValueError(f"{name} has changed since it was saved")
         method = get_method(manifest["method"])(manifest["params"])
         method.load(folder)

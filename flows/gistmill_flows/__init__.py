@@ -4,6 +4,7 @@ The folders are layers. Each imports only from the lines below its own:
 
     cli                 the commands
     team                schedules, workers, the retrain that drift triggers, migration, the UIs
+    forgetting          erasing records from all that the jobs stored
     training, scoring,  the jobs
     labelling, serving
     models              choosing, promoting, comparing, exporting and pruning versions
@@ -19,15 +20,17 @@ from typing import TYPE_CHECKING, Any
 import gistmill_registry  # noqa: F401  (turns MLflow's telemetry off)
 
 if TYPE_CHECKING:
+    from gistmill_flows.forgetting.command import forget
     from gistmill_flows.labelling.feedback.flow import feedback
     from gistmill_flows.labelling.teacher.flow import label
     from gistmill_flows.team.score_flow import score
     from gistmill_flows.training.flow import retrain
 
-__all__ = ["feedback", "label", "retrain", "score"]
+__all__ = ["feedback", "forget", "label", "retrain", "score"]
 
-_FLOW_MODULES = {
+_MODULES = {
     "feedback": "labelling.feedback.flow",
+    "forget": "forgetting.command",
     "label": "labelling.teacher.flow",
     "retrain": "training.flow",
     "score": "team.score_flow",
@@ -47,6 +50,6 @@ for _name, _value in {
 
 def __getattr__(name: str) -> Any:
     # Imported on first use, because Prefect takes seconds.
-    if name in _FLOW_MODULES:
-        return getattr(import_module(f"{__name__}.{_FLOW_MODULES[name]}"), name)
+    if name in _MODULES:
+        return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
     raise AttributeError(f"module 'gistmill_flows' has no attribute {name!r}")

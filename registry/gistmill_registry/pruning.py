@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from mlflow.entities import LoggedModel
-from mlflow.store.artifact.artifact_repository_registry import get_artifact_repository
 
 from gistmill.errors import GistmillError
 from gistmill_registry.champion.history import History
+from gistmill_registry.store.artifacts import delete_artifact
 from gistmill_registry.store.connection import Store, all_pages
 from gistmill_registry.store.runs import KIND, PARENT, TrackedRun
 from gistmill_registry.versions.files import delete_files, unused_files
@@ -64,4 +64,4 @@ def apply_pruning(store: Store, plan: PruningPlan) -> None:
         delete_files(store, files)
     for run in plan.runs:
         run.clear_result()
-        get_artifact_repository(run.artifact_uri, store.uri).delete_artifacts(MODEL_FOLDER)
+        delete_artifact(store, run.artifact_uri, MODEL_FOLDER)

@@ -7,7 +7,7 @@ import pytest
 from gistmill import GistmillError
 from gistmill.corpus import ReadOptions, read_records
 from gistmill.record import Provenance
-from gistmill_flows.data.labels.counts import count_labels, describe_counts
+from gistmill_flows.data.label_counts import count_labels, describe_counts
 from gistmill_flows.data.labels.store import LabelStore
 from gistmill_flows.data.missing_summaries import require_summaries
 from gistmill_flows.workspace import Workspace

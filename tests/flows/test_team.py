@@ -14,11 +14,13 @@ import optuna
 import pytest
 from prefect.settings import PREFECT_API_URL, temporary_settings
 
-from backups import back_up, restore
+from backups import back_up, open_bucket, restore
 from commands import eventually, refusal, report, started
 from gistmill.length import Length
-from gistmill_flows import champions, feedback, label, retrain
+from gistmill_flows import champions, feedback, forget, label, retrain
 from gistmill_flows.data.labels.sharing import share_labels
+from gistmill_flows.data.labels.store import LabelStore
+from gistmill_flows.models.history import history_rows
 from gistmill_flows.models.pruning import prune
 from gistmill_flows.runtime.pools import live_workers
 from gistmill_flows.team.migration import migrate
@@ -31,7 +33,8 @@ from gistmill_registry.versions.loading import load_profile
 from gistmill_registry.versions.registering import register_changed
 from gistmill_registry.versions.tags import list_versions
 from labelled import add_labels, bare, named
-from services import PASSWORD, add_remote, free_port, team_servers
+from marked import IDS, MARKER, files_with_marker, write_corpus
+from services import PASSWORD, add_remote, free_port, program, team_servers
 from stories import stories, write_jsonl
 from teachers import mock_teacher
 
@@ -95,6 +98,42 @@ def test_labels_move_to_the_servers_and_are_shared(team, prefect, tmp_path, monk
     share_labels(home.labels)
     assert (len(heard), len(home.labels.read())) == (1, 6)
     assert home.labels.read() == other.labels.read()
+
+
+def test_a_forgotten_record_leaves_the_servers_and_does_not_come_back(
+    team, prefect, tmp_path, monkeypatch
+):
+    first, *_ = write_corpus(tmp_path / "takedown")
+    home, other = (Workspace(colleague(tmp_path / each)) for each in "ab")
+    for name, value in team.items():
+        if name != "PREFECT_API_URL":
+            monkeypatch.setenv(name, value)
+    add_labels(other.root, [first, *stories(1)], "person", name="takedown")
+    share_labels(their_labels := LabelStore(other, "takedown"))
+    retrain(tmp_path / "takedown", methods=["fuzzy"], trials=1, workspace=home.root)
+    champions.compare("takedown", 1, 2, workspace=other.root)
+    assert files_with_marker(other.state / "datasets") and stored_with_marker(team)
+
+    assert forget("takedown", IDS, yes=True, workspace=home.root)["models"] == [1, 2]
+    share_labels(their_labels)
+    assert (stored_with_marker(team), files_with_marker(home.root)) == ([], [])
+    assert [each.id for each in their_labels.read()] == ["story-0"]
+    forget("takedown", yes=True, workspace=other.root)
+    assert files_with_marker(other.root) == []
+    newcomer = Workspace(colleague(tmp_path / "c"))
+    verdict = champions.compare("takedown", 1, 2, workspace=newcomer.root)["reason"]
+    assert "on 22 test texts" in verdict
+    assert history_rows(newcomer, "takedown")[-1]["ids"] == sorted(IDS)
+
+
+def stored_with_marker(team):
+    """Of the objects in S3, which are DVC's and MLflow's files, and of the databases."""
+    bucket = open_bucket(team)
+    contents = {each.key: each.get()["Body"].read() for each in bucket.objects.all()}
+    server = team["GISTMILL_OPTUNA_STORAGE"].replace("+psycopg", "").rpartition("/")[0]
+    for database in ("mlflow", "prefect", "optuna"):
+        contents[database] = subprocess.check_output([program("pg_dump"), f"{server}/{database}"])
+    return [name for name, content in contents.items() if MARKER.encode() in content.lower()]
 
 
 def test_a_version_of_the_first_release_works_on_the_servers(team, tmp_path, monkeypatch):

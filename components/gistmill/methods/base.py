@@ -52,12 +52,14 @@ class Method(ABC, Generic[Analysis]):
         cross_validate: Whether `fit` and `analyse` are cheap enough to repeat on folds of a small
             corpus.
         neural: Whether it is worth sending to a GPU worker.
+        word_list: The JSON file that it saves whose keys are words of the corpus, if it has one.
     """
 
     parameters: ClassVar[Mapping[str, Parameter]] = {}
     length: ClassVar[Length | None] = DEFAULT_LENGTH
     cross_validate: ClassVar[bool] = True
     neural: ClassVar[bool] = False
+    word_list: ClassVar[str | None] = None
 
     def __init__(self, params: Params | None = None) -> None:
         self.params = self.resolve(params or {})

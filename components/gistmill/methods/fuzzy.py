@@ -32,6 +32,7 @@ class Fuzzy(Method[np.ndarray]):
 
     parameters = {**dict.fromkeys(_WEIGHTS, Float(0.25, 0.0, 1.0)), **mmr_parameters()}
     length = Length("ratio", 0.2)
+    word_list = _FILE
 
     def __init__(self, params: Params | None = None) -> None:
         super().__init__(params)

@@ -65,6 +65,7 @@ class Hybrid(Supervised[np.ndarray]):
     }
     oracle_metrics = ("rouge2", "rougeL")
     cross_validate = False
+    word_list = _FILE
 
     def __init__(self, params: Params | None = None) -> None:
         super().__init__(params)

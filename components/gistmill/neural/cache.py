@@ -2,6 +2,7 @@
 
 import logging
 import os
+import shutil
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -42,6 +43,12 @@ def write(entries: Mapping[str, bytes]) -> None:
         with store.transact():
             for key, value in entries.items():
                 store.add(key, value)
+
+
+def clear() -> None:
+    """Deletes the files, since SQLite would keep the bytes of deleted rows."""
+    _open.cache_clear()
+    shutil.rmtree(cache_folder())
 
 
 @cache

@@ -7,10 +7,7 @@ from scipy.cluster.hierarchy import DisjointSet
 
 from gistmill.record import Record
 from gistmill.stories.near_copies import group_near_copies
-from gistmill.stories.sketch import Sketch
-
-# Beside a real document, one with fewer shingles is a scrap such as "Read more", and links nothing.
-_FEWEST_SHINGLES = 10
+from gistmill.stories.sketch import Sketch, sketches_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,8 +24,7 @@ def find_stories(records: Iterable[Record]) -> list[Membership]:
     sketches: list[Sketch] = []
     spans, keys = [], []
     for record in records:
-        own = [*map(Sketch.of, record.documents)]
-        own = [sketch for sketch in own if len(sketch.shingles) >= _FEWEST_SHINGLES] or own
+        own = sketches_of(record)
         spans.append(slice(len(sketches), len(sketches) + len(own)))
         sketches += own
         keys.append(record.story_key)

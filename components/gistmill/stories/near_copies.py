@@ -27,11 +27,11 @@ def group_near_copies(sketches: Sequence[Sketch]) -> list[int]:
         left, right = left[apart], right[apart]
         at_most = (signatures[left] == signatures[right]).mean(axis=1) + _ESTIMATE_ERROR
         shared_at_most = at_most / (1 + at_most) * (sizes[left] + sizes[right])
-        likely = _are_copies(shared_at_most, sizes[left], sizes[right])
+        likely = are_copies(shared_at_most, sizes[left], sizes[right])
         for a, b in zip(left[likely].tolist(), right[likely].tolist(), strict=True):
             if not groups.connected(a, b):
                 shared = np.intersect1d(sketches[a].shingles, sketches[b].shingles, True)
-                if _are_copies(len(shared), sizes[a], sizes[b]):
+                if are_copies(len(shared), sizes[a], sizes[b]):
                     groups.merge(a, b)
             labels[a], labels[b] = groups[a], groups[b]  # only a shortcut, so others may lag
     return [groups[number] for number in range(len(sketches))]
@@ -49,7 +49,9 @@ def _candidates(signatures: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray
             yield order[:-step][together], order[step:][together]
 
 
-def _are_copies(shared: np.ndarray | int, size: np.ndarray, other_size: np.ndarray) -> np.ndarray:
+def are_copies(
+    shared: np.ndarray | int, size: np.ndarray, other_size: np.ndarray | int
+) -> np.ndarray:
     """From the number of shingles that two documents share, and the number that each has."""
     similarity = shared / (size + other_size - shared)
     is_contained = shared >= _CUT_CONTAINMENT * np.minimum(size, other_size)

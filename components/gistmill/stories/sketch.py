@@ -7,6 +7,7 @@ import numpy as np
 from rensa import RMinHash
 
 from gistmill.numeric.sparse_counts import run_starts
+from gistmill.record import Record
 from gistmill.text.markup import plain_text
 from gistmill.text.words import tokenize, visible
 
@@ -14,6 +15,8 @@ SLOTS = 256  # in a signature
 
 _SHINGLE = 3  # tokens
 _SEED = 0
+# Beside a real document, one with fewer shingles is a scrap such as "Read more", and links nothing.
+_FEWEST_SHINGLES = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,3 +38,9 @@ class Sketch:
         short_hashes = np.sort(np.array(hashes, np.uint64).astype(np.uint32))
         is_first = run_starts(short_hashes)
         return cls(short_hashes[is_first], np.array(minhash.digest(), np.uint32).astype(np.uint16))
+
+
+def sketches_of(record: Record) -> list[Sketch]:
+    """One for each of its documents but the scraps."""
+    sketches = [*map(Sketch.of, record.documents)]
+    return [sketch for sketch in sketches if len(sketch.shingles) >= _FEWEST_SHINGLES] or sketches

@@ -14,6 +14,7 @@ from gistmill import __version__
 from gistmill_flows.cli import (
     champions,
     data,
+    forgetting,
     labelling,
     scoring,
     serving,
@@ -44,6 +45,7 @@ for _command in (
     versions.compare,
     versions.export,
     versions.prune,
+    forgetting.forget,
     team.ui,
     team.schedule,
     team.worker,

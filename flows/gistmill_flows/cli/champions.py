@@ -14,20 +14,21 @@ Reason = Annotated[str | None, Option(help="Why, for the history.")]
 
 
 def history(name: o.Name, workspace: o.WorkspacePath = None, as_json: o.Json = False) -> None:
-    """Show who moved the champion, when and why."""
+    """Show who moved the champion or forgot a record, when and why."""
     from gistmill_flows.workspace import Workspace
 
-    store = Workspace.open(workspace).ensure_store()
-    from gistmill_registry.champion.moves import reconcile_history
+    place = Workspace.open(workspace)
+    from gistmill_flows.models.history import history_rows
 
-    moves = reconcile_history(store, name).moves
+    rows = history_rows(place, name)
     if as_json:
-        return print_json([move.to_json() for move in moves])
-    rows = [
-        [m.when, m.who, m.action + ("" if m.done else " (cut short)"), m.before, m.after, m.reason]
-        for m in moves
+        return print_json(rows)
+    for row in rows:
+        row["action"] += "" if row["done"] else " (cut short)"
+    cells = [
+        [row[key] for key in ("when", "who", "action", "from", "to", "reason")] for row in rows
     ]
-    return print_table(["when", "who", "action", "from", "to", "why"], rows)
+    return print_table(["when", "who", "action", "from", "to", "why"], cells)
 
 
 def promote(

@@ -19,6 +19,8 @@ def datasets(
 ) -> None:
     """List the versions of the data, or get one back."""
     from gistmill.corpus import SPLITS
+    from gistmill_flows.data.forgotten.moves import successor_of
+    from gistmill_flows.data.forgotten.notes import ForgottenNotes
     from gistmill_flows.data.outputs import check_output
     from gistmill_flows.data.versions import list_datasets
     from gistmill_flows.workspace import Workspace
@@ -27,6 +29,9 @@ def datasets(
     found = list_datasets(place, name)
     if version:
         known = {dataset.version: dataset for dataset in found}
+        for each in {dataset.name for dataset in found}:
+            if successor := successor_of(ForgottenNotes(place, each), version):
+                known[version] = successor
         if version not in known:
             raise unknown("dataset version", version, known)
         found = [known[version]]

@@ -44,17 +44,20 @@ def data_lock(workspace: Workspace) -> AbstractContextManager[None]:
     return workspace.lock("data", "another command that is preparing data")
 
 
-def run_dvc(workspace: Workspace, *arguments: str) -> None:
-    """Callers hold the `data_lock`: DVC refuses to run twice at once."""
-    # A remote or a shared cache in the user's global config would receive the corpus.
+def own_config_only(workspace: Workspace) -> dict[str, str]:
+    """DVC's environment. A remote or a shared cache in a global config would receive the corpus."""
     no_config = str(workspace.state / "dvc" / "no-config")
-    env = {
+    return {
         "DVC_GLOBAL_CONFIG_DIR": no_config,
         "DVC_SYSTEM_CONFIG_DIR": no_config,
         "DVC_SITE_CACHE_DIR": str(workspace.state / "dvc"),
-        "PYTHONIOENCODING": "utf-8",
-        "SHELL": "/bin/sh",  # a user's own shell may reset PATH
     }
+
+
+def run_dvc(workspace: Workspace, *arguments: str) -> None:
+    """Callers hold the `data_lock`: DVC refuses to run twice at once."""
+    # A user's own shell may reset PATH.
+    env = own_config_only(workspace) | {"PYTHONIOENCODING": "utf-8", "SHELL": "/bin/sh"}
     pipes: dict[str, Any] = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
     with child_process("dvc", arguments, env, cwd=workspace.root, **pipes) as process:
         errors = process.communicate()[1].decode(errors="replace")

@@ -21,6 +21,7 @@ from gistmill.text.languages import detect_language
 from gistmill.text.markup import plain_text
 from gistmill.text.words import has_words, tokenize
 from gistmill_flows.data.entries import IngestedEntry
+from gistmill_flows.data.forgotten.notes import ForgottenRecords
 from gistmill_flows.data.ingest_report import IngestReport
 from gistmill_flows.data.known_stories import KnownStories
 from gistmill_flows.data.labels.merging import with_labels
@@ -56,7 +57,10 @@ def ingest(
     with replacing(out) as draft, TemporaryFile(dir=draft.parent) as texts:
         try:
             read = report.noting_columns(read_corpus(corpus, options), options)
-            entries, date_column = _measure_all(with_labels(read, labels.read()), texts)
+            kept = _unless_forgotten(
+                with_labels(read, labels.read()), labels.notes.records(), report
+            )
+            entries, date_column = _measure_all(kept, texts)
         finally:  # a file that is half written may also fail to be read
             if stat_hash(corpus) != before:
                 raise TransientError(f"{corpus} changed while it was being read")
@@ -86,6 +90,16 @@ def _file_names(corpus: Path) -> dict[str, list[str]]:
         name = str(path.relative_to(corpus)) if corpus.is_dir() else path.name
         files[split or "unsplit"].append(name)
     return dict(files)
+
+
+def _unless_forgotten(
+    entries: Iterable[Entry], forgotten: ForgottenRecords, report: IngestReport
+) -> Iterator[Entry]:
+    for entry in entries:
+        if entry.record in forgotten:
+            report.forgotten += 1
+        else:
+            yield entry
 
 
 def _measure_all(

@@ -23,6 +23,7 @@ class IngestReport:
     columns: dict[str, str | None] = field(default_factory=dict)  # each one's field, if it has one
     warnings: list[str] = field(default_factory=list)
     labels: str | None = None  # their fingerprint
+    forgotten: int = 0  # the rows that were left out for that reason
 
     def noting_columns(self, entries: Iterable[Entry], options: ReadOptions) -> Iterator[Entry]:
         """Yields every entry, and fills in `columns` on the way."""
@@ -54,6 +55,8 @@ class IngestReport:
         if unused := [repr(column) for column, name in self.columns.items() if not name]:
             advice = "See --title-column, --topic-column and --date-column."
             lines.append(f"Columns not used: {_short_list(unused, 30)}. {advice}")
+        if self.forgotten:
+            lines.append(f"Left out {self.forgotten:,} forgotten, which the corpus still has")
         return lines + self.warnings
 
     def save(self, path: Path) -> None:

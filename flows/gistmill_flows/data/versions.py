@@ -16,7 +16,7 @@ from gistmill.errors import GistmillError, unknown
 from gistmill.hashing import checksum
 from gistmill.record import Record
 from gistmill_flows.data.dvc import data_lock, default_remote, run_dvc
-from gistmill_flows.data.labels.counts import LabelCount, describe_counts
+from gistmill_flows.data.label_counts import LabelCount, describe_counts
 from gistmill_flows.workspace import Workspace
 from gistmill_flows.workspace.files import new_folder, read_jsonl, write_text
 from gistmill_flows.workspace.settings import NAME
@@ -101,10 +101,15 @@ class DatasetVersion:
 
     def push(self) -> None:
         log.info("Pushing %s/%s to %s", self.name, self.version, default_remote(self.workspace))
+        self.ensure_cached()
+        with data_lock(self.workspace):
+            run_dvc(self.workspace, "push", str(self.pointer_file))
+
+    def ensure_cached(self) -> None:
+        """Refills DVC's cache from the folder, if that is the only whole copy."""
         with data_lock(self.workspace):
             if not all(map(Path.exists, self.cache_files())) and self.is_intact():
                 run_dvc(self.workspace, "commit", "--force", str(self.pointer_file))
-            run_dvc(self.workspace, "push", str(self.pointer_file))
 
     def cache_files(self) -> set[Path]:
         """Its files in DVC's cache: a listing, and the files that this lists."""
@@ -118,13 +123,22 @@ class DatasetVersion:
 
     def is_intact(self) -> bool:
         """Whether the folder has the version's hash, which DVC takes of a listing of its files."""
-        files = sorted(filter(Path.is_file, self.folder.glob("*")))
-        listing = [{"md5": checksum(file, "md5"), "relpath": file.name} for file in files]
-        return hashlib.md5(json.dumps(listing).encode()).hexdigest().startswith(self.version)
+        files = filter(Path.is_file, self.folder.glob("*"))
+        listing = listing_bytes({file.name: checksum(file, "md5") for file in files})
+        return hashlib.md5(listing).hexdigest().startswith(self.version)
 
     @property
     def _current_file(self) -> Path:
         return self.folder.with_name("current")
+
+
+def version_of(pointer: Pointer) -> str:
+    return pointer["outs"][0]["md5"][:12]
+
+
+def listing_bytes(hashes: dict[str, str]) -> bytes:
+    """DVC's listing of a folder, from the MD5 hash of each file by its name."""
+    return json.dumps([{"md5": hashes[name], "relpath": name} for name in sorted(hashes)]).encode()
 
 
 def list_datasets(workspace: Workspace, name: str | None = None) -> list[DatasetVersion]:
@@ -146,7 +160,7 @@ def ensure_version(workspace: Workspace, name: str, pointer: Pointer) -> Dataset
     [out] = pointer["outs"]
     if not NAME.fullmatch(name) or not re.fullmatch(r"[0-9a-f]{32}\.dir", out["md5"]):
         raise GistmillError(f"That is no dataset version of {name!r}.")
-    dataset = DatasetVersion(workspace, name, out["md5"][:12])
+    dataset = DatasetVersion(workspace, name, version_of(pointer))
     if not dataset.pointer_file.exists():
         pointer = {"outs": [out | {"path": dataset.version}], "meta": pointer["meta"]}
         write_text(dataset.pointer_file, json.dumps(pointer, indent=1, ensure_ascii=False))
@@ -161,9 +175,10 @@ def delete_datasets(workspace: Workspace, datasets: list[DatasetVersion]) -> Non
         for dataset in datasets:
             files = dataset.cache_files() - needed
             shutil.rmtree(dataset.folder, ignore_errors=True)
-            dataset.pointer_file.unlink()
-            for file in files:
+            # Each is deleted before the file that names it, so that a kill leaves none unknown.
+            for file in sorted(files, key=lambda file: file.suffix == ".dir"):
                 file.unlink(missing_ok=True)
+            dataset.pointer_file.unlink()
 
 
 def _home(workspace: Workspace) -> Path:

@@ -69,7 +69,10 @@ class Target:
         require_text(self.corpus, self.dataset.read_options)
 
     def entries(self) -> Iterator[Entry]:
-        return read_corpus(self.corpus, self.dataset.read_options)
+        """The corpus's rows, but for those that were forgotten."""
+        forgotten = self.labels.notes.records()
+        entries = read_corpus(self.corpus, self.dataset.read_options)
+        return (entry for entry in entries if entry.record not in forgotten)
 
     def remember(self) -> None:
         with data_lock(self.workspace):

@@ -29,6 +29,9 @@ def migrate(workspace: Workspace) -> MigrateResult:
         raise GistmillError("Set MLFLOW_TRACKING_URI to the team's MLflow server.")
     if not default_remote(workspace):
         raise GistmillError("Set the team's DVC remote: dvc remote add --default NAME URL")
+    stores = [LabelStore(workspace, name) for name in workspace.settings().datasets]
+    for labels in stores:
+        share_labels(labels)  # first, since a colleague may have forgotten some of this data
     datasets = list_datasets(workspace)
     for dataset in datasets:
         dataset.push()
@@ -36,10 +39,5 @@ def migrate(workspace: Workspace) -> MigrateResult:
     for name in names:
         log.info("Copying the runs, versions and history of %s", name)
         copy_model(source, target, name)
-    stores = (LabelStore(workspace, name) for name in workspace.settings().datasets)
-    labelled = [labels for labels in stores if labels.files()]
-    for labels in labelled:
-        log.info("Copying the labels of %s", labels.name)
-        share_labels(labels)
     versions = [f"{each.name}/{each.version}" for each in datasets]
-    return MigrateResult(names, versions, [labels.name for labels in labelled])
+    return MigrateResult(names, versions, [labels.name for labels in stores if labels.files()])

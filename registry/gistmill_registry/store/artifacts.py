@@ -1,4 +1,4 @@
-"""Reads files that MLflow stores, whether they are in a folder or on a server."""
+"""Reads and deletes files that MLflow stores, whether they are in a folder or on a server."""
 
 import errno
 from collections.abc import Iterator
@@ -26,3 +26,8 @@ def local_path(store: Store, uri: str) -> Iterator[Path]:
         raise FileNotFoundError(errno.ENOENT, "MLflow has no such file", uri)
     with TemporaryDirectory(prefix="gistmill-") as scratch:
         yield Path(download_artifacts(uri, dst_path=scratch, tracking_uri=store.uri))
+
+
+def delete_artifact(store: Store, folder_uri: str, name: str | None = None) -> None:
+    """A file or folder in an artifact folder, or else all of it."""
+    get_artifact_repository(folder_uri, store.uri).delete_artifacts(name)

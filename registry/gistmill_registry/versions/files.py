@@ -10,6 +10,7 @@ from mlflow.entities import LoggedModel
 from mlflow.entities.model_registry import ModelVersion
 from mlflow.store.artifact.artifact_repository_registry import get_artifact_repository
 
+from gistmill_registry.store.artifacts import delete_artifact
 from gistmill_registry.store.connection import OUR_TAG, Store, all_pages
 
 
@@ -36,5 +37,5 @@ def unused_files(store: Store, experiment: str, used: Iterable[ModelVersion]) ->
 
 
 def delete_files(store: Store, copy: LoggedModel) -> None:
-    get_artifact_repository(copy.artifact_location, store.uri).delete_artifacts()
+    delete_artifact(store, copy.artifact_location)
     store.client.delete_logged_model(copy.model_id)

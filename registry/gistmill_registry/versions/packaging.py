@@ -19,6 +19,7 @@ from gistmill_registry.store.runs import TrackedRun
 LOADER = "gistmill_registry.pyfunc"  # every stored model names it, so it can't move
 
 MODEL_FOLDER = "model"  # among a run's artifacts
+SUMMARIZER_FOLDER = "data/summarizer"  # in a model's folder, where MLflow puts it
 PROFILE_FILE = "profile.json"
 SEEN_FILE = "seen.txt"
 

@@ -1,5 +1,5 @@
 """Labels: summaries from a teacher or an editor, which are kept beside the user's corpus.
 
-`store` keeps them, `sharing` exchanges them with a team, `merging` adds them to the corpus as it
-is read, and `counts` says who wrote those of a dataset version.
+`store` keeps them, `sharing` exchanges them with a team, and `merging` adds them to the corpus as
+it is read.
 """

@@ -1,42 +1,38 @@
 """A name's labels on disk.
 
 A label is a `Record` with one reference and its `provenance`. It has its own copy of the text, so
-it outlives changes to the corpus. Each write is a new JSON Lines file, named for its checksum. So
-writers need no lock, and two stores are merged by copying the files that either lacks.
+it outlives changes to the corpus. Each write is a new JSON Lines file.
 """
 
-import hashlib
 import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Literal
+from typing import ClassVar, Literal
 
 from gistmill.errors import GistmillError
 from gistmill.hashing import digest
 from gistmill.record import Provenance, Record
-from gistmill_flows.workspace import Workspace
-from gistmill_flows.workspace.files import PRIVATE, read_jsonl, replacing
+from gistmill_flows.data.file_set import FileSet
+from gistmill_flows.data.forgotten.notes import ForgottenNotes, ForgottenRecords
+from gistmill_flows.workspace.files import read_jsonl
 
 _LONGEST_AUTHOR = 200  # characters
 
 
 @dataclass(frozen=True)
-class LabelStore:
-    workspace: Workspace
-    name: str
+class LabelStore(FileSet):
+    kind: ClassVar[str] = "labels"
 
     @property
-    def folder(self) -> Path:
-        return self.workspace.labels / self.name
-
-    def files(self) -> list[Path]:
-        return sorted(self.folder.glob("*.jsonl"))
+    def notes(self) -> ForgottenNotes:
+        return ForgottenNotes(self.workspace, self.name)
 
     def fingerprint(self) -> str | None:
-        """Changes with every new label. None while there are none."""
-        return digest(names) if (names := [file.name for file in self.files()]) else None
+        """Changes with every new label, and when a record is forgotten."""
+        own, notes = super().fingerprint(), self.notes.fingerprint()
+        return digest(own, notes) if notes else own
 
     def read(self) -> list[Record]:
         """Every label, those that a later one replaces too, oldest first."""
@@ -46,16 +42,27 @@ class LabelStore:
     def add(self, labels: Iterable[Record]) -> None:
         """Stores all of them or, after a crash, none."""
         lines = (json.dumps(label.to_json(), ensure_ascii=False) + "\n" for label in labels)
-        if content := "".join(lines).encode():
-            self.add_file(content)
+        self.add_file("".join(lines).encode())
 
     def add_file(self, content: bytes) -> None:
-        with replacing(self.folder / file_name(content), PRIVATE) as draft:
-            draft.write_bytes(content)
+        """Labels of forgotten records are left out."""
+        if content := without_forgotten(content, self.notes.records()):
+            super().add_file(content)
+
+    def remove_forgotten(self) -> None:
+        forgotten = self.notes.records()
+        for file in self.files() if forgotten else ():
+            if any(label in forgotten for label in read_labels(file)):
+                self.add_file(file.read_bytes())
+                file.unlink(missing_ok=True)
 
 
-def file_name(content: bytes) -> str:
-    return f"{hashlib.sha256(content).hexdigest()[:24]}.jsonl"
+def without_forgotten(content: bytes, forgotten: ForgottenRecords) -> bytes:
+    """The lines of a label file that may stay. One that was cut short may not."""
+    if not forgotten:
+        return content
+    lines = (line for line in content.splitlines(keepends=True) if line.endswith(b"\n"))
+    return b"".join(line for line in lines if Record.from_json(json.loads(line)) not in forgotten)
 
 
 def read_labels(file: Path) -> Iterator[Record]:

@@ -45,7 +45,11 @@ def feedback(request: FeedbackRequest) -> FeedbackResult:
     rows, empty = read_summaries(request.file, request.options)
     share_labels(target.labels)
     stored = target.labels.read()
-    rows = with_texts(rows, target, stored)
+    rows, forgotten = with_texts(rows, target, stored), target.labels.notes.records()
+    refuse(
+        "These texts were forgotten. Delete their rows.",
+        [r.origin for r in rows if r.record in forgotten],
+    )
     _check_fit(rows, request.workspace.settings().checks)
     latest = {content_id(label): label for label in stored if not label.is_model_labelled}
     by_key = {content_id(row.record): row for row in rows}

@@ -29,6 +29,7 @@ class Desk:
         self._drop = target.workspace.settings().text.drop
         self._labels: dict[str, Record] = {}  # the latest by a person, for each key
         self._files_read: set[Path] = set()
+        self._notes_read: str | None = None  # their fingerprint
         self._lock = Lock()
 
     def open(self, editor: str, key: str | None = None) -> dict[str, Any]:
@@ -75,7 +76,8 @@ class Desk:
     @contextmanager
     def _visits(self) -> Iterator[list[Visit]]:
         """Also reads the labels that have come since, from here or from anywhere else."""
-        with self._lock, changing_visits(self._target) as visits:
+        with self._lock, changing_visits(self._target.workspace, self._target.name) as visits:
+            self._drop_forgotten()
             files = {*self._target.labels.files()}
             if self._files_read - files:
                 self._labels, self._files_read = {}, set()
@@ -85,6 +87,15 @@ class Desk:
                 self._labels[key] = max(rivals, key=lambda each: provenance_of(each).time)
             self._files_read = files
             yield visits
+
+    def _drop_forgotten(self) -> None:
+        """A record may be forgotten while the page is open."""
+        notes = self._target.labels.notes
+        if (fingerprint := notes.fingerprint()) != self._notes_read:
+            forgotten, self._notes_read = notes.records(), fingerprint
+            self._queue = {
+                k: item for k, item in self._queue.items() if item.record not in forgotten
+            }
 
     def _item(self, key: str) -> Item | None:
         """None for an article that only another corpus has."""

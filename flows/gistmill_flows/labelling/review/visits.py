@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Literal
 
-from gistmill_flows.labelling.target import Target
+from gistmill_flows.workspace import Workspace
 from gistmill_flows.workspace.files import PRIVATE, write_text
 
 
@@ -21,10 +21,10 @@ class Visit:
 
 
 @contextmanager
-def changing_visits(target: Target) -> Iterator[list[Visit]]:
+def changing_visits(workspace: Workspace, name: str) -> Iterator[list[Visit]]:
     """Yields every editor's visits, oldest first, and writes back what is changed."""
-    path = target.work_folder / "visits.json"
-    with target.workspace.lock(f"review-{target.name}", "another editor's change"):
+    path = workspace.labelling / name / "visits.json"
+    with workspace.lock(f"review-{name}", "another editor's change"):
         before = path.read_text("utf-8") if path.exists() else "[]"
         visits = [Visit(**fields) for fields in json.loads(before)]
         yield visits

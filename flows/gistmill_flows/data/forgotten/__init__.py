@@ -1,0 +1,5 @@
+"""What `forget` leaves behind, and what other commands do about it.
+
+`notes` has the stored notes, none of which holds text. `moves` replaces the dataset versions that
+were rewritten.
+"""

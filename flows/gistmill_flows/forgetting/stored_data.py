@@ -1,0 +1,99 @@
+"""Every file of records that gistmill has stored for a name."""
+
+import json
+from collections.abc import Iterator
+from functools import cached_property
+
+from gistmill.corpus import SPLITS
+from gistmill.errors import GistmillError
+from gistmill.record import Record
+from gistmill_flows.data.entries import read_entries
+from gistmill_flows.data.forgotten.moves import successors
+from gistmill_flows.data.forgotten.notes import ForgottenNotes
+from gistmill_flows.data.labels.store import LabelStore
+from gistmill_flows.data.stage_files import StageFiles
+from gistmill_flows.data.versions import Pointer, list_datasets, version_of
+from gistmill_flows.forgetting.objects import CACHE, Listing, Objects
+from gistmill_flows.models.latest_data import tagged_pointers
+from gistmill_flows.workspace.files import read_jsonl
+from gistmill_registry.store.connection import Store
+from gistmill_registry.versions.models import Models
+
+SPLIT_FILES = {f"{split}.jsonl": split for split in SPLITS}
+COUNTS_FILE = "dataset_info.json"
+
+
+class StoredData:
+    """It reads from DVC's cache or remote, so no dataset version needs to be checked out."""
+
+    def __init__(self, notes: ForgottenNotes, stores: list[Store]) -> None:
+        self._workspace, self._name, self._stores = notes.workspace, notes.name, stores
+        self._moved = successors(notes)
+        self.objects = Objects.of(self._workspace)
+        for dataset in list_datasets(self._workspace):
+            if dataset.name == self._name and dataset.version not in self._moved:
+                dataset.ensure_cached()
+                if dataset.folder.exists() and not self.listing(dataset.read_pointer()):
+                    raise GistmillError(
+                        f"{dataset.folder} is damaged, and DVC has no copy of it, so it can't be "
+                        "searched. Delete that folder, and try again."
+                    )
+
+    def listing(self, pointer: Pointer) -> Listing:
+        return self.objects.listing(pointer["outs"][0]["md5"])
+
+    @cached_property
+    def versions(self) -> dict[str, Pointer]:
+        """Those of this workspace, and those that MLflow knows: a colleague's, or pruned ones."""
+        pointers = (self._moved.get(version_of(p), p) for p in self._pointers(self._name))
+        return {version_of(pointer): pointer for pointer in pointers}
+
+    @cached_property
+    def split_files(self) -> set[str]:
+        """The hashes of those versions' files of records."""
+        listings = map(self.listing, self.versions.values())
+        return {md5 for each in listings for file, md5 in each.items() if file in SPLIT_FILES}
+
+    @cached_property
+    def of_other_names(self) -> dict[str, set[str]]:
+        """The hashes of their versions' files. Two names may have the very same file."""
+        names = {dataset.name for dataset in list_datasets(self._workspace)}
+        names.update(name for store in self._stores for name in Models(store).names())
+        return {name: self._hashes(name) for name in sorted(names - {self._name})}
+
+    @cached_property
+    def strays(self) -> list[str]:
+        """Files of `prepare` in DVC's cache that no version has, as after a killed retrain."""
+        known = self._hashes(self._name).union(*self.of_other_names.values())
+        listings = map(self.objects.listing, self.objects.cached_listings())
+        ours = [listing for listing in listings if listing.keys() == {*SPLIT_FILES, COUNTS_FILE}]
+        files = {listing[name] for listing in ours for name in SPLIT_FILES}
+        return [md5 for md5 in sorted(files - known) if CACHE in self.objects.places_of(md5)]
+
+    def records_in(self, md5: str) -> Iterator[Record]:
+        return (Record.from_json(json.loads(line)) for line in self.objects.lines(md5))
+
+    def staged_records(self) -> Iterator[Record]:
+        """Those in the outputs of DVC's stages."""
+        files = StageFiles(self._workspace, self._name)
+        if files.entries.exists():
+            yield from (Record.from_json(e.record) for e in read_entries(files.entries) if e.record)
+        for path in files.prepared.glob("*.jsonl"):
+            yield from map(Record.from_json, read_jsonl(path))
+
+    def records(self) -> Iterator[Record]:
+        """All of them, many more than once."""
+        for md5 in self.split_files:
+            yield from self.records_in(md5)
+        yield from self.staged_records()
+        yield from LabelStore(self._workspace, self._name).read()
+
+    def _pointers(self, name: str) -> list[Pointer]:
+        own = [each.read_pointer() for each in list_datasets(self._workspace) if each.name == name]
+        return [*(p for store in self._stores for p in tagged_pointers(store, name)), *own]
+
+    def _hashes(self, name: str) -> set[str]:
+        moved = successors(ForgottenNotes(self._workspace, name))
+        pointers = (moved.get(version_of(p), p) for p in self._pointers(name))
+        folders = {pointer["outs"][0]["md5"] for pointer in pointers}
+        return folders.union(*(self.objects.listing(md5).values() for md5 in folders))
