@@ -1,6 +1,9 @@
 """Kills commands at random moments, races them, starves them of disk, and checks what is left.
 
 python benchmarks/faults.py [--kills 100] [--seed 0]
+
+The kills are shared among `retrain`, `promote`, `rollback` and `score`. Each other command that
+writes or serves gets a tenth as many.
 """
 
 import argparse
@@ -14,6 +17,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import psutil
+from faults_labels import PARTS
 from faults_trial import NAME, Trial, outcome
 
 from gistmill_flows import champions
@@ -121,6 +125,8 @@ def run(folder: Path, kills: int, seed: int) -> Counter[str]:
     race(trial)
     kill_batches(trial, batches)
     kill_retrains(trial, retrains)
+    for part in PARTS if kills >= 10 else ():
+        part(trial, kills // 10)
     return trial.counts
 
 

@@ -39,7 +39,7 @@ class Trial:
         env = os.environ | {"FAULTS_IN": str(self.root), "PREFECT_API_URL": ""}
         command = [sys.executable, "-m", "gistmill_flows", *arguments]
         pipes = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE, "text": True}
-        return psutil.Popen(command, cwd=cwd or self.root, env=env, **pipes, **options)
+        return psutil.Popen(command, cwd=cwd or self.root, env=env, **pipes | options)
 
     def finish(self, arguments: list[str], cwd: Path | None = None) -> float:
         began, process = time.monotonic(), self.start(arguments, cwd)

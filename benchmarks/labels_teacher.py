@@ -2,13 +2,14 @@
 
 import json
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from threading import Thread
 from typing import Any
 
+from gistmill import summarize
 from gistmill.record import Record
 from gistmill.text.markup import plain_text
 
@@ -59,24 +60,35 @@ def _summarize(texts: list[str]) -> Iterator[Answer]:
             }
 
 
-@contextmanager
-def replaying(made: list[Answer]) -> Iterator[str]:
-    """Yields the server's URL. BART takes no instructions, so only the last message counts."""
+def first_sentence(text: str) -> Answer:
+    """An answer that costs nothing, for when only gistmill's side is measured."""
+    summary = summarize(text, method="lead", sentences=1)
+    return {"summary": summary, "prompt_tokens": 0, "completion_tokens": 0}
+
+
+def replaying(made: list[Answer]) -> AbstractContextManager[str]:
     known = {answer["key"]: answer for answer in made}
+    return serving(lambda text: known[key(text)])
+
+
+@contextmanager
+def serving(answer_to: Callable[[str], Answer]) -> Iterator[str]:
+    """Yields the server's URL. BART takes no instructions, so only the last message counts."""
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self) -> None:
             request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-            answer = known[key(request["messages"][-1]["content"])]
+            answer = answer_to(request["messages"][-1]["content"])
             message = {"role": "assistant", "content": answer["summary"]}
             reply = {
                 "choices": [{"index": 0, "message": message, "finish_reason": "stop"}],
                 "usage": {name: answer[name] for name in ("prompt_tokens", "completion_tokens")},
             }
-            self.send_response(200)
-            self.send_header("Content-Type", "application/json")
-            self.end_headers()
-            self.wfile.write(json.dumps(reply).encode())
+            with suppress(ConnectionError):  # the client may have been killed
+                self.send_response(200)
+                self.send_header("Content-Type", "application/json")
+                self.end_headers()
+                self.wfile.write(json.dumps(reply).encode())
 
         def log_message(self, *arguments: Any) -> None:
             pass

@@ -3,11 +3,13 @@
 import os
 import time
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from statistics import median
-from subprocess import DEVNULL, check_output
+from subprocess import DEVNULL, PIPE, Popen, check_output
 
 import httpx
+from labels_teacher import first_sentence, serving
 from speed_commands import GISTMILL, measured, trained, write
 from speed_timing import records
 
@@ -99,7 +101,8 @@ def methods(corpora: Path, scratch: Path) -> Iterator[Line]:
 def commands(corpora: Path, scratch: Path) -> Iterator[Line]:
     yield ["Command", "Seconds"]
     folder, test = trained(corpora, scratch), str(corpora / "vietnews" / "test.jsonl.gz")
-    (folder / "one.txt").write_text(records(corpora, "vietnews")[0].documents[0], "utf-8")
+    batch = records(corpora, "vietnews")
+    (folder / "one.txt").write_text(batch[0].documents[0], "utf-8")
     measured([*GISTMILL, "retrain", "--methods", "lead", "--no-promote"], folder)
     for arguments in (
         ["summarize", "one.txt", "--model", "vietnews"],
@@ -114,7 +117,28 @@ def commands(corpora: Path, scratch: Path) -> Iterator[Line]:
         ["export", "vietnews", "exported"],
         ["prune"],
     ):
-        yield [f"`{arguments[0]}`", f"{measured([*GISTMILL, *arguments], folder)[0]:.1f}"]
+        yield command_line(arguments, folder)
+    for arguments in (["serve", "vietnews"], ["review", "vietnews", test]):
+        yield [f"`{arguments[0]}`, until it listens", f"{seconds_to_listen(arguments, folder):.1f}"]
+    yield command_line(["forget", "vietnews", "--id", batch[0].id, "--yes"], folder)
+    write(folder / "fixes.jsonl", batch[1:], 100)
+    yield command_line(["feedback", "vietnews", "fixes.jsonl"], folder)
+    write(folder / "bare.jsonl", [replace(record, references=()) for record in batch], len(batch))
+    with serving(first_sentence) as url:
+        yield command_line(
+            ["label", "bare.jsonl", "--teacher", url, "--teacher-model", "lead"], folder
+        )
+
+
+def command_line(arguments: list[str], folder: Path) -> Line:
+    return [f"`{arguments[0]}`", f"{measured([*GISTMILL, *arguments], folder)[0]:.1f}"]
+
+
+def seconds_to_listen(arguments: list[str], folder: Path) -> float:
+    with Popen([*GISTMILL, *arguments, "--port", "0", "--json"], cwd=folder, stdout=PIPE) as server:
+        waited = seconds(server.stdout.readline)
+        server.terminate()
+    return waited
 
 
 TABLES = {table.__name__: table for table in (methods, commands)}

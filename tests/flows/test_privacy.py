@@ -1,16 +1,31 @@
 """Watches the system calls of a default run, and of every process that it starts."""
 
+import json
 import os
 import re
 import subprocess
 import sys
 from pathlib import Path
 
+import httpx
+import psutil
+
 from commands import COMMAND
 from services import free_port, program
+from teachers import mock_teacher
 
 CALLS = "connect,bind,sendto,sendmsg,sendmmsg,openat,mkdir,mkdirat"
 SCORE = "from gistmill_flows import score; score('.gistmill/sample/test.jsonl', 'out.jsonl')"
+LABELS = """
+import json, sys
+from gistmill_flows import feedback, forget, label
+
+rows = [*map(json.loads, open(".gistmill/sample/train.jsonl"))]
+json.dump([{"text": row["text"]} for row in rows], open("bare.json", "w"))
+label("bare.json", teacher=sys.argv[1], teacher_model="big-model", limit=2)
+feedback("sample", ".gistmill/sample/validation.jsonl")
+forget("sample", [rows[0]["id"]], yes=True)
+"""
 
 
 def settings_for_other_projects(home, workspace, elsewhere):
@@ -45,8 +60,23 @@ def test_a_default_run_stays_on_loopback_and_in_its_folders(tmp_path):
     env |= {"HOME": str(home), "TMPDIR": str(temporary), "PYTHONDONTWRITEBYTECODE": "1"}
     env |= settings_for_other_projects(home, workspace, tmp_path / "elsewhere")
     watch = [program("strace"), "-fAy", "--seccomp-bpf", "-e", f"trace={CALLS}", "-o", trace]
+    options = {"cwd": workspace, "env": env, "umask": 0o022}
     for command in ([*COMMAND, "retrain", "--trials", "2"], [sys.executable, "-c", SCORE]):
-        subprocess.run([*watch, *command], cwd=workspace, env=env, check=True, umask=0o022)
+        subprocess.run([*watch, *command], **options, check=True)
+    with mock_teacher() as (url, heard):
+        subprocess.run([*watch, sys.executable, "-c", LABELS, url], **options, check=True)
+    assert len(heard) == 2
+    for server, route, body in (
+        ("review", "/api/open", {"editor": "desk"}),
+        ("serve", "/summarize", {"text": "It works."}),
+    ):
+        command = [*watch, *COMMAND, server, "sample", "--port", "0", "--json"]
+        with psutil.Popen(command, **options, stdout=subprocess.PIPE) as tracer:
+            try:
+                url = json.loads(tracer.stdout.readline())["url"]
+                httpx.post(url + route, json=body, timeout=240).raise_for_status()
+            finally:
+                tracer.children()[0].terminate()
     calls = trace.read_text(errors="replace")
 
     addresses = set(re.findall(r'(?:inet_addr\(|inet_pton\(AF_INET6, )"([^"]+)"', calls))

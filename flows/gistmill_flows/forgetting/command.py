@@ -1,5 +1,6 @@
 """`forget`: find the records, list their copies, store a tombstone, remove, store a receipt."""
 
+import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -27,6 +28,8 @@ from gistmill_flows.workspace import Workspace
 from gistmill_registry.store.connection import Store
 from gistmill_registry.store.runs import current_user
 from gistmill_registry.versions.models import Models
+
+log = logging.getLogger("gistmill")
 
 
 @dataclass(frozen=True)
@@ -86,6 +89,7 @@ def _forget(notes: ForgottenNotes, stores: list[Store], ids: list[str], yes: boo
     files += scored_files(erasure, found_ids.union(ids))
     others = other_names(erasure, data)
     if yes:
+        log.info("Erasing. If this is cut short, run it again.")
         notes.add(tombstone)
         share_notes(notes)  # from here on, nobody stores the records again
         for copy in copies:
