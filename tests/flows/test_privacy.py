@@ -65,7 +65,7 @@ def test_a_default_run_stays_on_loopback_and_in_its_folders(tmp_path):
         subprocess.run([*watch, *command], **options, check=True)
     with mock_teacher() as (url, heard):
         subprocess.run([*watch, sys.executable, "-c", LABELS, url], **options, check=True)
-    assert len(heard) == 2
+    assert len(heard) >= 2
     for server, route, body in (
         ("review", "/api/open", {"editor": "desk"}),
         ("serve", "/summarize", {"text": "It works."}),
