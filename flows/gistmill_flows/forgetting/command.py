@@ -71,6 +71,7 @@ def _forget(notes: ForgottenNotes, stores: list[Store], ids: list[str], yes: boo
     workspace, name, earlier = notes.workspace, notes.name, notes.records()
     if not (ids or earlier):
         raise GistmillError("Name the record to forget with --id.")
+    log.info("Searching everything that is stored for %s", name)
     data, pages = StoredData(notes, stores), [*read_pages(workspace, name, stores)]
     corpus = [*corpus_entries(workspace, name)]
 
