@@ -21,3 +21,9 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> GistmillError:
         return GistmillError(f"There is no {kind} {name!r}. Did you mean {nearest[0]!r}?")
     choices = f"Choose from: {', '.join(names)}." if names else "There are none yet."
     return GistmillError(f"There is no {kind} {name!r}. {choices}")
+
+
+def quoted(cell: str) -> str:
+    """A bad cell, for a message. Messages are stored, so one that may be a text isn't shown."""
+    is_short = len(cell) <= 40 and len(cell.split()) <= 4 and (cell.isascii() or len(cell) <= 12)
+    return repr(cell) if is_short else f"a text of {len(cell):,} characters"

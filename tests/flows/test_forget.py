@@ -1,5 +1,6 @@
 """`forget` on a laptop. test_team.py has it on a team's servers."""
 
+import hashlib
 import os
 import shutil
 import subprocess
@@ -14,8 +15,9 @@ import pytest
 
 from commands import refusal, report, run
 from gistmill import GistmillError
-from gistmill.corpus import read_records
+from gistmill.corpus import read_corpus, read_records
 from gistmill.neural import cache
+from gistmill.record import Record
 from gistmill_flows import champions, feedback, forget, label, retrain, score
 from gistmill_flows.data.labels.store import LabelStore
 from gistmill_flows.data.stages import run_stage
@@ -167,8 +169,40 @@ def test_an_unknown_id_changes_nothing(place):
 
     before = contents()
     message = refusal("forget", "news", "--id", "tested", "--id", "tasted", "--yes", cwd=place.root)
-    assert "No record has the id 'tasted'" in message
+    assert "No record that gistmill stored has the id 'tasted'" in message
     assert contents() == before
+
+
+def test_what_killed_commands_left_goes_and_a_users_own_file_stays(used, place):
+    def cached(content):
+        md5 = hashlib.md5(content).hexdigest()
+        (folder := place.root / ".dvc/cache/files/md5" / md5[:2]).mkdir(exist_ok=True)
+        (folder / md5[2:]).write_bytes(content)
+        return folder / md5[2:]
+
+    prepared = (current_dataset(place, "news").folder / "train.jsonl").read_bytes()
+    cached(prepared.partition(b"\n")[2])
+    tracked = cached((used[0] / "train.jsonl").read_bytes())
+    word_list = next(place.state.rglob("topics.json"))
+    word_list.write_bytes(word_list.read_bytes()[:-1])
+    (draft := place.root / ".out.csv.rows").write_text('{"id": "tested"}\n{"id')
+    for page in place.reports.glob("*.html"):  # as if it had quoted an earlier wording
+        page.write_text(page.read_text().replace('data-text-key="', 'data-text-key="0'))
+    result = forget("news", [*IDS, "taught"], yes=True, workspace=place.root)
+    assert (files_with_marker(place.root), result["files"][-1]) == ([tracked], str(draft))
+
+
+def test_a_copy_of_a_copy_goes_too(tmp_path):
+    words = " ".join(record.documents[0] for record in stories(6)).split()
+    chain = [Record((" ".join(words[n * 35 :][:200]),), f"update-{n}") for n in range(3)]
+    named(tmp_path, [*chain, story(9)])
+    assert forget("news", ["update-0"], workspace=tmp_path)["records"] == [r.id for r in chain]
+
+
+def test_a_stored_message_does_not_quote_a_text_in_the_wrong_column(tmp_path):
+    row = {"text": "It rained.", "language": f"The witness {MARKER} left on Monday."}
+    [entry] = read_corpus(write_jsonl(tmp_path / "news.jsonl", [row]))
+    assert "a text of 34 characters is no language" in entry.error
 
 
 def test_a_file_that_another_name_needs_stays(place):

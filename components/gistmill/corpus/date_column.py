@@ -11,6 +11,7 @@ from gistmill.corpus.dates import (
     read_date,
 )
 from gistmill.corpus.reader import Entry
+from gistmill.errors import quoted
 
 
 @dataclass
@@ -49,7 +50,7 @@ class DateColumn:
                         "--date-order ymd, dmy or mdy, or write dates as 2024-03-31."
                     )
                 if text and not (date := read_date(text, orders[file])):
-                    cause = f"{origin}: {text[:40]!r} is no date. Write dates as 2024-03-31."
+                    cause = f"{origin}: {quoted(text)} is no date. Write dates as 2024-03-31."
                     found.unreadable = found.unreadable or cause
             except AmbiguousDate as error:
                 found.ambiguous = found.ambiguous or f"{origin}: {error}"

@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 from gistmill.record import Record
-from gistmill.stories.near_copies import are_copies
+from gistmill.stories.near_copies import are_copies, group_near_copies
 from gistmill.stories.sketch import SLOTS, sketches_of
 
 
@@ -19,23 +19,25 @@ class Fingerprints:
     sizes: np.ndarray  # (documents,)
 
     @classmethod
-    def of(cls, records: Iterable[Record]) -> Self:
-        return cls.from_json(
-            {
-                "signature": sketch.signature.astype("<u2").tobytes().hex(),
-                "size": len(sketch.shingles),
-            }
-            for record in records
-            for sketch in sketches_of(record)
-        )
+    def of(cls, named: Iterable[Record], others: Iterable[Record]) -> Self:
+        """Of the `named` records' documents, and of each one that a dataset would call a copy."""
+        own = [sketch for record in named for sketch in sketches_of(record)]
+        sketches, seen = [*own], set()
+        for record in others if own else ():
+            if (key := hash(record.documents)) not in seen:
+                seen.add(key)
+                sketches += sketches_of(record)
+        labels = group_near_copies(sketches) if own else []
+        stories = set(labels[: len(own)])
+        copies = [s for s, label in zip(sketches, labels, strict=True) if label in stories]
+        signatures = np.array([sketch.signature for sketch in copies], "<u2").reshape(-1, SLOTS)
+        return cls(signatures, np.array([len(sketch.shingles) for sketch in copies]))
 
     def match(self, record: Record) -> bool:
-        """Whether one of the record's documents is a near copy of one of these."""
+        """Whether the signatures say that one of its documents is a near copy of one of these."""
         for sketch in sketches_of(record) if len(self.sizes) else ():
-            similarity, size = (
-                (self.signatures == sketch.signature).mean(axis=1),
-                len(sketch.shingles),
-            )
+            size = len(sketch.shingles)
+            similarity = (self.signatures == sketch.signature).mean(axis=1)
             shared = similarity / (1 + similarity) * (self.sizes + size)
             if are_copies(shared, self.sizes, size).any():
                 return True

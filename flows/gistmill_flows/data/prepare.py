@@ -46,13 +46,17 @@ def prepare(files: StageFiles) -> None:
             assert entry.split and entry.text_key
             record = _stored_record(entry, texts_of_story[entry.story])
             line = json.dumps(record.to_json(), ensure_ascii=False).encode() + b"\n"
-            # Reversed, because the hash's first digits chose the split.
-            lines[entry.split].append((entry.text_key[::-1], line))
+            lines[entry.split].append((sort_key(entry.text_key), line))
             counts.add(entry.split, record)
     for split in SPLITS:
         with replacing(files.prepared / f"{split}.jsonl") as draft, draft.open("wb") as file:
             file.writelines(line for _, line in sorted(lines[split]))
     write_text(files.counts, counts.to_text())
+
+
+def sort_key(text_key: str) -> str:
+    """Reversed, because the hash's first digits chose the split."""
+    return text_key[::-1]
 
 
 def _stored_record(entry: IngestedEntry, texts_of_story: set[str]) -> Record:

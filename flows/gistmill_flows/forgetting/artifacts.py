@@ -24,7 +24,7 @@ class Artifact:
         """It is empty if there is no such file."""
         try:
             with local_path(self.store, self.uri) as path:
-                return path.read_text("utf-8")
+                return path.read_text("utf-8", errors="replace")
         except FileNotFoundError:
             return ""
 

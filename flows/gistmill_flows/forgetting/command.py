@@ -78,7 +78,7 @@ def _forget(notes: ForgottenNotes, stores: list[Store], ids: list[str], yes: boo
     def every_record() -> Iterator[Record]:
         return chain(data.records(), (entry.checked() for entry in corpus))
 
-    tombstone = tombstone_for(ids, every_record(), pages, earlier)
+    tombstone = tombstone_for(ids, every_record, pages, earlier)
     forgotten = ForgottenRecords([*earlier.tombstones, tombstone])
     records = [*dict.fromkeys(record for record in every_record() if record in forgotten)]
     tombstone = with_copies(tombstone, records)

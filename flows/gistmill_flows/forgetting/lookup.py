@@ -1,7 +1,7 @@
 """Finds the records that ids stand for."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from gistmill.corpus.fields import content_id
@@ -16,14 +16,17 @@ _OPENING = 60  # characters that tell two texts apart in a message
 
 
 def tombstone_for(
-    ids: Sequence[str], records: Iterable[Record], pages: list[Page], earlier: ForgottenRecords
+    ids: Sequence[str],
+    records: Callable[[], Iterable[Record]],
+    pages: list[Page],
+    earlier: ForgottenRecords,
 ) -> Tombstone:
     """For the records with these ids. Its keys lack those of their near copies.
 
     An id may also be a `text_key`, to choose among texts that have had the same id.
     """
     found: dict[str, dict[str, Record]] = defaultdict(dict)
-    for record in records:
+    for record in records():
         for key in {record.id, record.text_key}.intersection(ids):
             found[key][record.text_key] = record
     asked_before = {key for tombstone in earlier.tombstones for key in tombstone.ids}
@@ -36,12 +39,12 @@ def tombstone_for(
         quoted = set() if found[record_id] else quoted_keys(pages, record_id)
         if not (found[record_id] or quoted or record_id in asked_before):
             raise GistmillError(
-                f"No record has the id {record_id!r}, so nothing was changed. Ids are those of the "
-                "corpus's id column, or else those in the rows of `score`."
+                f"No record that gistmill stored has the id {record_id!r}, so nothing was changed. "
+                "A text that was only scored is not stored."
             )
         named += own
         keys |= {*found[record_id], *quoted}
-    fingerprints = Fingerprints.of(named).to_json()
+    fingerprints = Fingerprints.of(named, records()).to_json()
     return Tombstone([*ids], sorted(keys), [], [], fingerprints)
 
 

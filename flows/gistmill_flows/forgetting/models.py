@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
 from hashlib import sha256
@@ -36,10 +37,14 @@ class WordList:
 
     @cached_property
     def content(self) -> Any:
-        return json.loads(self.file.read() or "null") or {}
+        """None if the file was cut short, as by a killed retrain."""
+        with suppress(ValueError):
+            return json.loads(self.file.read() or "null") or {}
+        return None
 
     def words(self) -> set[str]:
-        return {*(_keys(self.content) if self.manifest else self.content.get("vocabulary", ()))}
+        content = self.content or {}
+        return {*(_keys(content) if self.manifest else content.get("vocabulary", ()))}
 
     def remove(self, words: set[str]) -> None:
         if not self.manifest:
@@ -47,7 +52,8 @@ class WordList:
             return self.file.write(json.dumps(self.content | {"vocabulary": kept}))
         text = json.dumps(_blanked(self.content, words), ensure_ascii=False)
         name, checksum = self.file.uri.rpartition("/")[2], sha256(text.encode()).hexdigest()
-        self.manifest.write(also_accepting(self.manifest.read(), name, checksum))
+        with suppress(ValueError):  # with no whole manifest, the model never loaded
+            self.manifest.write(also_accepting(self.manifest.read(), name, checksum))
         return self.file.write(text)
 
 
@@ -56,6 +62,8 @@ def word_list_copies(erasure: Erasure, stored: Iterable[Record]) -> Iterator[Cop
     if not erasure.records:
         return
     lists = [each for store in erasure.stores for each in _word_lists(store, erasure.name)]
+    for each in (each for each in lists if each.content is None):
+        yield Copy(f"a half-written word list of {each.owner}", partial(each.file.write, ""))
     listed = set().union(*(each.words() for each in lists))
     own = listed & set().union(*map(_words_of, erasure.records))
     for record in stored:
@@ -84,11 +92,11 @@ def versions_that_saw(erasure: Erasure) -> list[int]:
 
 
 def _word_lists(store: Store, name: str) -> Iterator[WordList]:
+    files = {file for method in method_table() if (file := get_method(method).word_list)}
     for folder, owner in _model_folders(store, name).items():
         yield WordList(owner, Artifact(store, f"{folder}/{PROFILE_FILE}"))
         manifest = Artifact(store, f"{folder}/{SUMMARIZER_FOLDER}/{MANIFEST}")
-        method = json.loads(manifest.read() or "{}").get("method")
-        if method in method_table() and (file := get_method(method).word_list):
+        for file in sorted(files):
             yield WordList(owner, Artifact(store, f"{folder}/{SUMMARIZER_FOLDER}/{file}"), manifest)
 
 

@@ -58,8 +58,8 @@ class Objects:
         files = json.loads(b"".join(self.lines(md5)) or b"[]")
         return {file["relpath"]: file["md5"] for file in files}
 
-    def cached_listings(self) -> list[str]:
-        return [md5 for md5 in self._places[CACHE].all() if md5.endswith(".dir")]
+    def cached(self) -> list[str]:
+        return sorted(self._places[CACHE].all())
 
     def add(self, file: BufferedRandom | BytesIO, places: list[str], suffix: str = "") -> str:
         """Stores the whole of an open file, and returns its hash."""

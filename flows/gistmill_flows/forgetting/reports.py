@@ -48,10 +48,12 @@ def quoted_keys(pages: list[Page], record_id: str) -> set[str]:
 
 def report_copies(erasure: Erasure, pages: list[Page]) -> Iterator[Copy]:
     headings = {heading for tombstone in erasure.tombstones for heading in tombstone.headings}
+    ids = {r.id for r in erasure.records}.union(*(each.ids for each in erasure.tombstones))
 
     def unless_forgotten(example: re.Match[str]) -> str:
-        if example["key"]:
-            return _REMOVED if example["key"] in erasure.text_keys else example[0]
+        if example["key"]:  # by its id too, as it may be of a wording that nothing else has kept
+            is_one = example["key"] in erasure.text_keys or html.unescape(example["id"]) in ids
+            return _REMOVED if is_one else example[0]
         return (
             _REMOVED if heading_hash(html.unescape(example["heading"])) in headings else example[0]
         )

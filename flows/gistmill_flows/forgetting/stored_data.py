@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import pairwise
 
 from gistmill.corpus import SPLITS
 from gistmill.errors import GistmillError
@@ -11,9 +12,10 @@ from gistmill_flows.data.entries import read_entries
 from gistmill_flows.data.forgotten.moves import successors
 from gistmill_flows.data.forgotten.notes import ForgottenNotes
 from gistmill_flows.data.labels.store import LabelStore
+from gistmill_flows.data.prepare import sort_key
 from gistmill_flows.data.stage_files import StageFiles
 from gistmill_flows.data.versions import Pointer, list_datasets, version_of
-from gistmill_flows.forgetting.objects import CACHE, Listing, Objects
+from gistmill_flows.forgetting.objects import Listing, Objects
 from gistmill_flows.models.latest_data import tagged_pointers
 from gistmill_flows.workspace.files import read_jsonl
 from gistmill_registry.store.connection import Store
@@ -64,11 +66,19 @@ class StoredData:
     @cached_property
     def strays(self) -> list[str]:
         """Files of `prepare` in DVC's cache that no version has, as after a killed retrain."""
-        known = self._hashes(self._name).union(*self.of_other_names.values())
-        listings = map(self.objects.listing, self.objects.cached_listings())
-        ours = [listing for listing in listings if listing.keys() == {*SPLIT_FILES, COUNTS_FILE}]
-        files = {listing[name] for listing in ours for name in SPLIT_FILES}
-        return [md5 for md5 in sorted(files - known) if CACHE in self.objects.places_of(md5)]
+        cached = self.objects.cached()
+        listings = [self.objects.listing(md5) for md5 in cached if md5.endswith(".dir")]
+        users = (each.values() for each in listings if each.keys() != {*SPLIT_FILES, COUNTS_FILE})
+        known = self._hashes(self._name).union(*self.of_other_names.values(), *users)
+        return [md5 for md5 in cached if md5 not in known and self._is_prepared(md5)]
+
+    def _is_prepared(self, md5: str) -> bool:
+        """Unlike a file that the user tracks here, it has records in the order of `prepare`."""
+        try:
+            keys = (sort_key(record.text_key) for record in self.records_in(md5))
+            return all(first <= second for first, second in pairwise(keys))
+        except (ValueError, TypeError, AttributeError):
+            return False
 
     def records_in(self, md5: str) -> Iterator[Record]:
         return (Record.from_json(json.loads(line)) for line in self.objects.lines(md5))

@@ -10,7 +10,9 @@ from gistmill.errors import GistmillError
 from gistmill_flows.data.forgotten.notes import ForgottenNotes
 from gistmill_flows.forgetting.copies import Erasure
 from gistmill_flows.forgetting.stored_data import StoredData
+from gistmill_flows.scoring.draft import Draft
 from gistmill_flows.workspace import Workspace
+from gistmill_flows.workspace.files import read_jsonl
 
 log = logging.getLogger("gistmill")
 
@@ -38,6 +40,12 @@ def scored_files(erasure: Erasure, ids: set[str]) -> Iterator[str]:
         with suppress(GistmillError):  # it has been replaced by something else
             rows = read_corpus(path, ReadOptions(text_column="id"))  # they have no other text
             if any(row.record and row.record.documents[0] in ids for row in rows):
+                yield str(path)
+    # An interrupted batch keeps its rows in a hidden file beside its output.
+    drafts = {*erasure.workspace.root.rglob(".*.rows"), *(Draft(out).path for out in outputs)}
+    for path in filter(Path.is_file, sorted(drafts)):
+        with suppress(ValueError):  # at its last row, which may be cut short
+            if any(row["id"] in ids for row in read_jsonl(path)):
                 yield str(path)
 
 

@@ -10,7 +10,7 @@ from functools import cache
 
 import pycld2
 
-from gistmill.errors import GistmillError
+from gistmill.errors import GistmillError, quoted
 from gistmill.text.languages.base import Language
 from gistmill.text.languages.en import ENGLISH
 from gistmill.text.languages.generic import generic_language
@@ -49,7 +49,7 @@ def language_code(name: str) -> str:
     code = _CODES_BY_NAME.get(base, base)
     if code not in _KNOWN_CODES:
         examples = ", ".join(SUPPORTED)
-        raise GistmillError(f"{name!r} is no language. Use an ISO 639-1 code: {examples}, …")
+        raise GistmillError(f"{quoted(name)} is no language. Use an ISO 639-1 code: {examples}, …")
     return _CLD2_TO_ISO.get(code, code)
 
 
