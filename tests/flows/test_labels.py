@@ -10,8 +10,9 @@ from gistmill.record import Provenance
 from gistmill_flows.data.label_counts import count_labels, describe_counts
 from gistmill_flows.data.labels.store import LabelStore
 from gistmill_flows.data.missing_summaries import require_summaries
+from gistmill_flows.labelling.target import Target
 from gistmill_flows.workspace import Workspace
-from labelled import add_labels, bare
+from labelled import add_labels, bare, named
 from stories import stories, story, wire_copy, write_jsonl
 
 
@@ -107,3 +108,18 @@ def test_a_corpus_with_no_summaries_gets_the_next_step(tmp_path, file, content):
         require_summaries(corpus, ReadOptions(), labels)
     add_labels(tmp_path, [story(1)], "teacher")
     require_summaries(corpus, ReadOptions(), labels)
+
+
+def test_a_label_outlives_a_later_row_with_its_id(prepare, home, tmp_path):
+    labelled = replace(story(50), id="story-0")
+    add_labels(home, [labelled], "person")
+    splits, _ = prepare(write_jsonl(tmp_path / "news.jsonl", [*bare([labelled]), *stories(12)]))
+    assert {labelled.references[0], story(0).references[0]} <= {*references(splits).values()}
+
+
+def test_another_file_of_the_same_name_does_not_take_a_name_over(tmp_path):
+    workspace = named(tmp_path, bare(stories(3))).workspace
+    other = write_jsonl(tmp_path / "other" / "news.jsonl", bare(stories(3, start=5)))
+    with pytest.raises(GistmillError, match="take that one over with --name news"):
+        Target.find(workspace, None, other, {})
+    assert Target.find(workspace, "news", other, {}).corpus == other

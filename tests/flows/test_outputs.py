@@ -8,6 +8,7 @@ from commands import refusal, report
 from gistmill import GistmillError, Summarizer
 from gistmill.saving import save
 from gistmill_flows import champions, score
+from gistmill_flows.data.outputs import check_replaceable
 from gistmill_flows.models.export import export_model
 from gistmill_flows.scoring.draft import Draft
 from gistmill_flows.workspace import Workspace
@@ -79,3 +80,10 @@ def test_an_older_workspace_is_made_private(workspace, command):
     assert {mode(path) for path in parts} == {0o755}, "looking changes nothing"
     report(command, cwd=workspace)
     assert {mode(path) for path in parts} == {0o700}
+
+
+@pytest.mark.parametrize("column", ["sentences", "error"])
+def test_a_corpus_with_a_column_of_an_output_is_no_output(tmp_path, column):
+    (table := tmp_path / "news.csv").write_text(f"id,text,summary,{column}\n1,It rained.,Rain.,1\n")
+    with pytest.raises(GistmillError, match="other than the rows of `score`"):
+        check_replaceable(table)

@@ -174,6 +174,8 @@ def test_ctrl_c_keeps_the_answers_that_were_on_their_way(ask, tmp_path):
         "<think>\nHm: a ferry.\n</think>\n",
         "## Summary\n\n",
         "**Summary:** ",
+        "**Summary**\n",
+        "Here is a summary of the article.\n\n",
         "Here's a two-sentence summary of the text:\n\n- ",
         "Tóm tắt: ",
         "以下是这篇文章的摘要：",

@@ -30,9 +30,10 @@ def check_replaceable(out: Path) -> None:
     """Refuses a file that may be a corpus, whether or not a workspace knows of it."""
     if not out.is_file():
         return
-    if first_columns(out, ReadOptions(text_column="id")) & {"sentences", "error"}:
-        return  # an earlier output
+    columns = first_columns(out, ReadOptions(text_column="id"))
     has_texts = first_columns(out, ReadOptions()) & header_names(ReadOptions())
+    if {"sentences", "model"} <= columns or ("error" in columns and not has_texts):
+        return  # an earlier output
     if has_texts or out.stat().st_size > _PLACEHOLDER:
         raise _refused(out, "holds something other than the rows of `score`")
 

@@ -73,6 +73,8 @@ def _rewrite(erasure: Erasure, data: StoredData, version: str, objects: list[str
     [out], listing, counts = pointer["outs"], data.listing(pointer), Counts()
     places, size = data.objects.places_of(out["md5"]), 0
     for name, split in SPLIT_FILES.items():
+        if not data.objects.places_of(listing[name]):
+            continue  # it was lost before, and an empty one in its place would hide that
         with TemporaryFile(dir=erasure.workspace.state) as file:
             for line in data.objects.lines(listing[name]):
                 if (record := Record.from_json(json.loads(line))) not in erasure.forgotten:

@@ -14,6 +14,7 @@ from gistmill_flows.data.labels.store import LabelStore
 from gistmill_flows.data.remembered import (
     check_name_spelling,
     corpus_location,
+    is_same_corpus,
     name_from_path,
     updated_dataset,
 )
@@ -43,12 +44,18 @@ class Target:
         known = workspace.settings().datasets
         if name is None and corpus is None and len(known) != 1:
             raise GistmillError(f"Give a CORPUS, or a --name: {', '.join(known) or 'none yet'}.")
+        is_guessed = name is None
         if name is None:
             name = next(iter(known)) if corpus is None else name_from_path(absolute(corpus))
         check_name_spelling(name)
         if corpus is None and name not in known:
             raise GistmillError(f"{unknown('dataset', name, known)} A new one needs a CORPUS.")
         location = known[name].corpus if corpus is None else corpus_location(workspace, corpus)
+        if is_guessed and name in known and not is_same_corpus(workspace, known[name], location):
+            raise GistmillError(
+                f"{name} already has the corpus {known[name].corpus}. Give {location} a name of "
+                f"its own with --name, or take that one over with --name {name}."
+            )
         dataset = updated_dataset(workspace, known.get(name), location, options)
         return cls(workspace, name, dataset, name not in known)
 

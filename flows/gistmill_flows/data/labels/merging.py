@@ -11,14 +11,14 @@ from gistmill_flows.data.labels.store import provenance_of
 
 
 def with_labels(entries: Iterable[Entry], labels: Sequence[Record]) -> Iterator[Entry]:
-    """The corpus's rows, each followed by its labels, and then the labels of other texts.
+    """The corpus's rows, then their labels, and then the labels of other texts.
 
     A row with no summary gives way to its labels. `labels` are in order of time.
     """
     if not labels:
         yield from entries
         return
-    by_key, matched = _contenders(labels), set()
+    by_key, matched = _contenders(labels), []
     key_of_id: dict[str, str] = {}
 
     def as_rows(entry: Entry, record: Record, key: str) -> Iterator[Entry]:
@@ -45,10 +45,12 @@ def with_labels(entries: Iterable[Entry], labels: Sequence[Record]) -> Iterator[
         if record.references or key not in by_key:
             yield entry
         if key in by_key:
-            matched.add(key)
-            yield from as_rows(entry, record, key)
+            matched.append((entry, record, key))
+    for entry, record, key in matched:
+        yield from as_rows(entry, record, key)
+    in_corpus = {key for *_, key in matched}
     for key, (*_, label) in by_key.items():
-        if key not in matched:
+        if key not in in_corpus:
             yield from as_rows(Entry(label.id, "outside the corpus", None), label, key)
 
 

@@ -13,7 +13,7 @@ _SUMMARY = "(?:summary|tóm tắt|摘要|总结)"
 _ANNOUNCEMENT = r"(?:sure\b|here(?:'s|’s| is| are)\b|dưới đây|以下|这是)[^:：\n]{0,60}"
 _PREAMBLE = re.compile(
     r"\s*(?:(?s:.*</think>)\s*)?(?:#+ .*\n\s*)?"
-    rf"(?:(?:{_ANNOUNCEMENT}{_SUMMARY}[^:：.\n]{{0,60}}|{_SUMMARY} ?)[:：])?",
+    rf"(?:(?:{_ANNOUNCEMENT}{_SUMMARY}[^:：.\n]{{0,60}}|{_SUMMARY} ?)(?:[:：]|[.。]?\n))?",
     re.IGNORECASE,
 )
 _BULLET = re.compile(r"(?m)^\s*[-*•] +")

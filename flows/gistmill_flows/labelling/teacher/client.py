@@ -21,7 +21,9 @@ log = logging.getLogger("gistmill")
 
 # Servers have no common code for a prompt that doesn't fit, but their messages share these words.
 _TOO_LONG = re.compile(
-    r"context|too (?:long|large|many tokens)|max\w* .{0,20}(?:length|tokens)|tokens? limit", re.I
+    r"context.(?:length|size|window|limit)|too (?:long|large|many tokens)"
+    r"|max\w* .{0,20}(?:length|tokens)|tokens? limit",
+    re.I,
 )
 _LONGEST_MESSAGE = 300  # characters of a server's error
 _NOTABLE_WAIT = 5  # seconds
