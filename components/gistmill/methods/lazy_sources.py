@@ -6,7 +6,7 @@ from typing import overload
 from gistmill.record import Record
 from gistmill.source import Source
 
-_MOST_KEPT = 30_000_000  # characters; split into sentences, they take a few hundred MB
+_MOST_KEPT = 15_000_000  # characters; split into sentences, they take about 150 MB
 
 
 class LazySources(Sequence[Source]):

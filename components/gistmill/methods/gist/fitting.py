@@ -103,18 +103,21 @@ def fit(sources: Sequence[Source], seed: int) -> Fitted | None:
 
     sentence_network, ratings = _fit_sentence_network(sample, texts(), names, seed)
 
-    gram_rows, size_rows, log_sizes = [], [], []
-    for (text, targets), rating in zip(texts(), ratings, strict=True):
-        inputs = gram_table(text, rating, names)
-        gram_rows.append(_sampled_gram_rows(inputs, text.facts, targets, random))
-        size_rows.append(size_row(text, rating, names))
-        log_sizes.append(np.log(targets.reference_tokens))
+    size_rows, log_sizes = [], []
 
+    def gram_rows() -> Iterator[TrainingRows]:
+        """The same pass fills `size_rows` and `log_sizes`."""
+        for (text, targets), rating in zip(texts(), ratings, strict=True):
+            size_rows.append(size_row(text, rating, names))
+            log_sizes.append(np.log(targets.reference_tokens))
+            yield _sampled_gram_rows(gram_table(text, rating, names), text.facts, targets, random)
+
+    gram_network = train(TrainingRows.joined(gram_rows()), _GRAM_NETWORK, seed)
     model = Model(
         feature_names=names,
         lexicon=lexicon,
         sentence_network=sentence_network,
-        gram_network=train(TrainingRows.joined(gram_rows), _GRAM_NETWORK, seed),
+        gram_network=gram_network,
         size_coefficients=_ridge_regression(np.array(size_rows), np.array(log_sizes)),
         knows_queries=sum(bool(records[e.index].query) for e in sample) >= _FEWEST_QUERIES,
     )

@@ -25,9 +25,14 @@ class TrainingRows:
 
     @classmethod
     def joined(cls, parts: Iterable["TrainingRows"]) -> "TrainingRows":
-        """The rows of all `parts`, in order."""
-        fields = zip(*((p.inputs, p.trials, p.successes) for p in parts), strict=True)
-        return cls(*map(np.concatenate, fields))
+        """The rows of all `parts`, in order. They are copied as they come, to save memory."""
+        buffers = bytearray(), bytearray(), bytearray()
+        for part in parts:
+            fields = part.inputs, part.trials, part.successes
+            for buffer, field in zip(buffers, fields, strict=True):
+                buffer.extend(field.tobytes())
+        arrays = zip(buffers, fields, strict=True)
+        return cls(*(np.frombuffer(b, f.dtype).reshape(-1, f.shape[1]) for b, f in arrays))
 
 
 @dataclass(frozen=True)
