@@ -125,3 +125,25 @@ def test_a_limit_on_steps_ends_with_a_check():
 def test_a_loss_that_is_no_number_is_an_error():
     with pytest.raises(GistmillError, match="learning_rate"):
         train(validation=[(0.0, float("nan"))])
+
+
+def test_an_annealed_rate_falls_in_a_line():
+    schedule = Schedule(epochs=10, batch=1, learning_rate=1, warmup=2, anneal=True)
+    factors = [schedule.rate_factor(step, steps_per_epoch=2) for step in (0, 2, 10, 19)]
+    assert factors == pytest.approx([0.5, 0.9, 0.5, 0.05])
+
+
+def test_an_overflow_in_one_optimizer_spoils_no_weights_of_the_other():
+    model = torch.nn.ModuleDict({"blocks": torch.nn.Linear(2, 2)})
+    weight, bias = model.parameters()  # Muon's and Adam's
+    before = bias.detach().clone()
+    schedule = Schedule(epochs=1, batch=1, learning_rate=0.1, muon=True)
+
+    def loss(batch):
+        return batch[0] * weight.sum() + bias.sum()
+
+    loop = TrainingLoop(model, loss, schedule, Device("cpu", torch.float16))
+    loop.step([float("nan")], 1.0, [0])
+    assert bias.equal(before)
+    loop.step([1.0], 1.0, [1])
+    assert (bias < before).all() and weight.isfinite().all()

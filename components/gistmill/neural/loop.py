@@ -204,11 +204,15 @@ class TrainingLoop(Generic[Example]):
             total = self._gradients(examples)
         for optimizer in self._optimizers:
             self._scaler.unscale_(optimizer)
-        nn.utils.clip_grad_norm_(self._weights, _MAX_GRADIENT_NORM, foreach=True)
-        for optimizer in self._optimizers:
-            for group in optimizer.param_groups:
-                group["lr"] = group["peak"] * rate_factor
-            self._scaler.step(optimizer)
+        norm = nn.utils.clip_grad_norm_(self._weights, _MAX_GRADIENT_NORM, foreach=True)
+        # In fp16 the scaler skips an optimizer whose own gradients overflowed, but clipping has
+        # spread that to the others.
+        may_spread = self._scaler.is_enabled() and len(self._optimizers) > 1
+        if not may_spread or norm.isfinite():
+            for optimizer in self._optimizers:
+                for group in optimizer.param_groups:
+                    group["lr"] = group["peak"] * rate_factor
+                self._scaler.step(optimizer)
         self._scaler.update()
         return total
 
