@@ -9,7 +9,8 @@ import pytest
 
 from commands import run
 from gistmill import GistmillError
-from gistmill_flows import feedback, label, retrain, score
+from gistmill.record import Record
+from gistmill_flows import feedback, forget, label, retrain, score
 from gistmill_flows.data.versions import current_dataset
 from gistmill_flows.labelling.review.desk import Desk
 from gistmill_flows.labelling.review.queue import build_queue
@@ -110,7 +111,9 @@ def test_from_no_summaries_to_a_champion_and_round_the_loop(prefect, tmp_path, m
     # An editor corrects the output of `score`, and another writes summaries of their own.
     score(write_jsonl(tmp_path / "day.jsonl", bare(stories(5, 3, 300))), tmp_path / "day.csv")
     rows = [*csv.DictReader((tmp_path / "day.csv").read_text("utf-8-sig").splitlines())]
-    fixed = pd.DataFrame(rows).assign(summary=[r.references[0] for r in stories(5, 3, 300)])
+    fixed = pd.DataFrame(rows).assign(
+        summary=[f"Today {r.references[0]}" for r in stories(5, 3, 300)]
+    )
     fixed.to_csv(tmp_path / "day.csv", index=False)
     done = run(
         "feedback", "news", "day.csv", "--corpus", "day.jsonl", "--author", "desk", cwd=tmp_path
@@ -129,3 +132,20 @@ def test_from_no_summaries_to_a_champion_and_round_the_loop(prefect, tmp_path, m
     assert "by desk (corrections: 7)" in page
     assert retrain()["skipped"]
     assert corpus.stat().st_mtime == 0
+
+
+@pytest.mark.parametrize("output", ["out.csv", "out.jsonl", "out.parquet"])
+def test_unedited_and_forgotten_rows_of_score_are_no_labels(prefect, tmp_path, output):
+    meeting = "Chair: The port must close for repairs.\nClerk: Barges will wait until May.\n" * 3
+    page = "<p>The <b>port</b> closed &amp; barges waited for days.</p>"
+    others = [Record((text,), f"other-{n}") for n, text in enumerate((meeting, page))]
+    named(tmp_path, [*bare(stories(3)), *others])
+    score(tmp_path / "news.jsonl", out := tmp_path / output, method="lead", workspace=tmp_path)
+    assert feedback("news", out, workspace=tmp_path)["unedited"] == 5
+    if output == "out.csv":
+        table = pd.read_csv(out)
+        table.loc[1:2, "summary"] = ONE, TWO
+        table.to_csv(out, index=False)
+        forget("news", ["story-2"], yes=True, workspace=tmp_path)
+        feedback("news", out, workspace=tmp_path)
+        assert summaries(tmp_path) == {"story-1": ONE}

@@ -168,6 +168,8 @@ def feedback(
         return print_json(result)
     kind = "fresh summaries" if fresh else "corrections"
     say(f"Added {result['added']:,} {kind}, so {name} has {result['total']:,} labels from people.")
+    if result["unedited"]:
+        say(f"Passed over {result['unedited']:,} rows that still have the model's own summary.")
     if result["unchanged"] or result["empty"]:
         say(
             f"Rows with nothing new: {result['unchanged']:,}. With no summary: {result['empty']:,}."

@@ -126,5 +126,6 @@ def _leave_receipt(notes: ForgottenNotes, models: list[int]) -> None:
 
 def _check_name(workspace: Workspace, store: Store, name: str) -> None:
     known = {*workspace.settings().datasets, *Models(store).names()}
+    known.update(folder.name for folder in workspace.labels.glob("*/"))
     if name not in (known := known | {dataset.name for dataset in list_datasets(workspace)}):
         raise unknown("name", name, known)

@@ -47,6 +47,10 @@ class Target:
         is_guessed = name is None
         if name is None:
             name = next(iter(known)) if corpus is None else name_from_path(absolute(corpus))
+        if Path(name).suffix and Path(name).is_file():
+            raise GistmillError(
+                f"{name} is a file. Give a name first, such as {name_from_path(absolute(name))}."
+            )
         check_name_spelling(name)
         if corpus is None and name not in known:
             raise GistmillError(f"{unknown('dataset', name, known)} A new one needs a CORPUS.")
@@ -75,11 +79,10 @@ class Target:
         corpus_files(self.corpus)
         require_text(self.corpus, self.dataset.read_options)
 
-    def entries(self) -> Iterator[Entry]:
-        """The corpus's rows, but for those that were forgotten."""
+    def entries(self, *, with_forgotten: bool = False) -> Iterator[Entry]:
         forgotten = self.labels.notes.records()
         entries = read_corpus(self.corpus, self.dataset.read_options)
-        return (entry for entry in entries if entry.record not in forgotten)
+        return (entry for entry in entries if with_forgotten or entry.record not in forgotten)
 
     def remember(self) -> None:
         with data_lock(self.workspace):

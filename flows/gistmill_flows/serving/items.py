@@ -31,8 +31,13 @@ def make_item(row: dict[str, Any], index: int, length: Length | None, columns: C
     try:
         record = make_record(row, options, references=False)
     except GistmillError as error:
-        return Item(row_id(row, options) or str(index), error)
+        return Item(row_id(row, options) or str(index), _for_clients(error))
     return Item(record.id, record, length)
+
+
+def _for_clients(error: GistmillError) -> GistmillError:
+    """A client has no command line."""
+    return GistmillError(str(error).replace("Name it with --text-column", "Send it as `text`"))
 
 
 def present_columns(names: Iterable[str], columns: Columns) -> dict[str, str]:

@@ -28,6 +28,7 @@ class FeedbackResult:
     name: str
     added: int
     unchanged: int  # rows that were stored before, or that a later row replaces
+    unedited: int  # rows of `score` that still have the model's summary
     empty: int  # rows with no summary
     total: int  # the name's records that a person has labelled
     fresh: bool
@@ -45,11 +46,11 @@ def feedback(request: FeedbackRequest) -> FeedbackResult:
     rows, empty = read_summaries(request.file, request.options)
     share_labels(target.labels)
     stored = target.labels.read()
-    rows, forgotten = with_texts(rows, target, stored), target.labels.notes.records()
-    refuse(
-        "These texts were forgotten. Delete their rows.",
-        [r.origin for r in rows if r.record in forgotten],
-    )
+    edited = [row for row in rows if not row.is_unedited]
+    unedited, forgotten = len(rows) - len(edited), target.labels.notes.records()
+    rows = [row for row in with_texts(edited, target, stored) if row.record not in forgotten]
+    if left_out := len(edited) - len(rows):
+        log.info("Left out %d rows of forgotten records", left_out)
     _check_fit(rows, request.workspace.settings().checks)
     latest = {content_id(label): label for label in stored if not label.is_model_labelled}
     by_key = {content_id(row.record): row for row in rows}
@@ -58,7 +59,9 @@ def feedback(request: FeedbackRequest) -> FeedbackResult:
     target.labels.add(new_label(r.record, r.summary, "person", author, not fresh) for r in new)
     share_labels(target.labels)
     total = len(latest.keys() | by_key.keys())
-    return FeedbackResult(target.name, len(new), len(rows) - len(new), empty, total, fresh)
+    return FeedbackResult(
+        target.name, len(new), len(rows) - len(new), unedited, empty, total, fresh
+    )
 
 
 def _is_stored(row: Row, fresh: bool, label: Record | None) -> bool:

@@ -1,5 +1,6 @@
 """Reads a file of summaries, and finds the text of each."""
 
+import json
 import re
 from collections import defaultdict
 from collections.abc import Iterable
@@ -13,10 +14,13 @@ from gistmill.corpus.files import extension
 from gistmill.corpus.formulas import unescape_cell
 from gistmill.errors import GistmillError
 from gistmill.record import Record
-from gistmill.text.words import has_words
+from gistmill.text.markup import plain_text
+from gistmill.text.words import has_words, tokenize
+from gistmill_flows.data.forgotten.notes import Tombstone
 from gistmill_flows.labelling.target import Target
 
 _ROWS_IN_MESSAGE = 8
+_SPEAKER = re.compile(r"(?:^|(?<=[.!?。！？\n]))[^.!?。！？\n:：]{1,40}[:：]")
 _EDITED_COLUMN = re.compile(
     r"(?:corrected|correction|edited|revised|fixed|final|new)(?:summary)?s?"
 )
@@ -27,6 +31,7 @@ class Row:
     origin: str  # its file and line
     summary: str
     record: Record
+    is_unedited: bool  # whether it is a row of `score` that still has the model's summary
 
     @property
     def has_text(self) -> bool:
@@ -37,7 +42,7 @@ def read_summaries(file: Path, options: ReadOptions) -> tuple[list[Row], int]:
     """The rows that have a summary, and the number that have none."""
     rows, faults, empty = [], [], 0
     unescape = unescape_cell if extension(file) == ".csv" else str  # it may be `score`'s output
-    for entry in read_corpus(file, options, keep=["error"]):
+    for entry in read_corpus(file, options, keep=["error", "sentences"]):
         _check_columns(entry, options)
         if entry.record is None and entry.cells.get("error"):
             empty += 1  # a row of `score` for a record that it failed on
@@ -47,13 +52,25 @@ def read_summaries(file: Path, options: ReadOptions) -> tuple[list[Row], int]:
             faults.append(f"{entry.origin}: it has several summaries. Keep one.")
         elif record.references:
             summary = unescape(record.references[0]).strip()
-            rows.append(Row(entry.origin, summary, replace(record, id=unescape(record.id))))
+            record = replace(record, id=unescape(record.id))
+            rows.append(Row(entry.origin, summary, record, _is_unedited(summary, entry)))
         else:
             empty += 1
     refuse("Some rows can't be read.", faults)
     if not rows:
         raise GistmillError(f"{file} has no summaries.")
     return rows, empty
+
+
+def _is_unedited(summary: str, entry: Entry) -> bool:
+    """Whether the summary has just the words of the row's `sentences`, besides speakers' labels."""
+    cell = entry.cells.get("sentences") or "null"
+    try:
+        picked = [each["text"] for each in (json.loads(cell) if isinstance(cell, str) else cell)]
+    except (ValueError, TypeError, KeyError):
+        return False  # it is no row of `score`
+    own, models = (tokenize(_SPEAKER.sub("", text)) for text in (summary, "\n".join(picked)))
+    return own == models or tokenize(summary) == tokenize(plain_text(" ".join(picked)))
 
 
 def _check_columns(entry: Entry, options: ReadOptions) -> None:
@@ -69,11 +86,16 @@ def _check_columns(entry: Entry, options: ReadOptions) -> None:
 
 
 def with_texts(rows: list[Row], target: Target, labels: list[Record]) -> list[Row]:
-    """Looks up each row that has only an id: in the corpus, and else among the name's labels."""
+    """Looks up each row that has only an id: in the corpus, and else among the name's labels.
+
+    The row of a forgotten record that neither has any more is left out.
+    """
     if not (ids := {row.record.id for row in rows if not row.has_text}):
         return rows
-    in_corpus = (entry.record for entry in target.entries() if entry.record)
+    in_corpus = (entry.record for entry in target.entries(with_forgotten=True) if entry.record)
     found = _by_id(labels, ids) | _by_id(in_corpus, ids)
+    gone = {key for each in target.labels.notes.read(Tombstone) for key in each.ids} - found.keys()
+    rows = [row for row in rows if row.has_text or row.record.id not in gone]
     no_id, faults = content_id(Record(())), []
     for row in rows:
         if not row.has_text and len(records := found.get(row.record.id, [])) != 1:

@@ -52,8 +52,11 @@ def label(request: LabelRequest) -> LabelResult:
         before = len({content_id(each) for each in labels if each.is_model_labelled})
         wanted = max(request.arguments.limit - before, 0)
         candidates = _without_summary(target, labels, wanted)
-        _remember(target)
-        _ask(request, teacher, candidates, wanted, tally)
+        try:
+            _ask(request, teacher, candidates, wanted, tally)
+        finally:
+            if target.labels.files() or not candidates:  # a wrong URL leaves no name behind
+                _remember(target)
         share_labels(target.labels)
     return LabelResult(
         name=target.name,
