@@ -1,4 +1,5 @@
 import os
+import signal
 import tempfile
 from pathlib import Path
 
@@ -9,6 +10,8 @@ from hypothesis import settings
 from gistmill_flows.runtime.startup import defer_garbage_collection
 
 defer_garbage_collection()
+# A shell's background job ignores Ctrl-C, and the tests that send it would wait for ever.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 # Tests run side by side, so each keeps to one thread.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 
