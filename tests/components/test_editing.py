@@ -197,6 +197,7 @@ def test_a_negation_a_condition_a_contrast_or_a_source_is_never_trimmed(text):
     "text",
     [
         "The flood ruined the winter stores of wheat, barley, and the seed for spring.",
+        "The town has built a new barrier for its river port comprising: -- a steel gate.",
         "The owner of the largest port on the river urged the council on Monday to pay.",
         "The town has asked the council to close -- at least for now -- its river port.",
         "Đoàn doanh nghiệp lớn sẽ tham dự Diễn đàn Doanh nghiệp Việt Nam - Ấn Độ.",

@@ -59,6 +59,8 @@ def _can_end(kept: str, rest: str, cues: ClauseCues) -> bool:
     """Whether `kept` is a whole statement, and as true without the `rest`."""
     if cues.essential.is_in(rest) or cues.resumes.is_in(rest):
         return False
+    if kept[-1] in ":：":
+        return False  # the rest is what it announces
     if kept[0] in _QUOTE_MARKS and kept[-1] in _QUOTE_MARKS:
         return False  # the rest says who spoke
     if rest.lstrip()[0] not in _PUNCTUATION and cues.negation.is_in(kept):
