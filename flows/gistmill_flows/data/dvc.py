@@ -3,6 +3,7 @@
 import subprocess
 import sys
 from contextlib import AbstractContextManager, redirect_stderr, redirect_stdout
+from pathlib import Path
 from typing import Any
 
 from gistmill.errors import GistmillError
@@ -38,6 +39,11 @@ def default_remote(workspace: Workspace) -> str | None:
             f"doesn't read DVC's global config. Run: dvc remote add --default {name} URL"
         )
     return redacted(url)
+
+
+def cache_folder(workspace: Workspace) -> Path:
+    """Where DVC's cache keeps each file, under its MD5 hash."""
+    return workspace.root / ".dvc" / "cache" / "files" / "md5"
 
 
 def data_lock(workspace: Workspace) -> AbstractContextManager[None]:

@@ -5,6 +5,8 @@ from pathlib import Path
 
 from gistmill_flows.workspace import Workspace
 
+COUNTS_FILE = "dataset_info.json"
+
 
 @dataclass(frozen=True)
 class StageFiles:
@@ -31,7 +33,7 @@ class StageFiles:
 
     @property
     def counts(self) -> Path:
-        return self.prepared / "dataset_info.json"
+        return self.prepared / COUNTS_FILE
 
     @property
     def _folder(self) -> Path:

@@ -15,7 +15,7 @@ from ruamel.yaml import YAML
 from gistmill.errors import GistmillError, unknown
 from gistmill.hashing import checksum
 from gistmill.record import Record
-from gistmill_flows.data.dvc import data_lock, default_remote, run_dvc
+from gistmill_flows.data.dvc import cache_folder, data_lock, default_remote, run_dvc
 from gistmill_flows.data.label_counts import LabelCount, describe_counts
 from gistmill_flows.workspace import Workspace
 from gistmill_flows.workspace.files import new_folder, read_jsonl, write_text
@@ -115,7 +115,7 @@ class DatasetVersion:
         """Its files in DVC's cache: a listing, and the files that this lists."""
 
         def cached(md5: str) -> Path:
-            return self.workspace.root / ".dvc" / "cache" / "files" / "md5" / md5[:2] / md5[2:]
+            return cache_folder(self.workspace) / md5[:2] / md5[2:]
 
         listing = cached(self.read_pointer()["outs"][0]["md5"])
         files = json.loads(listing.read_bytes()) if listing.exists() else []

@@ -113,8 +113,7 @@ def _find_copies(erasure: Erasure, data: StoredData, pages: list[Page]) -> list[
 
 def _without_receipt(notes: ForgottenNotes, forgotten: ForgottenRecords) -> list[str]:
     """The ids whose erasure has not been finished."""
-    asked = {record_id for tombstone in forgotten.tombstones for record_id in tombstone.ids}
-    return sorted(asked.difference(*(receipt.ids for receipt in notes.read(Receipt))))
+    return sorted(forgotten.ids.difference(*(receipt.ids for receipt in notes.read(Receipt))))
 
 
 def _leave_receipt(notes: ForgottenNotes, models: list[int]) -> None:

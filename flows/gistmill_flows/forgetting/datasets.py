@@ -12,10 +12,10 @@ from gistmill_flows.data.dvc import data_lock
 from gistmill_flows.data.forgotten.moves import replace_rewritten, successors
 from gistmill_flows.data.forgotten.notes import Rewrite
 from gistmill_flows.data.prepare import Counts
-from gistmill_flows.data.stage_files import StageFiles
+from gistmill_flows.data.stage_files import COUNTS_FILE, StageFiles
 from gistmill_flows.data.versions import Pointer, list_datasets, listing_bytes
 from gistmill_flows.forgetting.copies import Copy, Erasure
-from gistmill_flows.forgetting.stored_data import COUNTS_FILE, SPLIT_FILES, StoredData
+from gistmill_flows.forgetting.stored_data import SPLIT_FILES, StoredData
 from gistmill_flows.models.latest_data import replace_pointers
 
 

@@ -29,7 +29,7 @@ def tombstone_for(
     for record in records():
         for key in {record.id, record.text_key}.intersection(ids):
             found[key][record.text_key] = record
-    asked_before = {key for tombstone in earlier.tombstones for key in tombstone.ids}
+    asked_before = earlier.ids
     named, keys = [], set()
     for record_id in ids:
         own = [record for record in found[record_id].values() if record not in earlier]

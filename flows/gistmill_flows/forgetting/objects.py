@@ -2,14 +2,14 @@
 
 import hashlib
 import json
-import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from contextlib import redirect_stderr, redirect_stdout
 from io import BufferedRandom, BytesIO
 from typing import TYPE_CHECKING, Self
 
-from gistmill_flows.data.dvc import default_remote, own_config_only
+from gistmill_flows.data.dvc import cache_folder, default_remote, own_config_only
+from gistmill_flows.runtime.environment import temporary_variables
 from gistmill_flows.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -34,11 +34,10 @@ class Objects:
             from dvc.fs import get_cloud_fs, localfs
             from dvc_objects.db import ObjectDB
 
-        folder = workspace.root / ".dvc"
-        places = {CACHE: ObjectDB(localfs, str(folder / "cache" / "files" / "md5"))}
+        places = {CACHE: ObjectDB(localfs, str(cache_folder(workspace)))}
         if default_remote(workspace):
-            with _environment(own_config_only(workspace)):
-                config = Config(str(folder))
+            with temporary_variables(own_config_only(workspace)):
+                config = Config(str(workspace.root / ".dvc"))
                 kind, options, path = get_cloud_fs(config, name=config["core"]["remote"])
             files = kind(**options)
             places[REMOTE] = ObjectDB(files, files.join(path, "files", "md5"))
@@ -73,15 +72,3 @@ class Objects:
     def delete(self, md5: str) -> None:
         for name in self.places_of(md5):
             self._places[name].delete(md5)
-
-
-@contextmanager
-def _environment(values: dict[str, str]) -> Iterator[None]:
-    before = {name: os.environ[name] for name in values if name in os.environ}
-    os.environ.update(values)
-    try:
-        yield
-    finally:
-        for name in values:
-            del os.environ[name]
-        os.environ.update(before)

@@ -48,7 +48,7 @@ def quoted_keys(pages: list[Page], record_id: str) -> set[str]:
 
 def report_copies(erasure: Erasure, pages: list[Page]) -> Iterator[Copy]:
     headings = {heading for tombstone in erasure.tombstones for heading in tombstone.headings}
-    ids = {r.id for r in erasure.records}.union(*(each.ids for each in erasure.tombstones))
+    ids = {record.id for record in erasure.records} | erasure.forgotten.ids
 
     def unless_forgotten(example: re.Match[str]) -> str:
         if example["key"]:  # by its id too, as it may be of a wording that nothing else has kept

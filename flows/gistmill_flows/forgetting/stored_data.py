@@ -13,7 +13,7 @@ from gistmill_flows.data.forgotten.moves import successors
 from gistmill_flows.data.forgotten.notes import ForgottenNotes
 from gistmill_flows.data.labels.store import LabelStore
 from gistmill_flows.data.prepare import sort_key
-from gistmill_flows.data.stage_files import StageFiles
+from gistmill_flows.data.stage_files import COUNTS_FILE, StageFiles
 from gistmill_flows.data.versions import Pointer, list_datasets, version_of
 from gistmill_flows.forgetting.objects import Listing, Objects
 from gistmill_flows.models.latest_data import tagged_pointers
@@ -22,7 +22,6 @@ from gistmill_registry.store.connection import Store
 from gistmill_registry.versions.models import Models
 
 SPLIT_FILES = {f"{split}.jsonl": split for split in SPLITS}
-COUNTS_FILE = "dataset_info.json"
 
 
 class StoredData:
@@ -30,10 +29,10 @@ class StoredData:
 
     def __init__(self, notes: ForgottenNotes, stores: list[Store]) -> None:
         self._workspace, self._name, self._stores = notes.workspace, notes.name, stores
-        self._moved = successors(notes)
+        moved = successors(notes)
         self.objects = Objects.of(self._workspace)
         for dataset in list_datasets(self._workspace):
-            if dataset.name == self._name and dataset.version not in self._moved:
+            if dataset.name == self._name and dataset.version not in moved:
                 dataset.ensure_cached()
                 if dataset.folder.exists() and not self.listing(dataset.read_pointer()):
                     raise GistmillError(
@@ -47,8 +46,7 @@ class StoredData:
     @cached_property
     def versions(self) -> dict[str, Pointer]:
         """Those of this workspace, and those that MLflow knows: a colleague's, or pruned ones."""
-        pointers = (self._moved.get(version_of(p), p) for p in self._pointers(self._name))
-        return {version_of(pointer): pointer for pointer in pointers}
+        return {version_of(pointer): pointer for pointer in self._pointers(self._name)}
 
     @cached_property
     def split_files(self) -> set[str]:
@@ -99,11 +97,12 @@ class StoredData:
         yield from LabelStore(self._workspace, self._name).read()
 
     def _pointers(self, name: str) -> list[Pointer]:
+        """With each rewritten version's successor in its place."""
         own = [each.read_pointer() for each in list_datasets(self._workspace) if each.name == name]
-        return [*(p for store in self._stores for p in tagged_pointers(store, name)), *own]
+        tagged = [pointer for store in self._stores for pointer in tagged_pointers(store, name)]
+        moved = successors(ForgottenNotes(self._workspace, name))
+        return [moved.get(version_of(pointer), pointer) for pointer in (*tagged, *own)]
 
     def _hashes(self, name: str) -> set[str]:
-        moved = successors(ForgottenNotes(self._workspace, name))
-        pointers = (moved.get(version_of(p), p) for p in self._pointers(name))
-        folders = {pointer["outs"][0]["md5"] for pointer in pointers}
+        folders = {pointer["outs"][0]["md5"] for pointer in self._pointers(name)}
         return folders.union(*(self.objects.listing(md5).values() for md5 in folders))

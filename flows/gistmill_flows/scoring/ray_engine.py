@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from gistmill.corpus import Entry
+from gistmill_flows.runtime.environment import temporary_variables
 from gistmill_flows.runtime.errors import TransientError
 from gistmill_flows.scoring.chunks import ChunkScorer, ScoredChunk, in_order
 
@@ -74,12 +75,5 @@ def without_metadata_requests() -> Iterator[None]:
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         proxy = f"http://127.0.0.1:{closed.getsockname()[1]}"
-        temporary = {"http_proxy": proxy, "no_proxy": "127.0.0.1,localhost"}
-        before = {name: os.environ[name] for name in temporary if name in os.environ}
-        os.environ.update(temporary)
-        try:
+        with temporary_variables({"http_proxy": proxy, "no_proxy": "127.0.0.1,localhost"}):
             yield
-        finally:
-            for name in temporary:
-                os.environ.pop(name, None)
-            os.environ.update(before)

@@ -88,6 +88,11 @@ class ForgottenRecords:
             self._verdicts[key] = is_known or self._fingerprints.match(record)
         return self._verdicts[key]
 
+    @property
+    def ids(self) -> set[str]:
+        """Those that were asked for."""
+        return {record_id for tombstone in self.tombstones for record_id in tombstone.ids}
+
     @cached_property
     def _text_keys(self) -> set[str]:
         return {key for tombstone in self.tombstones for key in tombstone.text_keys}

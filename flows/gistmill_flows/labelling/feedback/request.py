@@ -34,7 +34,7 @@ class FeedbackArguments:
 
     Returns:
         The JSON of `gistmill feedback`: how many labels were `added`, how many rows were
-        `unchanged` or `empty`, and the name's `total` from people.
+        `unchanged`, `unedited` or `empty`, and the name's `total` from people.
     """
 
     name: str

@@ -16,7 +16,6 @@ from gistmill.errors import GistmillError
 from gistmill.record import Record
 from gistmill.text.markup import plain_text
 from gistmill.text.words import has_words, tokenize
-from gistmill_flows.data.forgotten.notes import Tombstone
 from gistmill_flows.labelling.target import Target
 
 _ROWS_IN_MESSAGE = 8
@@ -94,7 +93,7 @@ def with_texts(rows: list[Row], target: Target, labels: list[Record]) -> list[Ro
         return rows
     in_corpus = (entry.record for entry in target.entries(with_forgotten=True) if entry.record)
     found = _by_id(labels, ids) | _by_id(in_corpus, ids)
-    gone = {key for each in target.labels.notes.read(Tombstone) for key in each.ids} - found.keys()
+    gone = target.labels.notes.records().ids - found.keys()
     rows = [row for row in rows if row.has_text or row.record.id not in gone]
     no_id, faults = content_id(Record(())), []
     for row in rows:
