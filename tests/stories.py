@@ -46,3 +46,17 @@ def write_jsonl(path, records):
 
 def read_jsonl(path):
     return [json.loads(line) for line in path.read_text("utf-8").split("\n") if line]
+
+
+def comma_story(number, key="{}, {}", other="{} {},"):
+    """Six sentences with a name, a word and a comma. The reference has the comma after the name.
+
+    `gist` counts a sentence's names and commas, but doesn't see where they stand.
+    """
+    words = story(number).documents[0].lower().replace(".", "").split()[2:]
+    sentences = []
+    for start, middle in zip(range(0, 42, 7), [key, *[other] * 5], strict=True):
+        first, name, word, *rest = words[start : start + 7]
+        sentences.append(f"{first.title()} {middle.format(name.title(), word)} {' '.join(rest)}.")
+    text = " ".join(random.Random(number).sample(sentences, len(sentences)))
+    return Source(Record((text,), str(number), (sentences[0],), "en"))

@@ -8,7 +8,7 @@ import gistmill
 from gistmill import Summarizer
 from gistmill.methods.base import Training
 from gistmill.saving import save
-from stories import sources
+from stories import comma_story, sources
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no GPU")
 
@@ -34,6 +34,28 @@ def test_a_model_trained_on_a_gpu_has_learnt_and_says_the_same_on_a_cpu(
     loaded = gistmill.load(tmp_path).method
     assert not next(loaded.network.parameters()).is_cuda
     assert np.concatenate(loaded.logits(unseen)) == pytest.approx(expected, abs=0.1)
+
+
+@pytest.mark.parametrize("precision", ["bf16", "fp16", "fp32"])
+@pytest.mark.parametrize("profile", ["cpu", "gpu"])
+def test_a_tagger_trained_on_a_gpu_says_the_same_on_a_cpu(
+    profile, precision, encoder, tmp_path, monkeypatch
+):
+    def scores(model):
+        return np.concatenate([analysis.scores for analysis in model.method.analyse(unseen)])
+
+    monkeypatch.setenv("GISTMILL_PRECISION", precision)
+    params = {"profile": profile, "encoder": encoder, "hidden": 16, "blocks": 1, "epochs": 4}
+    model = Summarizer.untrained("deepgist", params | {"batch": 4, "learning_rate": 1e-2})
+    unseen = [*map(comma_story, range(200, 220))]
+    model.method.fit(Training([*map(comma_story, range(120))], unseen))
+    assert next(model.method.corrector.tagger.parameters()).is_cuda
+    save(model, tmp_path)
+    expected = scores(model)
+
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    monkeypatch.setenv("GISTMILL_PRECISION", "fp32")
+    assert scores(gistmill.load(tmp_path)) == pytest.approx(expected, abs=0.05)
 
 
 def test_kmeans_embeds_on_a_gpu_as_on_a_cpu(small_params, monkeypatch):

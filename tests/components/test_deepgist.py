@@ -1,7 +1,6 @@
 """`deepgist`: what its tagger learns that `gist` can't, and when it is left out."""
 
 import json
-import random
 from dataclasses import replace
 
 import numpy as np
@@ -17,34 +16,20 @@ from gistmill.methods.gist.facts import TextFacts
 from gistmill.methods.gist.forecast import Forecast
 from gistmill.neural.encoder import Encoder
 from gistmill.neural.hub import locate
-from gistmill.neural.token_states import token_states
+from gistmill.neural.token_states import token_states, windows
 from gistmill.record import Record
 from gistmill.saving import save
 from gistmill.source import Source
-from stories import story
+from stories import comma_story
 
 QUICK = {"hidden": 16, "blocks": 1, "epochs": 4, "batch": 8, "accumulate": 1}
 QUICK |= {"learning_rate": 1e-2, "readable": False}
 
 
-def marked(number, key="{}, {}", other="{} {},"):
-    """Six sentences with a name, a word and a comma. The reference has the comma after the name.
-
-    `gist` counts a sentence's names and commas, but doesn't see where they stand.
-    """
-    words = story(number).documents[0].lower().replace(".", "").split()[2:]
-    sentences = []
-    for start, middle in zip(range(0, 42, 7), [key, *[other] * 5], strict=True):
-        first, name, word, *rest = words[start : start + 7]
-        sentences.append(f"{first.title()} {middle.format(name.title(), word)} {' '.join(rest)}.")
-    text = " ".join(random.Random(number).sample(sentences, len(sentences)))
-    return Source(Record((text,), str(number), (sentences[0],), "en"))
-
-
-TRAIN = [*map(marked, range(120))]
-VALIDATION = [*map(marked, range(200, 220))]
-CONTRARY = [marked(number, key="{} {},", other="{}, {}") for number in range(200, 220)]
-UNSEEN = [*map(marked, range(300, 330))]
+TRAIN = [*map(comma_story, range(120))]
+VALIDATION = [*map(comma_story, range(200, 220))]
+CONTRARY = [comma_story(number, key="{} {},", other="{}, {}") for number in range(200, 220)]
+UNSEEN = [*map(comma_story, range(300, 330))]
 
 
 def trained(method="deepgist", validation=VALIDATION, training=None, **params):
@@ -160,9 +145,21 @@ def test_spellings_keep_capitals_and_punctuation():
 
 def test_a_long_text_gets_a_state_for_each_word(encoder):
     frozen, words = Encoder(locate(encoder)), ["officials", "bakuvo", "", "announced"]
-    states = token_states(frozen, [words * 200, words])
+    long, short = windows(frozen, words * 200, "A title"), windows(frozen, words, None)
+    states = token_states(frozen, [long, short])
     assert states.shape == (804, frozen.width)
-    assert states[800:].cpu() == pytest.approx(token_states(frozen, [words]).cpu(), abs=0.05)
+    assert states[800:].cpu() == pytest.approx(token_states(frozen, [short]).cpu(), abs=0.05)
+
+
+@pytest.mark.parametrize("title", [None, "Officials announced", "officials " * 1000])
+def test_each_window_opens_with_the_title_and_each_word_is_found(encoder, title):
+    frozen, words = Encoder(locate(encoder)), ["officials", "bakuvo", "announced"] * 300
+    text = windows(frozen, words, title)
+    ids = np.concatenate([window.ids for window in text.inputs])
+    assert ids[text.first_pieces].tolist() == [each[1] for each in frozen.tokenize(words, 10)]
+    assert len(text.inputs) > 1 and max(len(w.ids) for w in text.inputs) <= frozen.longest
+    opening = frozen.tokenize([title or ""], 4)[0][:-1]
+    assert all(window.ids[: len(opening)] == opening for window in text.inputs)
 
 
 @pytest.mark.parametrize("profile", ["gpu", "cpu"])

@@ -1,6 +1,7 @@
 """The one training loop."""
 
 import logging
+import multiprocessing
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -21,7 +22,14 @@ CPU = Device()
 
 
 def train(
-    schedule=SCHEDULE, validation=POINTS, dropout=0.0, stop=None, folder=None, device=CPU, room=16
+    schedule=SCHEDULE,
+    validation=POINTS,
+    dropout=0.0,
+    stop=None,
+    folder=None,
+    device=CPU,
+    room=16,
+    workers=0,
 ):
     """Fits a line. Returns its weights at each check and at the end, the curves and the batches."""
     with seeded(0):
@@ -42,7 +50,7 @@ def train(
         curves.append(metrics["validation_loss"])
         weights.append(nn.utils.parameters_to_vector(model.parameters()).detach())
 
-    options = RunOptions(checkpoints=folder, report=report)
+    options = RunOptions(checkpoints=folder, report=report, workers=workers)
     TrainingLoop(model, loss, schedule, device).run("a line", POINTS, validation, options)
     return [*weights, nn.utils.parameters_to_vector(model.parameters())], curves, batches
 
@@ -64,6 +72,16 @@ def test_an_interrupted_run_ends_as_an_unbroken_one(tmp_path):
     again = train(schedule, dropout=0.2, folder=tmp_path)
     assert torch.equal(again[0][-1], weights[-1]) and again[1:] == (curves, [])
     assert {path.name for path in tmp_path.iterdir()} <= {"latest.safetensors", "lock"}
+
+
+def test_workers_change_no_result_and_end_with_the_run():
+    weights, *rest = train(dropout=0.2)
+    with_workers, *their_rest = train(dropout=0.2, workers=2)
+    assert torch.equal(with_workers[-1], weights[-1]) and their_rest == rest
+    before = {*multiprocessing.active_children()}
+    with pytest.raises(KeyboardInterrupt):
+        train(stop=3, workers=2)
+    assert {*multiprocessing.active_children()} <= before
 
 
 def test_checkpoints_are_private(tmp_path):

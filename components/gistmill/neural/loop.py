@@ -3,8 +3,9 @@
 import math
 import random
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, fields
+from itertools import count, islice
 from pathlib import Path
 from statistics import fmean
 from tempfile import TemporaryDirectory
@@ -17,6 +18,7 @@ from torch import Tensor, nn
 from gistmill.errors import GistmillError
 from gistmill.neural.checkpoints import Checkpoints, locked
 from gistmill.neural.device import Device
+from gistmill.neural.loading import loaded
 from gistmill.parameters import Params
 from gistmill.runtime.progress import Report, no_report, progress
 
@@ -72,6 +74,7 @@ class RunOptions:
     seed: int = 0
     checkpoints: Path | None = None  # a temporary folder if None
     report: Report = no_report  # called with the losses after each check
+    workers: int = 0  # processes that read examples ahead; they don't change the result
 
 
 @contextmanager
@@ -86,6 +89,16 @@ def shuffled(records: Sequence[Example], seed: int) -> Iterator[Example]:
     """In a repeatable random order, reading each only when it is needed."""
     indices = range(len(records))
     return (records[index] for index in random.Random(seed).sample(indices, len(indices)))
+
+
+def _shuffled_steps(examples: int, size: int, seed: int) -> Iterator[list[int]]:
+    """The indices of each step's examples, epoch after epoch."""
+    for epoch in count():
+        yield from _split(np.random.default_rng([seed, epoch]).permutation(examples), size)
+
+
+def _split(indices: np.ndarray, size: int) -> list[list[int]]:
+    return [indices[start : start + size].tolist() for start in range(0, len(indices), size)]
 
 
 def with_encoder(network: nn.Module, encoder: "Encoder | None") -> nn.Module:
@@ -177,20 +190,21 @@ class TrainingLoop(Generic[Example]):
         steps_per_epoch = math.ceil(len(train) / size)
         total = schedule.steps(steps_per_epoch)
         losses: list[Tensor] = []  # read only at a check, as that waits for a GPU
-        with progress(f"Training {label}", total, state.step) as advance:
+        indices = islice(_shuffled_steps(len(train), size, options.seed), state.step, total)
+        with (
+            closing(loaded(train, indices, options.workers)) as steps,
+            progress(f"Training {label}", total, state.step) as advance,
+        ):
             while state.step < total and state.checks_since_best() < schedule.patience:
-                epoch, step_in_epoch = divmod(state.step, steps_per_epoch)
-                if step_in_epoch == 0 or not losses:
-                    order = np.random.default_rng([options.seed, epoch]).permutation(len(train))
-                start = step_in_epoch * size
-                examples = [train[index] for index in order[start : start + size]]
+                examples = next(steps)
                 rate_factor = schedule.rate_factor(state.step, steps_per_epoch)
                 losses.append(self.step(examples, rate_factor, (options.seed, state.step)))
                 state.step += 1
                 advance(1)
                 ends_epoch = state.step % steps_per_epoch == 0
                 if ends_epoch or state.step % _CHECK_EVERY == 0 or state.step == total:
-                    state.curves.append((state.step, self._check(label, losses, validation)))
+                    metrics = self._check(label, losses, validation, options.workers)
+                    state.curves.append((state.step, metrics))
                     checkpoints.save(state)
                     options.report(*state.curves[-1])
                     losses = []
@@ -232,12 +246,16 @@ class TrainingLoop(Generic[Example]):
 
     @torch.no_grad()
     def _check(
-        self, label: str, losses: list[Tensor], validation: Sequence[Example]
+        self, label: str, losses: list[Tensor], validation: Sequence[Example], workers: int
     ) -> dict[str, float]:
         self._model.eval()
         validation_loss = train_loss = fmean(torch.stack(losses).tolist())
         if validation:
-            validation_loss = sum(loss.item() for loss in self._batch_losses(validation))
+            indices = _split(np.arange(len(validation)), self._batch_size)
+            with self._device.autocast():
+                batches = loaded(validation, indices, workers)
+                total = sum(self._loss(batch).item() * len(batch) for batch in batches)
+            validation_loss = total / len(validation)
         if not math.isfinite(validation_loss):
             raise GistmillError(
                 f"The loss of {label} is {validation_loss}. Lower its learning_rate."

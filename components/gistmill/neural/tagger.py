@@ -83,7 +83,7 @@ class Tagger(nn.Module):
         tokens = batch.unigrams.spread(grams) + batch.bigrams.spread(grams)
         tokens = tokens + self.shapes.weight.to(grams.dtype).index_select(0, batch.shapes)
         if self.text_encoder:
-            states = token_states(self.text_encoder, [text.spellings for text in texts])
+            states = token_states(self.text_encoder, [t.windows for t in texts if t.windows])
             tokens = tokens + self.encoder_input(states)
         sentences = self.sentence_input(batch.sentence_table).float()
 

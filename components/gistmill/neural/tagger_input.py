@@ -9,6 +9,7 @@ import torch
 from torch import Tensor
 
 from gistmill.neural.device import Device
+from gistmill.neural.token_states import Windows
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,8 @@ class TaggerInput:
     unigrams: np.ndarray  # its number among the grams
     bigrams: np.ndarray  # that of the bigram that it ends; a sentence's first has its unigram
     shapes: np.ndarray  # a number for its capitals and the punctuation after it
-    spellings: Sequence[str]  # as it is written, with that punctuation
+
+    windows: Windows | None  # for the encoder, if there is one
 
 
 class Groups(NamedTuple):

@@ -48,8 +48,9 @@ class Corrector:
 
     @classmethod
     def load(cls, folder: Path, model: Model, params: Params) -> Self:
-        inputs = InputMaker(model, params)
-        tagger = Tagger(inputs.config, Encoder.load(folder) if params["encoder"] else None)
+        encoder = Encoder.load(folder) if params["encoder"] else None
+        inputs = InputMaker(model, params, encoder)
+        tagger = Tagger(inputs.config, encoder)
         tagger.load_state_dict(load_file(folder / _WEIGHTS))
         weight = json.loads((folder / _SETTINGS).read_bytes())["weight"]
         return cls(tagger.to(tagger.device.name).eval(), inputs, weight)

@@ -1,5 +1,6 @@
 """Trains the tagger on the mistakes that `gist` makes out of fold, and weighs it on validation."""
 
+import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
@@ -8,6 +9,7 @@ from statistics import fmean
 
 import numpy as np
 import torch
+from joblib import cpu_count
 from torch import Tensor
 
 from gistmill.methods.base import Training
@@ -18,6 +20,7 @@ from gistmill.methods.gist.facts import TextFacts
 from gistmill.methods.gist.fitting import Example, Fitted
 from gistmill.methods.lazy_sources import records_of
 from gistmill.neural.encoder import Encoder
+from gistmill.neural.loading import LazyExamples
 from gistmill.neural.loop import RunOptions, Schedule, TrainingLoop, seeded, with_encoder
 from gistmill.neural.tagger import Corrections, Tagger
 from gistmill.parameters import Params
@@ -27,37 +30,47 @@ _WEIGHTS = np.linspace(0, 1, 5)  # that the corrections may get
 _STANDARD_ERRORS = 2  # by which they must lower the validation loss
 _FEWEST_VALIDATION_RECORDS, _MOST_VALIDATION_RECORDS = 5, 1000
 _MEASURED_RECORDS = 200  # for the usual length of a text
+_MOST_WORKERS = 6
 
 
 def fit_corrector(
     gist: Fitted, training: Training, params: Params, encoder: Encoder | None
 ) -> Corrector | None:
     """None unless validation shows that the tagger helps. `params` are those of `DeepGist`."""
-    inputs, records = InputMaker(gist.model, params), records_of(training.train)
+    inputs, records = InputMaker(gist.model, params, encoder), records_of(training.train)
     train = [example for example in gist.examples if not is_too_long(records[example.index])]
     usable = (s for s in training.validation if s.record.references and not is_too_long(s.record))
     validation = [*islice(usable, _MOST_VALIDATION_RECORDS)]
     if not train or len(validation) < _FEWEST_VALIDATION_RECORDS:
         return None
 
-    def labelled(item: Example | Source) -> LabelledText:
-        """Made afresh at each step: all of a large corpus's features would fill the memory."""
-        if isinstance(item, Source):
-            return LabelledText.of(TextFacts(item), gist.model, inputs)
-        return LabelledText.of(item.facts(training.train), gist.out_of_fold[item.fold], inputs)
+    def out_of_fold(example: Example) -> LabelledText:
+        model = gist.out_of_fold[example.fold]
+        return LabelledText.of(example.facts(training.train), model, inputs)
 
-    def loss(items: Sequence[Example | Source]) -> Tensor:
-        texts = [*map(labelled, items)]
+    def held_out(source: Source) -> LabelledText:
+        return LabelledText.of(TextFacts(source), gist.model, inputs)
+
+    def loss(texts: Sequence[LabelledText]) -> Tensor:
         return mean_loss(texts, tagger([text.input for text in texts]), tagger.device)
 
     with seeded(training.seed):
         tagger = Tagger(inputs.config, encoder)
     schedule = _schedule(params, [training.train[e.index] for e in train[:_MEASURED_RECORDS]])
     loop = TrainingLoop(with_encoder(tagger, encoder), loss, schedule, tagger.device)
-    options = RunOptions(training.seed, training.checkpoints, training.report)
-    loop.run("deepgist", train, validation, options)
-    weight = chosen_weight(np.array([_losses(tagger, labelled(source)) for source in validation]))
+    options = RunOptions(training.seed, training.checkpoints, training.report, _workers(tagger))
+    # Made afresh at each step: all of a large corpus's features would fill the memory.
+    checked = LazyExamples(held_out, validation)
+    loop.run("deepgist", LazyExamples(out_of_fold, train), checked, options)
+    weight = chosen_weight(np.array([_losses(tagger, text) for text in checked]))
     return Corrector(tagger, inputs, weight) if weight else None
+
+
+def _workers(tagger: Tagger) -> int:
+    """Processes that make the features. One can't keep a GPU busy, and a CPU has none to spare."""
+    if tagger.device.name != "cuda" or sys.platform != "linux":
+        return 0
+    return min(cpu_count() - 1, _MOST_WORKERS)
 
 
 def _schedule(params: Params, sample: Sequence[Source]) -> Schedule:

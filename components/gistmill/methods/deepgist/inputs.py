@@ -8,8 +8,10 @@ from gistmill.methods.gist.grams import Grams
 from gistmill.methods.gist.lexicon import GramStatistics
 from gistmill.methods.gist.model import Model, Prediction
 from gistmill.methods.gist.network import Network
+from gistmill.neural.encoder import Encoder
 from gistmill.neural.tagger import TaggerConfig
 from gistmill.neural.tagger_input import TaggerInput
+from gistmill.neural.token_states import windows
 from gistmill.parameters import Params
 from gistmill.record import Record
 from gistmill.text.words import tokenize
@@ -32,8 +34,8 @@ class InputMaker:
     own, and knows no gram that only one story has.
     """
 
-    def __init__(self, model: Model, params: Params) -> None:
-        self._model = model
+    def __init__(self, model: Model, params: Params, encoder: Encoder | None) -> None:
+        self._model, self._encoder = model, encoder
         idf = GramStatistics(*model.lexicon.rows.T).idf
         commonest = 1 + idf[1:].argsort(kind="stable")[: params["vocabulary"]]
         self._word_of_row = np.zeros(len(idf), int)
@@ -63,7 +65,7 @@ class InputMaker:
             unigrams=grams.tokens,
             bigrams=_bigrams(grams),
             shapes=np.array([*map(shape, written)]),
-            spellings=written,
+            windows=windows(self._encoder, written, facts.title) if self._encoder else None,
         )
 
 

@@ -21,7 +21,7 @@ class TextFacts:
     """
 
     def __init__(self, source: Source, *, use_title: bool = True) -> None:
-        self.source, self._use_title = source, use_title
+        self.source, self.title = source, source.record.title if use_title else None
         self.grams = Grams(source)
 
         # For each sentence.
@@ -72,7 +72,7 @@ class TextFacts:
     @cached_property
     def in_title(self) -> np.ndarray:
         """For each gram, whether the title holds it."""
-        return self.grams.counts_in(self.source.record.title if self._use_title else None) > 0
+        return self.grams.counts_in(self.title) > 0
 
     @cached_property
     def in_query(self) -> np.ndarray:
