@@ -55,12 +55,13 @@ class Length:
         return self.unit in ("words", "chars")
 
     def __str__(self) -> str:
-        count = f"{self.value:g}"
+        """It isn't rounded, since the registry tells a run's versions apart by it."""
+        count = int(self.value)
         return {
             "sentences": f"{count} sentence{'s' if self.value > 1 else ''}",
             "words": f"at most {count} words",
             "chars": f"at most {count} characters",
-            "ratio": f"{self.value:.0%} of the words",
+            "ratio": f"{100 * self.value:g}% of the words",
             "about": f"about {count} words",
         }[self.unit]
 

@@ -60,3 +60,11 @@ def test_sentences_are_joined_as_the_language_does():
 def test_bad_lengths(options):
     with pytest.raises(GistmillError):
         gistmill.summarize("It rained.", **options)
+
+
+def test_a_length_is_named_exactly():
+    assert [str(Length("ratio", ratio)) for ratio in (0.004, 0.29)] == [
+        "0.4% of the words",
+        "29% of the words",
+    ]
+    assert str(Length("chars", 1_000_001)) == "at most 1000001 characters"

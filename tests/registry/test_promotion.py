@@ -169,3 +169,10 @@ def test_the_champions_own_model_at_a_new_length_needs_no_gain(store):
         promotion.promote(store, "news", 4, lambda _: TEST, rules)
     shorter = register_changed(store, "news", 3, rules.applied_to)
     assert promotion.promote(store, "news", shorter, lambda _: TEST, rules).after == shorter
+
+
+def test_ratios_that_round_to_one_percentage_are_different_versions(store):
+    for ratio in (0.204, 0.2):
+        rules = Rules(length=Length("ratio", ratio))
+        version = register_changed(store, "news", 1, rules.applied_to)
+        assert load_version(store, "news", version).summarizer.length == rules.length
