@@ -40,6 +40,10 @@ def test_the_verdict_has_its_figures():
     assert "which is clearly worse (at most -" in judge(lead(2), lead(1), TEST, Rules()).reason
 
 
+def test_the_confidence_is_not_rounded():
+    assert "with 99.9% confidence" in judge(lead(1), lead(2), TEST, Rules(confidence=0.999)).reason
+
+
 def test_a_gain_must_be_clear_and_above_the_margin():
     mixed = [*stories(25, key_at=0), *stories(5, key_at=1, start=100)]
     verdict = judge(lead(1), lead(2), mixed, Rules())

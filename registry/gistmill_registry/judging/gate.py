@@ -49,7 +49,7 @@ def judge(
         ours.stories < rules.min_texts,
     )
     low, high = gain_bounds(gains, rules.confidence, rules.seed)
-    sure = f"with {rules.confidence:.0%} confidence"
+    sure = f"with {100 * rules.confidence:g}% confidence"
     gain = f": {gains.mean():+.2f}"
     clear_loss = f"{gain}, which is clearly worse (at most {high:+.2f} {sure})"
 
