@@ -35,7 +35,15 @@ class GateResult:
 def run_gate(
     store: Store, name: str, version: int, load_test: LoadTest, rules: Rules
 ) -> GateResult:
-    """The rival is the champion, or the baseline if there is none. No lock is held meanwhile."""
+    """Judges a version against the champion, or the baseline if there is none. It holds no lock.
+
+    Args:
+        store: The MLflow that has the model.
+        name: The registered model.
+        version: The challenger's number.
+        load_test: Called once, if both models load.
+        rules: What a win takes.
+    """
     challenger = load_version(store, name, version)
     champion = reconcile_history(store, name).champion
     if champion == version:
@@ -50,9 +58,9 @@ def run_gate(
     test = load_test([version, champion] if champion else [version])
     verdict = judge(challenger, rival, test, rules, "champion" if champion else "baseline")
     differs = bool(champion) and rules.would_change(rival.summarizer)
-    # The champion's own model, set as was asked for, can only tie, so it needs no gain.
-    runs = {Models(store).version(name, number).run_id for number in (version, champion or version)}
-    if differs and len(runs) == 1 and not rules.would_change(challenger.summarizer):
+    # The champion's own model with the new length or patterns can only tie, so it needs no gain.
+    has_new_setting = differs and not rules.would_change(challenger.summarizer)
+    if champion and has_new_setting and _share_a_run(store, name, version, champion):
         reason = f"{name}/{version} is the champion's model, set to {rules.setting}."
         verdict = replace(verdict, passed=True, reason=reason)
     record_verdict(store, name, version, verdict)
@@ -74,6 +82,7 @@ def winner_as_judged(store: Store, won: GateResult, rules: Rules) -> GateResult:
 
 
 def record_verdict(store: Store, name: str, version: int, verdict: Verdict) -> None:
+    """Writes the verdict and the challenger's test scores to the version's tags."""
     judged = verdict.challenger
     tags = {
         "test": scores_tag(judged.means if judged else {}),
@@ -83,6 +92,11 @@ def record_verdict(store: Store, name: str, version: int, verdict: Verdict) -> N
     }
     for key, value in tags.items():
         store.client.set_model_version_tag(name, str(version), key, value)
+
+
+def _share_a_run(store: Store, name: str, first: int, second: int) -> bool:
+    models = Models(store)
+    return models.version(name, first).run_id == models.version(name, second).run_id
 
 
 def _baseline(store: Store, name: str, version: int) -> LoadedModel:

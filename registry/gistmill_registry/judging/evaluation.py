@@ -26,6 +26,8 @@ _TIMED_SECONDS = 0.25  # further batches are timed until this has passed
 
 @dataclass(frozen=True)
 class Evaluation:
+    """One model's summaries of some records, with their scores and its speed."""
+
     label: str  # how messages name the model
     records: Sequence[Record]
     summaries: list[Summary | Exception]  # of each record
@@ -40,11 +42,12 @@ class Evaluation:
 
     @cached_property
     def story_keys(self) -> list[str]:
-        """Of each record."""
+        """Each record's `story_key`."""
         return [record.story_key for record in self.records]
 
     @cached_property
     def story_objectives(self) -> np.ndarray:
+        """(stories,): the mean objective of each story's records."""
         return story_means(self.objectives, self.story_keys)
 
     @property
@@ -53,9 +56,9 @@ class Evaluation:
 
     @property
     def test_set(self) -> str:
-        """A short id. Two scores compare only if theirs is the same."""
-        asked = sorted(digest(r.text_key, r.query, r.references) for r in self.records)
-        return digest(asked, vars(self.measure))[:6]
+        """A short hash of the records and the measure. Scores compare only if it is the same."""
+        record_keys = sorted(digest(r.text_key, r.query, r.references) for r in self.records)
+        return digest(record_keys, vars(self.measure))[:6]
 
     @cached_property
     def means(self) -> dict[str, float]:

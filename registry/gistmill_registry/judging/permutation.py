@@ -19,6 +19,11 @@ def gain_bounds(gains: np.ndarray, confidence: float, seed: int) -> tuple[float,
     """One-sided lower and upper bounds. They are infinite if there are too few gains to tell.
 
     The test rejects "the gain is at most m" just when the lower bound is above m.
+
+    Args:
+        gains: (stories,): the challenger's score less its rival's.
+        confidence: Of each bound, such as 0.95.
+        seed: For the flips.
     """
     gains, random = np.sort(gains), np.random.default_rng(seed)  # sorted, so order doesn't matter
     batch, means = max(_BATCH // len(gains), 1), []
@@ -43,5 +48,5 @@ def stories_to_settle(gains: np.ndarray, margin: float, confidence: float) -> in
     excess = gains - margin
     # A sign-flip test measures the spread around zero, not around the mean.
     needed = max(math.ceil(z**2 * np.mean(excess**2) / excess.mean() ** 2), len(gains) + 1)
-    step = 10 ** max(len(str(needed)) - 2, 1)
+    step = 10 ** max(len(str(needed)) - 2, 1)  # rounds up, to two significant digits at most
     return math.ceil(needed / step) * step

@@ -1,4 +1,4 @@
-"""Breaks the scores of models down by language, topic and month."""
+"""Breaks the scores of by_model down by language, topic and month."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -15,21 +15,28 @@ _LABELS: dict[str, Callable[[Record], str | None]] = {
 
 
 @dataclass(frozen=True)
-class Slice:
+class SliceScores:
+    """The records that have one value of a field, such as the language "vi"."""
+
     value: str | None  # None for the records that have none
     stories: int
     objectives: list[float]  # of each model
 
 
-def slices(evaluations: Sequence[Evaluation]) -> dict[str, list[Slice]]:
+def slices(evaluations: Sequence[Evaluation]) -> dict[str, list[SliceScores]]:
     """For each field that some record has. The evaluations are of the same records."""
+    records = evaluations[0].records if evaluations else ()
     found = {}
     for field, label_of in _LABELS.items():
-        labels = [label_of(record) for each in evaluations[:1] for record in each.records]
+        labels = [label_of(record) for record in records]
         if any(labels):
-            models = [slice_means(e.objectives, e.story_keys, labels) for e in evaluations]
+            by_model = [slice_means(e.objectives, e.story_keys, labels) for e in evaluations]
             found[field] = [
-                Slice(label, len(stories), [round(float(m[label].mean()), 2) for m in models])
-                for label, stories in models[0].items()
+                SliceScores(
+                    label,
+                    len(stories),
+                    [round(float(means[label].mean()), 2) for means in by_model],
+                )
+                for label, stories in by_model[0].items()
             ]
     return found
