@@ -9,7 +9,7 @@ from gistmill.errors import GistmillError
 from gistmill_registry.champion.history import MODEL_CREATED
 from gistmill_registry.champion.moves import reconcile_history
 from gistmill_registry.store.artifacts import local_path
-from gistmill_registry.store.connection import Store
+from gistmill_registry.store.connection import BATCHES, PROMOTIONS, Store
 from gistmill_registry.store.runs import PARENT, TrackedRun, iso_time
 from gistmill_registry.versions.models import Models
 from gistmill_registry.versions.registering import add_version
@@ -22,6 +22,7 @@ _RUN_ID = re.compile(r"\b[0-9a-f]{32}\b")
 
 
 def copy_model(source: Store, target: Store, name: str) -> None:
+    """Copies the model `name`. After an interruption, calling it again goes on from there."""
     history = reconcile_history(source, name)
     model, models = history.model, Models(target)
     origin = str(model.creation_timestamp)
@@ -33,17 +34,18 @@ def copy_model(source: Store, target: Store, name: str) -> None:
             raise GistmillError(f"The server has another model named {name}, so ours stays here.")
         if _COMPLETE in copy.tags:
             return
-        new_ids: dict[str, str] = {}
-        retrains = Models(source).find_experiment(name)
-        for key, value in retrains.tags.items() if retrains else ():
-            target.client.set_experiment_tag(target.ensure_experiment(name), key, value)
-        batches = source.find_experiment(f"{name}.batches")
-        for original, copy_name in ((retrains, name), (batches, f"{name}.batches")):
-            runs = source.runs(original.experiment_id, {}, deleted=True) if original else []
-            _copy_runs(source, runs, target, copy_name, new_ids, {})
+        new_ids: dict[str, str] = {}  # each run's id in `target`, by its id in `source`
+        if retrains := Models(source).find_experiment(name):
+            for key, value in retrains.tags.items():
+                target.client.set_experiment_tag(target.ensure_experiment(name), key, value)
+            runs = source.runs(retrains.experiment_id, {}, deleted=True)
+            _copy_runs(source, runs, target, name, new_ids, {})
+        if batches := source.find_experiment(name + BATCHES):
+            runs = source.runs(batches.experiment_id, {}, deleted=True)
+            _copy_runs(source, runs, target, name + BATCHES, new_ids, {})
         _copy_versions(source, target, name, new_ids)
         owner = {MODEL_CREATED: str(copy.creation_timestamp)}
-        _copy_runs(source, history.runs, target, f"{name}.promotions", new_ids, owner)
+        _copy_runs(source, history.runs, target, name + PROMOTIONS, new_ids, owner)
         for alias, number in Models(source).aliases(name).items():
             models.set_alias(name, alias, number)
         target.client.set_registered_model_tag(name, _COMPLETE, "true")
@@ -62,6 +64,7 @@ def _copy_runs(
         return
     experiment = target.ensure_experiment(experiment_name)
     copies = {run.data.tags.get(_ORIGIN): run for run in target.runs(experiment, {}, deleted=True)}
+    # Parents come first, so that a child's tag can name its parent's copy.
     for run in sorted(runs, key=lambda run: (PARENT in run.data.tags, run.info.start_time)):
         old = run.info.run_id
         copy = copies.get(old) or target.client.create_run(
@@ -93,9 +96,8 @@ def _copy_versions(source: Store, target: Store, name: str, new_ids: dict[str, s
     for number in range(last + 1, max(originals, default=0) + 1):
         nearest = min(later for later in originals if later >= number)
         version = originals[nearest]
-        tags = {CREATED: iso_time(version.creation_timestamp)} | _with_new_ids(
-            version.tags, new_ids
-        )
+        created = {CREATED: iso_time(version.creation_timestamp)}
+        tags = created | _with_new_ids(version.tags, new_ids)
         with local_path(source, Models(source).files_uri(name, nearest)) as folder:
             run_id = new_ids.get(version.run_id or "", version.run_id)
             add_version(target, name, folder, run_id, tags, version.description)

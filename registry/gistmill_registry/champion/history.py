@@ -6,7 +6,7 @@ from typing import Literal, Self, cast
 from mlflow.entities import Run, ViewType
 from mlflow.entities.model_registry import RegisteredModel
 
-from gistmill_registry.store.connection import Store, all_pages
+from gistmill_registry.store.connection import PROMOTIONS, Store, all_pages
 from gistmill_registry.store.runs import iso_time
 from gistmill_registry.versions.models import Models
 from gistmill_registry.versions.reference import CHAMPION
@@ -104,7 +104,7 @@ def read_history(store: Store, name: str) -> History:
     """The moves that are recorded. Commands use `reconcile_history`, which adds missed ones."""
     model = Models(store).get(name)
     # A renamed model has moves in the experiments of its earlier names.
-    query = "name LIKE '%.promotions%'"
+    query = f"name LIKE '%{PROMOTIONS}%'"
     experiments = all_pages(store.client.search_experiments, ViewType.ALL, 1000, query)
     ids = [experiment.experiment_id for experiment in experiments]
     runs = store.runs(ids, {MODEL_CREATED: str(model.creation_timestamp)}, deleted=True)
@@ -113,4 +113,5 @@ def read_history(store: Store, name: str) -> History:
 
 
 def move_number(run: Run) -> int:
+    """The move's place in its model's history, from 1."""
     return int(run.data.tags["number"])

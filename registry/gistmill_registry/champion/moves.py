@@ -15,8 +15,8 @@ from gistmill_registry.champion.history import (
     move_number,
     read_history,
 )
-from gistmill_registry.store.connection import Store
-from gistmill_registry.store.runs import current_user
+from gistmill_registry.store.connection import PROMOTIONS, Store
+from gistmill_registry.store.runs import current_user, tag_text
 from gistmill_registry.versions.models import Models
 from gistmill_registry.versions.reference import CHAMPION
 
@@ -32,7 +32,7 @@ def locked_history(store: Store, name: str) -> Iterator[History]:
     """Reconciles the history, and keeps other commands from moving the champion meanwhile."""
     Models(store).get(name)  # a wrong name is refused before it gets a lock file
     with store.lock(name):
-        store.ensure_experiment(f"{name}.promotions")
+        store.ensure_experiment(name + PROMOTIONS)
         history = read_history(store, name)
         for repair in (_close_interrupted_moves, _record_manual_move, _tag_champions):
             if repair(store, history):
@@ -63,10 +63,10 @@ def _start_move(
         "action": action,
         "from": str(before or ""),
         "to": str(after or ""),
-        "reason": reason[:5000],
+        "reason": tag_text(reason),
         "mlflow.user": who,
     }
-    experiment = store.ensure_experiment(f"{history.model.name}.promotions")
+    experiment = store.ensure_experiment(history.model.name + PROMOTIONS)
     name = f"{action}: {before or 'none'} → {after or 'none'}"
     return store.client.create_run(experiment, tags=tags, run_name=name).info.run_id
 

@@ -13,6 +13,8 @@ from mlflow.exceptions import MlflowException
 from gistmill_registry.store.local import sqlite_uri
 
 OUR_TAG = "gistmill"  # tells our experiments and models from others on a shared server
+# Besides NAME, for its retrains, a model has an experiment of NAME plus each of these.
+PROMOTIONS, BATCHES = ".promotions", ".batches"
 # Without this tag the UI opens in a view that hides runs.
 _SHOW_RUNS = {"mlflow.experimentKind": "custom_model_development"}
 
@@ -21,6 +23,8 @@ Lock = Callable[[str], AbstractContextManager[Any]]
 
 @dataclass(frozen=True)
 class Store:
+    """One MLflow, for both tracking and the registry: a server, or a SQLite file."""
+
     client: MlflowClient
     uri: str
     artifacts: Path | None  # None where a server decides
@@ -37,6 +41,7 @@ class Store:
         return cls(MlflowClient(uri, uri), uri, artifacts, lock)
 
     def find_experiment(self, name: str) -> Experiment | None:
+        """Our experiment of this name, even if it is deleted. Another project's doesn't count."""
         found = map(self.client.get_experiment_by_name, (name, f"{name}.{OUR_TAG}"))
         return next((each for each in found if each and _is_ours(each)), None)
 
@@ -66,7 +71,13 @@ class Store:
     def runs(
         self, experiment: str | list[str], tags: dict[str, str], deleted: bool = False
     ) -> list[Run]:
-        """The runs that have these tags, in one experiment or several, newest first."""
+        """The runs that have these tags, newest first.
+
+        Args:
+            experiment: The id of one experiment, or of several.
+            tags: Each name with the value that it must have.
+            deleted: Whether to include deleted runs.
+        """
         query = " and ".join(f"tags.`{key}` = '{value}'" for key, value in tags.items())
         view = ViewType.ALL if deleted else ViewType.ACTIVE_ONLY
         return list(all_pages(self.client.search_runs, experiment, query, view))
@@ -76,10 +87,8 @@ def _is_ours(experiment: Experiment) -> bool:
     # Release 0.1.0 didn't set OUR_TAG, but tagged a name's experiment with `gistmill.dataset`.
     if any(key.partition(".")[0] == OUR_TAG for key in experiment.tags):
         return True
-    return (
-        experiment.name.endswith((".promotions", ".batches"))
-        and _SHOW_RUNS.items() <= experiment.tags.items()
-    )
+    has_our_suffix = experiment.name.endswith((PROMOTIONS, BATCHES))
+    return has_our_suffix and _SHOW_RUNS.items() <= experiment.tags.items()
 
 
 def all_pages(search: Callable[..., Any], *arguments: Any) -> Iterator[Any]:

@@ -33,11 +33,9 @@ class TrackedRun:
         self.artifact_uri: str = run.info.artifact_uri
         self.finished: bool = run.info.status == "FINISHED"
         self._active = run.info.lifecycle_stage == "active"
-        # What `finish` recorded, if the run got that far.
-        finished = self.finished and _RESULT in run.data.tags
-        self.result: dict[str, Any] | None = (
-            json.loads(run.data.tags[_RESULT]) if finished else None
-        )
+        self.result: dict[str, Any] | None = None  # what `finish` recorded, if the run got that far
+        if self.finished and _RESULT in run.data.tags:
+            self.result = json.loads(run.data.tags[_RESULT])
 
     @classmethod
     def ensure(cls, store: Store, experiment: str, name: str, tags: dict[str, str]) -> "TrackedRun":
@@ -78,8 +76,8 @@ class TrackedRun:
         self.client.log_batch(
             self.id,
             metrics=[Metric(key, value, now, step) for key, value in (metrics or {}).items()],
-            params=[Param(key, _text(value)) for key, value in (params or {}).items()],
-            tags=[RunTag(key, _text(value)) for key, value in (tags or {}).items()],
+            params=[Param(key, tag_text(value)) for key, value in (params or {}).items()],
+            tags=[RunTag(key, tag_text(value)) for key, value in (tags or {}).items()],
         )
 
     def log_dataset(self, name: str, version: str, counts: Mapping[str, int]) -> None:
@@ -103,6 +101,7 @@ class TrackedRun:
             raise
 
     def finish(self, result: dict[str, Any] | None = None) -> None:
+        """Marks the run as finished. A `result` is stored, and clears an earlier try's error."""
         if result is not None:
             if "error" in self.client.get_run(self.id).data.tags:
                 self.client.delete_tag(self.id, "error")
@@ -128,5 +127,6 @@ def iso_time(milliseconds: int) -> str:
     return datetime.fromtimestamp(milliseconds / 1000, UTC).isoformat(timespec="seconds")
 
 
-def _text(value: Any) -> str:
+def tag_text(value: Any) -> str:
+    """The value as a tag or a parameter, cut to a length that MLflow accepts."""
     return str(value)[:_LONGEST_VALUE]
