@@ -30,6 +30,6 @@ def filled_cells(cells: dict[str, Any]) -> dict[str, Any]:
 
 
 def check_id(given: Any) -> None:
-    """Beside a row with no id, pandas turns whole numbers into floats."""
+    """Refuses an id that lost digits as a float, which pandas makes it if another row has none."""
     if isinstance(given, float) and abs(given) > 2**53:
         raise GistmillError("The id has too many digits for a number. Send it as a string.")

@@ -27,7 +27,10 @@ class PruningPlan:
 
 
 def plan_pruning(store: Store, history: History, keep: int = 0) -> PruningPlan:
-    """Aliased versions, former champions and the newest `keep` stay, with their whole retrain."""
+    """What can be deleted of the model of this `history`. It deletes nothing.
+
+    Aliased versions, former champions and the newest `keep` stay, with their whole retrain.
+    """
     models, name = Models(store), history.model.name
     if history.champion and (error := load_error(store, name, history.champion)):
         raise GistmillError(f"{error} Nothing is pruned until another version replaces it.")
@@ -57,7 +60,7 @@ def plan_pruning(store: Store, history: History, keep: int = 0) -> PruningPlan:
 
 
 def apply_pruning(store: Store, plan: PruningPlan) -> None:
-    """Files go last, so that whatever is still listed still loads."""
+    """Deletes what the plan lists. Files go last, so that every version that is left loads."""
     for number in plan.versions:
         store.client.delete_model_version(plan.name, str(number))
     for files in plan.version_files:

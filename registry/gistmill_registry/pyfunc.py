@@ -36,10 +36,14 @@ _MLFLOW_TYPES = {str: "string", int: "long", float: "double", bool: "boolean"}
 
 def signature() -> ModelSignature:
     extract = Object([Property(name, _MLFLOW_TYPES[t]) for name, t in EXTRACT_COLUMNS.items()])
-    types: dict[Any, Any] = {**_MLFLOW_TYPES, list[Extract]: Array(extract)}
-    types |= {list[str]: Array(DataType.string), int | None: "long"}
+    types: dict[Any, Any] = {
+        **_MLFLOW_TYPES,
+        int | None: "long",
+        list[str]: Array(DataType.string),
+        list[Extract]: Array(extract),
+    }
     outputs = _schema(OUTPUTS, {column: types[ROW_COLUMNS[column]] for column in OUTPUTS})
-    # Typed, MLflow would refuse a number as `id`, and `documents` in only some of the rows.
+    # With types, MLflow would refuse a number as `id`, and `documents` in only some of the rows.
     inputs = _schema(INPUTS, {"id": AnyType(), "documents": AnyType()})
     # A length of 0 is one that is not set.
     lengths = [ParamSpec(name, "long", 0) for name in ("sentences", "words", "chars")]
@@ -82,7 +86,7 @@ class ServedSummarizer:
 
 
 def _checked_length(data: pd.DataFrame, params: dict[str, Any]) -> Length | None:
-    """The server passes only MLflow's own errors on to its client."""
+    """The request's length. It raises MLflow's error, since the server passes on no other."""
     try:
         if not {"text", "documents"} & set(data.columns):
             raise GistmillError(NO_TEXT_COLUMN)

@@ -47,7 +47,18 @@ def promote(
 ) -> Move:
     """A person's promotion. It ends a pause, even when the version is the champion already.
 
-    `load_test` is called only if the gate runs.
+    Args:
+        store: The MLflow that has the model.
+        name: The registered model.
+        version: The number of the version to promote.
+        load_test: Called only if the gate runs.
+        rules: What a win takes.
+        force: Whether to skip the gate. It needs a `reason`.
+        reason: The person's own words, for the history.
+
+    Raises:
+        Refused: If the version didn't pass the gate.
+        ChampionChanged: If another command moved the champion while the gate ran.
     """
     reason = (reason or "").strip()
     if force and not reason:

@@ -29,5 +29,5 @@ def local_path(store: Store, uri: str) -> Iterator[Path]:
 
 
 def delete_artifact(store: Store, folder_uri: str, name: str | None = None) -> None:
-    """A file or folder in an artifact folder, or else all of it."""
+    """Deletes the file or folder `name` from an artifact folder, or with no name, all of it."""
     get_artifact_repository(folder_uri, store.uri).delete_artifacts(name)

@@ -52,33 +52,33 @@ def _ensure_schema(database: Path) -> None:
 
 def _relocate(database: Path, artifacts: Path) -> None:
     """Points every location at `artifacts`, if the database was made somewhere else."""
-    here = f"{artifacts.as_uri()}/"
+    new_root = f"{artifacts.as_uri()}/"
     tail = f"/{artifacts.parent.name}/{artifacts.name}/"
     with closing(sqlite3.connect(database, timeout=60)) as connection, connection:
         locations = connection.execute("SELECT artifact_location FROM experiments").fetchall()
         roots = {uri.rpartition(tail)[0] + tail for (uri,) in locations if tail in (uri or "")}
-        for there in roots - {here}:
-            _repoint(connection, there, here)
-        for (there,) in connection.execute(_DEFAULT_EXPERIMENT_IF_OURS).fetchall():
-            if not there.startswith(here):
-                _move_default(connection, there, database.parent, artifacts / "Default")
+        for old_root in roots - {new_root}:
+            _replace_prefix(connection, old_root, new_root)
+        for (uri,) in connection.execute(_DEFAULT_EXPERIMENT_IF_OURS).fetchall():
+            if not uri.startswith(new_root):
+                _move_default(connection, uri, database.parent, artifacts / "Default")
 
 
-def _move_default(connection: sqlite3.Connection, there: str, root: Path, home: Path) -> None:
+def _move_default(connection: sqlite3.Connection, uri: str, workspace: Path, target: Path) -> None:
     """Release 0.1.0 left a model named `Default` in MLflow's own folder, ./mlruns."""
-    folders = Path(local_file_uri_to_path(there)), root / "mlruns" / "0"
+    folders = Path(local_file_uri_to_path(uri)), workspace / "mlruns" / "0"
     if folder := next(filter(Path.is_dir, folders), None):
-        shutil.copytree(folder, home, dirs_exist_ok=True)
+        shutil.copytree(folder, target, dirs_exist_ok=True)
         folder.chmod(0o700)  # its reports quote the corpus, and a copy of the store may use it
-    _repoint(connection, there, home.as_uri())
+    _replace_prefix(connection, uri, target.as_uri())
 
 
-def _repoint(connection: sqlite3.Connection, there: str, here: str) -> None:
+def _replace_prefix(connection: sqlite3.Connection, old: str, new: str) -> None:
     for table, column in _LOCATIONS:
         connection.execute(
-            f"UPDATE {table} SET {column} = :here || substr({column}, length(:there) + 1) "
-            f"WHERE substr({column}, 1, length(:there)) = :there",
-            {"here": here, "there": there},
+            f"UPDATE {table} SET {column} = :new || substr({column}, length(:old) + 1) "
+            f"WHERE substr({column}, 1, length(:old)) = :old",
+            {"new": new, "old": old},
         )
 
 

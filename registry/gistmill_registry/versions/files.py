@@ -15,12 +15,14 @@ from gistmill_registry.store.connection import OUR_TAG, Store, all_pages
 
 
 def store_files(store: Store, experiment: str, folder: Path, run_id: str | None) -> LoggedModel:
+    """Uploads the model in `folder` as a new logged model of this experiment."""
     copy = store.client.create_logged_model(experiment, "version", run_id, {OUR_TAG: "true"})
     store.client.log_model_artifacts(copy.model_id, str(folder))
     return store.client.finalize_logged_model(copy.model_id, "READY")
 
 
 def rewrite_files(store: Store, uri: str, folder: Path) -> None:
+    """Uploads the folder's files to `uri`, over any of the same name. Others there stay."""
     get_artifact_repository(uri, store.uri).log_artifacts(str(folder))
 
 

@@ -21,9 +21,14 @@ from gistmill_registry.versions.models import Models
 from gistmill_registry.versions.packaging import LOADER, MODEL_FOLDER, PROFILE_FILE, SEEN_FILE
 from gistmill_registry.versions.reference import ModelReference
 
+# What reading a model raises if its files are missing or damaged.
+_DAMAGE = (OSError, LookupError, TypeError, ValueError, YAMLError)
+
 
 @dataclass(frozen=True)
 class LoadedModel:
+    """A summarizer from MLflow, with what the gate must know about it."""
+
     label: str  # how messages name it
     summarizer: Summarizer
     seen: frozenset[str]  # the `text_key` of each record that it was trained or tuned on
@@ -55,7 +60,7 @@ def _load(store: Store, uri: str, label: str) -> LoadedModel:
         with local_path(store, uri) as folder:
             data, seen = _unpack(folder)
             return LoadedModel(label, load(data), seen)
-    except (GistmillError, OSError, LookupError, TypeError, ValueError, YAMLError) as error:
+    except (GistmillError, *_DAMAGE) as error:
         raise GistmillError(f"{label} doesn't load: {redacted(str(error)).rstrip('.')}.") from error
 
 
@@ -76,7 +81,7 @@ def download_version(store: Store, name: str, number: int, target: Path) -> None
     with local_path(store, Models(store).files_uri(name, number)) as folder:
         try:
             data, _ = _unpack(folder)
-        except (OSError, LookupError, TypeError, ValueError, YAMLError) as error:
+        except _DAMAGE as error:
             raise GistmillError(f"{name}/{number} doesn't load: {error}.") from error
         shutil.copytree(data, target)
 

@@ -53,13 +53,13 @@ class Models:
         return None
 
     def experiments(self, name: str) -> list[str]:
-        """The ids of those that have its retrains, under this name or an earlier one."""
+        """The ids of the experiments with the model's retrains, under this or an earlier name."""
         versions = self.versions(name).values() if self.find(name) else ()
         runs = filter(None, (self.store.find_run(version.run_id) for version in versions))
-        own = self.store.find_experiment(name)
-        return sorted(
-            {run.info.experiment_id for run in runs}.union([own.experiment_id] if own else [])
-        )
+        ids = {run.info.experiment_id for run in runs}
+        if own := self.store.find_experiment(name):
+            ids.add(own.experiment_id)
+        return sorted(ids)
 
     def aliases(self, name: str) -> dict[str, int]:
         return {alias: int(version) for alias, version in self.get(name).aliases.items()}

@@ -36,8 +36,11 @@ def log_model(
 def write_model(folder: Path, summarizer: Summarizer, seen: Iterable[str], profile: Any) -> None:
     """Writes the model into a new folder.
 
-    `seen` has the `text_key` of each record that it was trained or tuned on. `profile` is any JSON
-    that describes those records, for measuring drift.
+    Args:
+        folder: It must not exist yet.
+        summarizer: The model.
+        seen: The `text_key` of each record that it was trained or tuned on.
+        profile: Any JSON that describes those records, for measuring drift.
     """
     import mlflow.pyfunc
     import pandas as pd
@@ -63,7 +66,7 @@ def write_model(folder: Path, summarizer: Summarizer, seen: Iterable[str], profi
 
 
 def _requirements(neural: bool) -> list[str]:
-    """The libraries in use. gistmill is left out: no index has it, so its name is anyone's."""
+    """Pins of the installed libraries. Not of gistmill: on PyPI, anyone could take that name."""
     extra = {"extra": "neural" if neural else ""}
     pins = []
     for needed in map(Requirement, metadata.requires("gistmill") or ()):

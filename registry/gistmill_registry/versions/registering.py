@@ -19,7 +19,7 @@ from gistmill_registry.versions.models import Models
 from gistmill_registry.versions.packaging import MODEL_FOLDER, write_model
 from gistmill_registry.versions.tags import BASELINE_RUN
 
-_DROP = "drop"  # the tag of a version whose patterns are not those of its run: their hash
+_DROP = "drop"  # a tag: the hash of a version's `drop` patterns, if they aren't its run's
 
 
 def register_run(store: Store, name: str, run: TrackedRun, tags: dict[str, Any]) -> int:
@@ -32,14 +32,21 @@ def register_run(store: Store, name: str, run: TrackedRun, tags: dict[str, Any])
             if number is None:
                 return add_version(store, name, folder, run.id, tags)
             rewrite_files(store, Models(store).files_uri(name, number), folder)
-    _label_files(store, name, number)
+    _write_version_file(store, name, number)
     return number
 
 
 def register_changed(
     store: Store, name: str, number: int, change: Callable[[Summarizer], Summarizer]
 ) -> int:
-    """The version that is the same model with another length or `drop`, added if there is none."""
+    """The version that is the same model with another length or `drop`, added if there is none.
+
+    Args:
+        store: The MLflow that has the model.
+        name: The registered model.
+        number: The version to start from. It is returned if `change` changes nothing.
+        change: Gives a copy of a summarizer with the length and `drop` that are wanted.
+    """
     version, model = Models(store).version(name, number), load_version(store, name, number)
     if (summarizer := change(model.summarizer)) == model.summarizer:
         return number
@@ -53,9 +60,8 @@ def register_changed(
     with TemporaryDirectory(prefix="gistmill-") as scratch:
         folder, profile = Path(scratch, MODEL_FOLDER), load_profile(store, name, number)
         write_model(folder, replace(summarizer, version=None), model.seen, profile)
-        card = (
-            f"The model of version {number}, whose card describes it. **Length:** {tags['length']}."
-        )
+        card = f"The model of version {number}, whose card describes it."
+        card += f" **Length:** {tags['length']}."
         return add_version(store, name, folder, version.run_id, tags, card)
 
 
@@ -77,11 +83,11 @@ def add_version(
     version = store.client.create_model_version(
         name, files.artifact_location, run_id, tags, description=card, model_id=files.model_id
     )
-    _label_files(store, name, int(version.version))
+    _write_version_file(store, name, int(version.version))
     return int(version.version)
 
 
-def _label_files(store: Store, name: str, number: int) -> None:
+def _write_version_file(store: Store, name: str, number: int) -> None:
     """Tells MLflow's own server which version it has loaded, so that its rows can say."""
     with TemporaryDirectory(prefix="gistmill-") as scratch:
         Path(scratch, VERSION_FILE).write_text(json.dumps({"name": name, "version": number}))
@@ -89,8 +95,9 @@ def _label_files(store: Store, name: str, number: int) -> None:
 
 
 def _find_version(store: Store, name: str, run_id: str | None, tags: dict[str, Any]) -> int | None:
+    """The version of this run that has the length and the patterns in `tags`, if there is one."""
     for number, version in Models(store).versions(name).items():
-        is_set_alike = all(version.tags.get(key) == tags.get(key) for key in ("length", _DROP))
-        if run_id and version.run_id == run_id and is_set_alike:
+        has_same_setting = all(version.tags.get(key) == tags.get(key) for key in ("length", _DROP))
+        if run_id and version.run_id == run_id and has_same_setting:
             return number
     return None
