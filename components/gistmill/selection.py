@@ -48,15 +48,16 @@ def select(source: Source, offer: Offer, length: Length | None) -> Selection:
     is_exact = length is not None and length.unit == "sentences"
     length = length or (Length("sentences", offer.stop) if offer.stop else DEFAULT_LENGTH)
     budget = budget_of(source, length)
-    picked: dict[tuple[str, ...], Slice] = {}
+    picked: dict[tuple[str, ...], Slice] = {}  # by tokens, so that no duplicate is picked
     best, used, misses = None, 0, 0
 
     def candidates() -> Iterator[int]:
         if offer.order is not None:
             yield from map(int, offer.order)
+        # What the order left out serves to fill a count, or if none of the order fitted.
         if offer.order is None or length.unit == "sentences" or not picked:
             yield from by_score(offer.scores)
-        if is_exact:
+        if is_exact:  # only a count that the caller set is filled up with furniture
             yield from range(len(source), len(source) + len(source.furniture))
 
     for index in candidates():
@@ -81,12 +82,13 @@ def select(source: Source, offer: Offer, length: Length | None) -> Selection:
             offer.taken(index)
 
     if picked:
-        return tuple(sorted(picked.values(), key=lambda part: _place(source, part)))
-    assert best is not None
+        return tuple(sorted(picked.values(), key=lambda part: _reading_order(source, part)))
+    assert best is not None  # no sentence fits, so the best one is cut, or overruns a ratio
     return (budget.cut(source.sentence(best.sentence), best) if length.is_strict else best,)
 
 
 def budget_of(source: Source, length: Length | None) -> Budget:
+    """The words or characters that `length` allows. A count of sentences sets no limit."""
     if length and length.unit == "chars":
         # A size includes the space after its sentence, and the last one has none.
         return Budget(length.value + source.language.spaced, in_characters=True)
@@ -98,6 +100,6 @@ def by_score(scores: np.ndarray) -> list[int]:
     return np.argsort(-scores, kind="stable").tolist()
 
 
-def _place(source: Source, part: Slice) -> tuple[int, int]:
+def _reading_order(source: Source, part: Slice) -> tuple[int, int]:
     sentence = source.sentence(part.sentence)
     return sentence.document, sentence.start

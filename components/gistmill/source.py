@@ -21,10 +21,10 @@ from gistmill.text.words import tokenize, visible
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-_MAX_SHORT_SENTENCES = 500
+_MAX_SHORT_SENTENCES = 500  # for `is_short`
 _LONGEST_ARTICLE = 120  # sentences
 _LEAD_SENTENCES = 4  # of each document
-_MOST_LEADS = 16
+_MAX_LEADS = 16
 
 
 class Source:
@@ -85,7 +85,7 @@ class Source:
         if is_long or self.relevance is not None or self.readability.genre != "article":
             return []
         leads = (index for index, s in enumerate(self.sentences) if s.position < _LEAD_SENTENCES)
-        return [*islice(leads, _MOST_LEADS)]
+        return [*islice(leads, _MAX_LEADS)]
 
     @property
     def is_short(self) -> bool:
@@ -110,6 +110,7 @@ class Source:
 
     @cached_property
     def words(self) -> int:
+        """How many words its sentences have in all."""
         return int(self.word_counts.sum())
 
     def budget(self, length: Length | None) -> float:
@@ -131,18 +132,18 @@ class Source:
         return self.language.terms(tokenize(visible(text))) if text else []
 
     @cached_property
-    def _numbered(self) -> tuple[dict[str, int], np.ndarray]:
+    def _term_ids(self) -> tuple[dict[str, int], np.ndarray]:
         return token_ids(self.terms)
 
     @property
     def vocabulary(self) -> dict[str, int]:
         """Each term's column in `term_counts`."""
-        return self._numbered[0]
+        return self._term_ids[0]
 
     @cached_property
     def term_counts(self) -> SparseCounts:
         """(sentences, terms): how often each sentence has each term."""
-        vocabulary, columns = self._numbered
+        vocabulary, columns = self._term_ids
         rows = np.arange(len(self)).repeat([*map(len, self.terms)])
         return SparseCounts.of(rows, columns, (len(self), len(vocabulary)))
 

@@ -18,17 +18,37 @@ from gistmill.text.languages import language_code
 
 @dataclass
 class Summarizer:
+    """A model that is ready to summarize. `gistmill.load` and `Summarizer.untrained` make one.
+
+    Attributes:
+        method_name: Such as "gist".
+        method: The method, with its parameters and whatever it has learned.
+        length: Used when the caller sets none. None lets the method decide.
+        name: The name of its registered model, if it has one.
+        version: Its number under that name.
+        checksum: Identifies the files that it was loaded from.
+        drop: Regular expressions for a publisher's own furniture, such as its bylines.
+
+    Example:
+        >>> Summarizer.untrained("lexrank", {"mmr_lambda": 0.5}).summarize(text, words=50)
+    """
+
     method_name: str
     method: Method[Any]
-    length: Length | None  # used when the caller sets none; None lets the method decide
-    name: str | None = None  # with `version`, its place in a registry
+    length: Length | None
+    name: str | None = None
     version: int | None = None
-    checksum: str | None = None  # of the files that it was loaded from
-    drop: tuple[str, ...] = ()  # regular expressions for a publisher's own furniture
+    checksum: str | None = None
+    drop: tuple[str, ...] = ()
 
     @classmethod
     def untrained(cls, method: str = DEFAULT_METHOD, params: Params | None = None) -> "Summarizer":
-        """The named method with its default length, and `params` in place of its defaults."""
+        """A method that has learned from no corpus, at its default length.
+
+        Args:
+            method: Its name, such as "gist", "lexrank" or "lead".
+            params: Values for some of its parameters. The rest keep their defaults.
+        """
         method_class = get_method(method)
         return cls(method, method_class(params), method_class.length)
 
@@ -112,7 +132,9 @@ class Summarizer:
     def summarize_sources(
         self, sources: Sequence[Source], length: Length | None = None
     ) -> list[Summary]:
+        """A summary of each text that is already split, at `length` or else at the model's own."""
         length = length or self.length
+        # A text that was split with other patterns has other sentences.
         sources = [s if s.drop == self.drop else Source(s.record, self.drop) for s in sources]
         summaries = []
         for source, analysis in zip(sources, self.method.analyse(sources), strict=True):

@@ -12,7 +12,7 @@ from gistmill.selection import Selection
 from gistmill.source import Source
 from gistmill.text.markup import without_markup
 
-_LONGEST_SKIP = 3  # sentences
+_MAX_SKIPPED = 3  # sentences between two picks; more are flagged as a gap
 
 
 @dataclass(frozen=True)
@@ -27,12 +27,19 @@ class Extract:
 
 
 class Summary(str):
-    """The summary's plain text, which also knows its sentences."""
+    """The summary's plain text, which also knows its sentences.
+
+    Attributes:
+        sentences: The picks in reading order, with their offsets and scores.
+        language: The text's ISO 639-1 code, as it was given or detected.
+        truncated: Whether a ceiling cut a sentence in the middle of a clause.
+        flags: What may still be wrong with it, such as "dangling".
+    """
 
     sentences: list[Extract]
     language: str
-    truncated: bool  # whether a ceiling cut a sentence in the middle of a clause
-    flags: list[str]  # what may still be wrong with it, such as "dangling"
+    truncated: bool
+    flags: list[str]
 
     @classmethod
     def of(cls, source: Source, selection: Selection, scores: np.ndarray) -> "Summary":
@@ -75,11 +82,10 @@ def _extracts(source: Source, selection: Selection, scores: np.ndarray) -> Itera
         sentence = source.sentence(part.sentence)
         number, start, end = sentence.document, sentence.start, sentence.end
         if part.start or part.end:
+            # A slice's offsets are in the sentence's text, which has no markup.
             plain = plain_documents[number]
-            offset = plain.edited_offset(start)
-            start, end = plain.original_span(
-                offset + part.start, offset + (part.end or len(sentence.text))
-            )
+            offset, part_end = plain.edited_offset(start), part.end or len(sentence.text)
+            start, end = plain.original_span(offset + part.start, offset + part_end)
         score = round(float(scores[part.sentence]), 6) if part.sentence < len(source) else 0.0
         yield Extract(number, start, end, score, documents[number][start:end])
 
@@ -104,7 +110,7 @@ def _flags(source: Source, selection: Selection) -> Iterator[str]:
 
 def _is_gap(source: Source, first: int, second: int) -> bool:
     """Whether so much of one article lies between two picks that the second may not follow."""
-    return len(source.record.documents) == 1 and first + _LONGEST_SKIP + 1 < second < len(source)
+    return len(source.record.documents) == 1 and first + _MAX_SKIPPED + 1 < second < len(source)
 
 
 def _has_loose_connective(source: Source, part: Slice, picked: set[int]) -> bool:
