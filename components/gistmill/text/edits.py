@@ -14,13 +14,15 @@ class EditedText:
         # Each edit's span in the copy and in the original.
         self._starts, self._ends = array("q"), array("q")
         self._original_starts, self._original_ends = array("q"), array("q")
-        parts, done, length = [], 0, 0
+        parts, done, length = [], 0, 0  # `done` is in the original, and `length` of the copy
         for start, end, replacement in edits:
             parts += [original[done:start], replacement]
-            self._starts.append(length := length + start - done)
-            self._ends.append(length := length + len(replacement))
+            copy_start = length + start - done
+            length, done = copy_start + len(replacement), end
+            self._starts.append(copy_start)
+            self._ends.append(length)
             self._original_starts.append(start)
-            self._original_ends.append(done := end)
+            self._original_ends.append(end)
         self.text = "".join([*parts, original[done:]]) if parts else original
         self.has_edits = bool(parts)
 

@@ -44,21 +44,21 @@ _CURLY = {'"': ("“", "”"), "“": ("“", "”"), "'": ("‘", "’"), "‘"
 _MAX_DEPTH = 3  # of long quotations, one inside another
 
 
-def masked(text: str, longest: int, depth: int = 0) -> str:
+def mask_enclosed_stops(text: str, longest: int, depth: int = 0) -> str:
     """A copy of the same length, in which each quotation has curly marks.
 
     Between marks that are at most `longest` characters apart, each stop but a final one becomes
     an underscore, so that no sentence ends there.
     """
-    return _PAIR.sub(partial(_masked_pair, longest, depth), text)
+    return _PAIR.sub(partial(_mask_pair, longest, depth), text)
 
 
-def _masked_pair(longest: int, depth: int, pair: re.Match[str]) -> str:
+def _mask_pair(longest: int, depth: int, pair: re.Match[str]) -> str:
     text = pair[0]
     opening, closing = _CURLY.get(text[0]) or (text[0], text[-1])
     inside = text[1:-1]
     if len(inside) > longest:
-        inside = masked(inside, longest, depth + 1) if depth < _MAX_DEPTH else inside
+        inside = mask_enclosed_stops(inside, longest, depth + 1) if depth < _MAX_DEPTH else inside
     elif inside.endswith(_EMPHATIC) and _MID_SENTENCE_BRACKET.match(pair.string, pair.start()):
         inside = _STOP.sub("_", inside)  # as in "He beat (again!) Vale"
     elif _STOP.search(body := inside.rstrip(_ENDING)):

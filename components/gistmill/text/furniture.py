@@ -27,7 +27,7 @@ class Span(NamedTuple):
     is_furniture: bool = False
 
 
-def marked(
+def mark_furniture(
     text: str,
     sentences: Sequence[tuple[int, int]],
     cues: FurnitureCues,
@@ -39,7 +39,7 @@ def marked(
     Args:
         text: A document without markup, in NFC.
         sentences: The start and end of each of its sentences.
-        cues: Its language's.
+        cues: The wording of furniture in its language.
         drop: Regular expressions for the publisher's own furniture.
         turns: In a transcript, the offsets of speakers' labels, which look like datelines.
     """
@@ -78,7 +78,8 @@ def _without_datelines(
     paragraphs, story_start, previous_end = 0, 0, 0
     for index, span in enumerate(spans):
         if index < _OPENING_SENTENCES or "\n" in text[previous_end : span.start]:
-            if (paragraphs := paragraphs + 1) > _OPENING_PARAGRAPHS or span.start in turns:
+            paragraphs += 1
+            if paragraphs > _OPENING_PARAGRAPHS or span.start in turns:
                 yield from spans[index:]
                 return
             story_start = max(story_start, _after_datelines(text, span.start, cues))

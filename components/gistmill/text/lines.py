@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from itertools import islice, pairwise
+from operator import and_, or_
 
 from gistmill.text.languages.base import Language
 from gistmill.text.limits import MAX_LINES, too_many
@@ -38,30 +39,30 @@ def blocks(text: str, language: Language) -> Iterator[tuple[int, int]]:
 
 def _wraps(lines: list[re.Match[str]], language: Language) -> list[bool]:
     """For each line but the last, whether the next one continues it."""
-    width = sorted(len(line[0]) for line in lines)[len(lines) * 9 // 10]
+    width = sorted(len(line[0]) for line in lines)[len(lines) * 9 // 10]  # the 90th percentile
     narrowest = _NARROWEST_WRAP if language.spaced else _NARROWEST_WRAP // 2
     may_wrap = narrowest <= width <= _WIDEST_WRAP
     if not may_wrap and not any(line[0][0].islower() for line in lines):
         return [False] * (len(lines) - 1)
-    full, continues, unfinished = [], [], 0
-    for line, following in pairwise(lines):
-        is_lower = following[0][0].islower()
-        joinable = (may_wrap or is_lower) and _can_join(line, following)
-        is_full = (
-            joinable
-            and may_wrap
-            and _length_with_next_word(line[0], following[0], language) > _FULL_LINE * width
-        )
-        is_unfinished = joinable and not is_ended(line[0])
-        is_long = is_full or len(line[0]) >= 2 * _NARROWEST_WRAP
-        full.append(is_full)
-        continues.append(is_unfinished and is_long and is_lower)
-        unfinished += is_full and is_unfinished
+    is_full = [False] * (len(lines) - 1)  # the next word wouldn't have fitted on it
+    is_mid_sentence = is_full.copy()  # it is long and has no stop, and lower case follows
+    full_without_stop = 0
+    for index, (line, following) in enumerate(pairwise(lines)):
+        starts_lower = following[0][0].islower()
+        if not (may_wrap or starts_lower) or not _can_join(line, following):
+            continue
+        if may_wrap:
+            needed = _length_with_next_word(line[0], following[0], language)
+            is_full[index] = needed > _FULL_LINE * width
+        if not is_ended(line[0]):
+            is_long = is_full[index] or len(line[0]) >= 2 * _NARROWEST_WRAP
+            is_mid_sentence[index] = is_long and starts_lower
+            full_without_stop += is_full[index]
     # Full lines alone don't show that the text is wrapped: a list of headlines has them too.
-    wrapped = any(a and b for a, b in zip(full, continues, strict=True)) or (
-        unfinished >= 2 and any(_STOP_INSIDE.search(line[0]) for line in lines)
+    is_wrapped = any(map(and_, is_full, is_mid_sentence)) or (
+        full_without_stop >= 2 and any(_STOP_INSIDE.search(line[0]) for line in lines)
     )
-    return [(wrapped and a) or b for a, b in zip(full, continues, strict=True)]
+    return [*map(or_, is_full, is_mid_sentence)] if is_wrapped else is_mid_sentence
 
 
 def _length_with_next_word(line: str, following: str, language: Language) -> int:

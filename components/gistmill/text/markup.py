@@ -8,8 +8,8 @@ from html.entities import html5
 
 from gistmill.text.edits import Edit, EditedText
 from gistmill.text.languages.base import word_set
-from gistmill.text.scripts import CJK
-from gistmill.text.transcripts import tag_edits
+from gistmill.text.scripts import CJK_PAIR
+from gistmill.text.transcripts import noise_tag_edits
 
 _BLOCKS = word_set("""
 address article aside blockquote body caption center dd details dialog div dl dt fieldset
@@ -38,7 +38,6 @@ _ENTITY = r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|(?P<name>[A-Za-z][A-Za-z0-9]{1
 _ENTITIES = re.compile(_ENTITY)
 _ENTITIES_AND_SPACES = re.compile(rf"{_ENTITY}|[ \t\r\n]{{2,}}|[\t\r\n]")
 _SPACES = re.compile(r"[ \t\r\n]+")
-_BOTH_CJK = re.compile(f"[{CJK}]{{2}}")
 _PARAGRAPH_BREAK = "\n\n"
 
 
@@ -52,7 +51,7 @@ def without_markup(text: str) -> EditedText:
     if is_html(text):
         return EditedText(text, _html_edits(text))
     entities = _text_edits(text, 0, len(text), _ENTITIES) if "&" in text else ()
-    return EditedText(text, heapq.merge(entities, tag_edits(text)))
+    return EditedText(text, heapq.merge(entities, noise_tag_edits(text)))
 
 
 def is_html(text: str) -> bool:
@@ -124,6 +123,6 @@ def _text_edits(text: str, start: int, end: int, pattern: re.Pattern[str]) -> It
     for match in pattern.finditer(text, start, end):
         if match[0][0] != "&":
             around = text[match.start() - 1] + text[match.end() : match.end() + 1]
-            yield *match.span(), "" if "\n" in match[0] and _BOTH_CJK.match(around) else " "
+            yield *match.span(), "" if "\n" in match[0] and CJK_PAIR.match(around) else " "
         elif not match["name"] or f"{match['name']};" in html5:
             yield *match.span(), html.unescape(match[0]).replace("\u00a0", " ")

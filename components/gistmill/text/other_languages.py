@@ -23,6 +23,7 @@ def sentencex_ends(block: str, language: Language, longest: int) -> Iterator[int
     sentencex keeps a quotation whole, so a stray mark can make pages one sentence. One of more
     than `longest` characters is therefore split again without its quotation marks.
     """
+    # Misleading characters are replaced one for one, so that offsets hold. "A" is any capital.
     if number := _ITEM_NUMBER.match(block):
         block = number[0].replace(".", "_") + block[number.end() :]
     if not language.spaced:

@@ -1,7 +1,9 @@
 """Letters and punctuation by script, which hold whatever the language.
 
-Each constant lists characters, or ranges of them for a pattern's brackets.
+Each string lists characters, or ranges of them for a pattern's brackets.
 """
+
+import re
 
 # The marks that end a sentence: Latin, CJK, their half- and full-width forms, Arabic, Devanagari.
 CJK_STOPS = "。！？"
@@ -35,5 +37,6 @@ HAN_NUMBER = f"[{HAN_ONE_TO_TEN}百千零〇]{{1,7}}"  # a whole pattern
 KANA_AND_HANGUL = "\u3040-\u30ff\uac00-\ud7af"
 # Han and kana with their punctuation. They put no space between words.
 CJK = "\u2e80-\u9fff\uf900-\ufaff\ufe30-\ufe4f\uff00-\uff60"
+CJK_PAIR = re.compile(f"[{CJK}]{{2}}")
 CJK_COMMAS = "，、"
 CJK_NEVER_FIRST = "，。、；：？！”）》"  # marks that can't start a line

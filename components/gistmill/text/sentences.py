@@ -8,7 +8,7 @@ from itertools import starmap
 import regex
 
 from gistmill.text.edits import Edit, EditedText
-from gistmill.text.enclosures import masked
+from gistmill.text.enclosures import mask_enclosed_stops
 from gistmill.text.languages.base import Language
 from gistmill.text.lines import blocks
 from gistmill.text.other_languages import sentencex_ends
@@ -22,7 +22,7 @@ _UNCLEAN = regex.compile(rf"\p{{M}}+|[{INVISIBLE}]")
 _MAYBE_UNCLEAN = re.compile(rf"[^{LATIN}\u2010-\u2027{HAN}]+")
 _ODD_SPACE = re.compile(r"[\u00a0\u1680\u2000-\u200a\u202f\u205f\ud800-\udfff]")
 # These tell a wrapped line from a new paragraph, so they stay until the paragraphs are known.
-_LAYOUT = "\n\r\t\u3000"
+_LAYOUT_SPACES = "\n\r\t\u3000"
 
 
 def sentence_spans(text: str, language: Language) -> Iterator[tuple[int, int]]:
@@ -34,21 +34,22 @@ def sentence_spans(text: str, language: Language) -> Iterator[tuple[int, int]]:
 def clean_spans(text: str, language: Language) -> Iterator[tuple[int, int]]:
     """The same as `sentence_spans`, in a text that is `cleaned`."""
     for offset, block_end in blocks(text, language):
-        block, start = text[offset:block_end], 0
+        block, done = text[offset:block_end], 0
         for end in _cut_long(block, _ends(block, language)):
-            piece = block[start:end].lstrip()
+            piece = block[done:end].lstrip()
             if has_words(piece):
                 start = offset + end - len(piece)
                 yield start, start + len(piece.rstrip())
-            start = end
+            done = end
 
 
 def _ends(block: str, language: Language) -> Iterable[int]:
-    for space in _LAYOUT:
+    for space in _LAYOUT_SPACES:
         block = block.replace(space, " ")
     if language.stop_rules is None:
         return sentencex_ends(block, language, language.longest_quote)
-    return sentence_ends(masked(block, language.longest_quote), language.stop_rules)
+    masked = mask_enclosed_stops(block, language.longest_quote)
+    return sentence_ends(masked, language.stop_rules)
 
 
 def _cut_long(block: str, ends: Iterable[int]) -> Iterator[int]:
@@ -57,8 +58,10 @@ def _cut_long(block: str, ends: Iterable[int]) -> Iterator[int]:
     for end in ends:
         while end - start > LONGEST:
             space = block.rfind(" ", start + LONGEST // 2, start + LONGEST)
-            yield (start := space if space > 0 else start + LONGEST)
-        yield (start := end)
+            start = space if space > 0 else start + LONGEST
+            yield start
+        yield end
+        start = end
 
 
 def cleaned(text: str) -> EditedText:
@@ -76,7 +79,8 @@ def _compositions(text: str) -> Iterator[Edit]:
         start, end = match.span()
         if match[0] not in INVISIBLE and start > done:
             start -= 1  # the letter under the marks
-        yield start, (done := end), _composed(text[start:end])
+        yield start, end, _composed(text[start:end])
+        done = end
 
 
 @lru_cache(maxsize=256)

@@ -2,12 +2,12 @@
 
 import sys
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
 from gistmill.text.edits import EditedText
-from gistmill.text.furniture import Span, marked
+from gistmill.text.furniture import Span, mark_furniture
 from gistmill.text.html_furniture import furniture_elements
 from gistmill.text.languages.base import Language
 from gistmill.text.limits import MAX_SENTENCES, too_many
@@ -15,7 +15,7 @@ from gistmill.text.sentences import clean_spans, cleaned
 from gistmill.text.transcripts import speaker_labels
 from gistmill.text.words import tokenize, visible
 
-_COMPACT_FROM = 200_000  # characters; interning tokens saves memory and costs time
+_LONG_TEXT = 200_000  # characters; interning its tokens saves memory and costs time
 
 
 class Sentence(NamedTuple):
@@ -44,29 +44,20 @@ def split(
     Args:
         documents: As they were read.
         plain: Each one without its markup.
-        language: Theirs.
+        language: Whose rules split them.
         drop: Regular expressions for the publisher's own furniture.
     """
     story: list[Sentence] = []
     furniture: list[Sentence] = []
     # In a long text, tokens are interned as they are made, so that their copies never pile up.
-    as_tuple = interned if sum(map(len, documents)) >= _COMPACT_FROM else tuple
+    as_tuple = interned if sum(map(len, documents)) >= _LONG_TEXT else tuple
     for number, (document, edited) in enumerate(zip(documents, plain, strict=True)):
-        text, elements = edited.text, furniture_elements(document, edited.text)
-        has_invisible, previous_end = len(visible(text)) < len(text), 0
         room = MAX_SENTENCES - len(story) - len(furniture)
-        earlier = len(story), len(furniture)
-        for (start, end, is_furniture), speaker in _spans(text, language, drop, room):
-            piece = text[start:end]
-            tokens = as_tuple(tokenize(visible(piece) if has_invisible else piece))
-            opens, previous_end = "\n" in text[previous_end:start], end
-            start, end = edited.original_span(start, end)
-            is_furniture = is_furniture or (bool(elements) and _is_inside(elements, start, end))
-            group = furniture if is_furniture else story
-            position = len(group) - earlier[is_furniture]
-            place = number, position, start, end
-            rest = piece, opens or position == 0, tokens, language, is_furniture, speaker
-            group.append(Sentence._make(place + rest))
+        spans = _spans(edited.text, language, drop, room)
+        elements = furniture_elements(document, edited.text)
+        own_story, own_furniture = _sentences(number, edited, spans, elements, language, as_tuple)
+        story += own_story
+        furniture += own_furniture
     return (story, furniture) if story else (furniture, [])
 
 
@@ -84,11 +75,40 @@ def _spans(
     if len(sentences) > room:
         raise too_many("sentences", MAX_SENTENCES)
     labels, speaker = speaker_labels(clean.text), ""
-    for span in marked(clean.text, sentences, language.furniture, drop, turns=labels):
+    for span in mark_furniture(clean.text, sentences, language.furniture, drop, turns=labels):
         speaker = labels.get(span.start, speaker)
         if clean.has_edits:
             span = Span(*clean.original_span(span.start, span.end), span.is_furniture)
         yield span, speaker
+
+
+def _sentences(
+    document: int,
+    plain: EditedText,
+    spans: Iterable[tuple[Span, str]],
+    html_furniture: list[tuple[int, int]],
+    language: Language,
+    as_tuple: Callable[[Iterable[str]], tuple[str, ...]],
+) -> tuple[list[Sentence], list[Sentence]]:
+    """One document's story and furniture, with offsets into the text as it was read."""
+    story: list[Sentence] = []
+    furniture: list[Sentence] = []
+    has_invisible, previous_end = len(visible(plain.text)) < len(plain.text), 0
+    for (start, end, is_furniture), speaker in spans:
+        text = plain.text[start:end]
+        tokens = as_tuple(tokenize(visible(text) if has_invisible else text))
+        after_break = "\n" in plain.text[previous_end:start]
+        previous_end = end
+        start, end = plain.original_span(start, end)
+        if html_furniture and _is_inside(html_furniture, start, end):
+            is_furniture = True
+        group = furniture if is_furniture else story
+        opens = after_break or not group
+        sentence = Sentence(
+            document, len(group), start, end, text, opens, tokens, language, is_furniture, speaker
+        )
+        group.append(sentence)
+    return story, furniture
 
 
 def _is_inside(elements: list[tuple[int, int]], start: int, end: int) -> bool:

@@ -69,12 +69,13 @@ def is_ended(text: str, strict: bool = False) -> bool:
 
 
 def sentence_ends(text: str, rules: StopRules) -> Iterator[int]:
-    """The offset after each sentence of a paragraph, which `masked` has prepared."""
+    """The offset after each sentence of a paragraph, after `mask_enclosed_stops`."""
     start, listed_endings = 0, rules.listed_endings
     for stop in _STOP.finditer(text):
         ending = stop["ending"]
         if (ending and ending not in listed_endings) or _is_end(text, start, stop, rules):
-            yield (start := stop.end())
+            start = stop.end()
+            yield start
     yield len(text)
 
 

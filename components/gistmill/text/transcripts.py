@@ -14,10 +14,10 @@ _NOISES = re.compile(_NOISE)
 _TAGS = re.compile(rf"(?:{_NOISE}|\{{(?:comment|gap|pause)\}}) ?(?:, )?")
 
 _LABEL = re.compile(r"^(\w[^\n:：,，。!?\"“]{0,39})(?:: |：)", re.MULTILINE)
-_FEWEST_TURNS = 6
+_MIN_TURNS = 6
 
 
-def tag_edits(text: str) -> Iterator[Edit]:
+def noise_tag_edits(text: str) -> Iterator[Edit]:
     """Edits that take out tags such as {disfmarker} and [inaudible]."""
     if ("{" in text or "[" in text) and _NOISES.search(text):
         for tag in _TAGS.finditer(text):
@@ -29,9 +29,9 @@ def speaker_labels(text: str) -> dict[int, str]:
 
     In a transcript most paragraphs have a label, and the same few come back.
     """
-    if text.count(":") + text.count("：") < _FEWEST_TURNS:
+    if text.count(":") + text.count("：") < _MIN_TURNS:
         return {}
     labels = {label.start(): label[0] for label in _LABEL.finditer(text)}
     paragraphs = sum(map(bool, map(str.strip, text.splitlines())))
-    is_transcript = len(labels) >= max(_FEWEST_TURNS, paragraphs / 2, 2 * len({*labels.values()}))
+    is_transcript = len(labels) >= max(_MIN_TURNS, paragraphs / 2, 2 * len({*labels.values()}))
     return labels if is_transcript else {}

@@ -11,8 +11,9 @@ _MANY_MARKS = regex.compile(r"(\p{M}{100})")
 _TOKEN = regex.compile(r"\p{Han}|[[\p{L}\p{N}\p{M}]--\p{Han}]+", regex.V1)
 # Latin text has the same tokens between spaces, once its punctuation is spaces. That is quicker.
 _NOT_LATIN = re.compile(f"[^{LATIN}]")
+# The table for `bytes.translate` also lowers ASCII's capitals.
 _PUNCTUATION_TO_SPACE = bytes(c if c > 127 or chr(c).isalnum() else 32 for c in range(256)).lower()
-_PUNCTUATION = re.compile("[\u00a0\u00a3\u00ab\u00b0\u00bb\u2010-\u2027\u20a0-\u20bf]")
+_NON_ASCII_PUNCTUATION = re.compile("[\u00a0\u00a3\u00ab\u00b0\u00bb\u2010-\u2027\u20a0-\u20bf]")
 
 
 def tokenize(text: str) -> list[str]:
@@ -20,7 +21,8 @@ def tokenize(text: str) -> list[str]:
     if text.isascii():
         return text.encode().translate(_PUNCTUATION_TO_SPACE).decode().split()
     if _NOT_LATIN.search(text):
-        text = _PUNCTUATION.sub(" ", composed := nfc(text))
+        composed = nfc(text)
+        text = _NON_ASCII_PUNCTUATION.sub(" ", composed)
         if _NOT_LATIN.search(text):
             return _TOKEN.findall(composed.lower())  # punctuation decides how Σ is lowered
     return text.lower().encode().translate(_PUNCTUATION_TO_SPACE).decode().split()

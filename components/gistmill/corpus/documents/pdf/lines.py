@@ -13,7 +13,7 @@ import regex
 
 from gistmill.corpus.documents.cues import LIST_ITEM, ONE_WORD_HEADING, SECTION_NUMBER
 from gistmill.corpus.documents.pdf.words import Word
-from gistmill.text.scripts import CJK, CJK_NEVER_FIRST, REPLACEMENT
+from gistmill.text.scripts import CJK, CJK_NEVER_FIRST, CJK_PAIR, REPLACEMENT
 
 # Distances are in ems, that is, in multiples of the font's size.
 _SAME_ROW = 0.6  # between baselines, which allows for superscripts
@@ -37,7 +37,6 @@ _NOTE_MARK = re.compile(r"(?:\d{1,3}|[*†‡])(?:[,–-]\d{1,3})*")
 _BEFORE_NOTE_MARK = '.,;:!?”’"。，；'
 _SENTENCE_START = regex.compile(r"\p{Lu}\p{Ll}*,? \p{Ll}")
 _STRAY = re.compile(r"[,.;:!?，。、；：！？]+")
-_BOTH_CJK = re.compile(f"[{CJK}]{{2}}")
 _FIRST_WORD = re.compile(f"[“（《]?[{CJK}][{CJK_NEVER_FIRST}]*|[^{CJK}]+")
 
 Run = list[Word]  # words with no more than a space between them
@@ -65,7 +64,7 @@ class Line:
 
     @property
     def is_cjk(self) -> bool:
-        return bool(_BOTH_CJK.search(self.text))
+        return bool(CJK_PAIR.search(self.text))
 
 
 class Page(NamedTuple):
@@ -150,7 +149,7 @@ def _is_space(line: list[Word], word: Word, bands: dict[float, list[Run]]) -> bo
     start, end, em = line[-1].right, word.left, word.size
     if len(line) <= 2 and _is_marker("".join(word.text for word in line)):
         return True
-    if end - start < _CJK_GAP * em and _BOTH_CJK.match(line[-1].text[-1] + word.text):
+    if end - start < _CJK_GAP * em and CJK_PAIR.match(line[-1].text[-1] + word.text):
         return True
     band = word.baseline // BAND
     neighbours = [
@@ -195,7 +194,7 @@ def _line(words: list[Word], page: int) -> Line:
 
 def _space(before: Word, word: Word) -> str:
     minimum = {" ": _THIN_SPACE, "\n": _SPACE}.get(word.preceded_by, _CJK_SPACE)
-    if _BOTH_CJK.match(before.text[-1] + word.text):
+    if CJK_PAIR.match(before.text[-1] + word.text):
         minimum = _CJK_SPACE
     return " " if word.left - before.right > minimum * max(before.size, word.size) else ""
 
