@@ -23,7 +23,7 @@ class Budget:
     in_characters: bool = False  # otherwise in words
 
     def size(self, sentence: Sentence, part: Slice) -> int:
-        """With a speaker's label and the space that follows, whether or not they get printed."""
+        """The slice's size with its speaker and the space after it, even if neither is printed."""
         text = piece(sentence, part)
         if self.in_characters:
             return len(text) + len(space_after(text, sentence))
@@ -34,6 +34,7 @@ class Budget:
         text, start = sentence.text, whole.start
         words = (_WORD if sentence.language.spaced else _CHARACTER).finditer(text, start)
         word_ends = [word.start() + len(word[0].rstrip(_BEFORE_AN_ELLIPSIS)) for word in words]
+        # After a whole word if one fits, or else inside the first.
         for ends in (word_ends, range(start + 1, len(text))):
             cuts = [
                 Slice(whole.sentence, start, end, ELLIPSIS, is_cut=True)

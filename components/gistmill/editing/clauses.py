@@ -9,37 +9,43 @@ from gistmill.text.languages.editing_cues import ClauseCues
 from gistmill.text.sentences import cleaned
 from gistmill.text.splitting import Sentence
 
-_FEWEST_WORDS = 7  # of what is kept; twice as many characters in unspaced text
-_LONGEST = 1000  # characters; more than this is no sentence that a rule understands
+_MIN_WORDS = 7  # of what is kept; twice as many characters in unspaced text
+_LONGEST_SENTENCE = 1000  # characters; the rules don't suit a longer one
 _PUNCTUATION = ",，;；(-–—"
-_MID_CLAUSE = 0.8  # the worth of a trim where no punctuation stands
+_MID_CLAUSE_WEIGHT = 0.8  # a trim where no punctuation stands must keep more to be preferred
 _PAIRS = ("()", "（）", "[]", "【】", "《》", "“”", "「」")
 _QUOTE_MARKS = '"“”'
 _SPACE = re.compile(r"\s")
 
 
 def trimmed(sentence: Sentence, whole: Slice, budget: Budget) -> Slice | None:
-    """The most of `whole` that fits the budget and is still a sentence, if any part does."""
-    if len(sentence.text) > _LONGEST:
+    """The most of `whole` that fits the budget and is still a sentence, if any part does.
+
+    Args:
+        sentence: The sentence to shorten.
+        whole: Its untrimmed slice, which may start after a connective such as "However,".
+        budget: The room that there is for it.
+    """
+    if len(sentence.text) > _LONGEST_SENTENCE:
         return None
     clean, language = cleaned(sentence.text), sentence.language
     text, cues = _SPACE.sub(" ", clean.text), language.clauses
     stop = "." if language.spaced else "。"
-    fewest_words = _FEWEST_WORDS * (1 if language.spaced else 2)
+    min_words = _MIN_WORDS * (1 if language.spaced else 2)
 
-    def worth(span: tuple[int, int]) -> float:
+    def weighted_length(span: tuple[int, int]) -> float:
         start, end = span
         is_set_off = end == len(text) or text[end:].lstrip()[0] in _PUNCTUATION
-        return (end - start) * (1 if is_set_off else _MID_CLAUSE)
+        return (end - start) * (1 if is_set_off else _MID_CLAUSE_WEIGHT)
 
     starts = [*_starts(text, clean.edited_offset(whole.start), cues)]
     ends = [len(text), *(clause.start() for clause in cues.trailing.regex.finditer(text))]
     spans = [(start, end) for start in starts for end in ends if start < end]
-    for start, end in sorted(spans, key=worth, reverse=True):
+    for start, end in sorted(spans, key=weighted_length, reverse=True):
         kept, rest = text[start:end].rstrip(f" {_PUNCTUATION}"), text[end:]
         offsets = clean.original_span(start, start + len(kept))
         part = Slice(whole.sentence, *offsets, stop if rest and not kept.endswith(stop) else "")
-        if budget.size(sentence, part) > budget.limit or language.count_words(kept) < fewest_words:
+        if budget.size(sentence, part) > budget.limit or language.count_words(kept) < min_words:
             continue
         if not rest or _can_end(kept, rest, cues):
             return part
@@ -52,7 +58,8 @@ def _starts(text: str, start: int, cues: ClauseCues) -> Iterator[int]:
     while clause := cues.leading.regex.match(text, start):
         if cues.essential.is_in(clause[0]) or not _is_balanced(clause[0]):
             return
-        yield (start := clause.end())
+        start = clause.end()
+        yield start
 
 
 def _can_end(kept: str, rest: str, cues: ClauseCues) -> bool:

@@ -8,11 +8,11 @@ from gistmill.text.splitting import Sentence
 from gistmill.text.stops import is_ended
 from gistmill.text.words import nfc
 
-_FEWEST_TOKENS = 5  # twice as many in unspaced text, where a token is a character
+_MIN_TOKENS = 5  # twice as many in unspaced text, where a token is a character
 _SAMPLE = 10  # sentences that show how a text is written
 _LONGEST_QUOTE = 5  # sentences
 _LONGEST_CAPTION = 130  # characters
-_LIST_GOES_ON = (";", "; and", "; or", "；")
+_LIST_ITEM_ENDS = (";", "; and", "; or", "；")
 _INCHES = re.compile(r"\d['’]\d\d?\"")
 
 
@@ -26,8 +26,8 @@ class Flaws:
     def find(self, index: int) -> str | None:
         """`fragment` for a heading or scrap, `quote` for half a quotation, or `caption`."""
         sentence = self._sentences[index]
-        fewest = _FEWEST_TOKENS - (sentence.position == 0)  # a lead may be "The port has closed."
-        if len(sentence.tokens) < fewest * (1 if sentence.language.spaced else 2):
+        minimum = _MIN_TOKENS - (sentence.position == 0)  # a lead may be "The port has closed."
+        if len(sentence.tokens) < minimum * (1 if sentence.language.spaced else 2):
             return "fragment"
         if self._is_speech:
             return None
@@ -43,7 +43,7 @@ class Flaws:
     def is_in_a_list(self, index: int) -> bool:
         """Whether it is part of one long sentence that has a line for each item."""
         around = self._sentences[max(index - 1, 0) : index + 1]
-        return any(sentence.text.endswith(_LIST_GOES_ON) for sentence in around)
+        return any(sentence.text.endswith(_LIST_ITEM_ENDS) for sentence in around)
 
     @cached_property
     def _seldom_finished(self) -> bool:
@@ -82,18 +82,17 @@ class Flaws:
         return sum(map(self._may_be_a_caption, sample)) <= len(sample) / 2
 
 
-def quote_marks(text: str) -> int:
+def count_quote_marks(text: str) -> int:
     return text.count('"') + text.count("“") + text.count("”")
 
 
 def _has_a_lone_quote_mark(text: str) -> bool:
-    marks = quote_marks(text)
+    marks = count_quote_marks(text)
     return marks % 2 == 1 and (marks - len(_INCHES.findall(text))) % 2 == 1
 
 
 def _is_unfinished(text: str) -> bool:
-    return (
-        not is_ended(text)
-        or text.count("(") < text.count(")", 4)
-        or (text[0].islower() and text[:6].islower())
-    )
+    """Whether it lacks its stop, its capital or the start of a bracket."""
+    closes_unopened = text.count("(") < text.count(")", 4)  # past an item's number, as in "12)"
+    starts_lower = text[0].islower() and text[:6].islower()  # unlike "iPhone"
+    return not is_ended(text) or closes_unopened or starts_lower

@@ -22,10 +22,10 @@ class Readability:
         self._sentences, self._cues = sentences, sentences[0].language.context
         self.genre = genre(sentences)
         self._flaws = Flaws(sentences, is_speech=self.genre == "speech")
-        # By each sentence's index, what is known of it so far.
-        self._flaw: dict[int, str | None] = {}
-        self._needs_previous: dict[int, bool] = {}
-        self._mentions: dict[int, list[str]] = {}
+        # Results so far, by each sentence's index.
+        self._flaw_cache: dict[int, str | None] = {}
+        self._needs_previous_cache: dict[int, bool] = {}
+        self._mentions_cache: dict[int, list[str]] = {}
 
     def reads_well(self, index: int, picked: Collection[int]) -> bool:
         """Whether this sentence may join the `picked` ones."""
@@ -33,31 +33,29 @@ class Readability:
 
     def flaw(self, index: int) -> str | None:
         """What is wrong with it in any summary: `fragment`, `quote` or `caption`."""
-        if index not in self._flaw:
-            self._flaw[index] = self._flaws.find(index)
-        return self._flaw[index]
+        if index not in self._flaw_cache:
+            self._flaw_cache[index] = self._flaws.find(index)
+        return self._flaw_cache[index]
 
     def dangles(self, index: int, picked: Collection[int]) -> bool:
         """Whether it refers to something that the `picked` sentences before it don't have."""
         position = self._sentences[index].position
         if self.genre == "speech" or (position == 1 and index - 1 in picked):
             return False  # the second sentence has all that came before it
-        if index not in self._needs_previous:
-            self._needs_previous[index] = self._find_needs_previous(index)
+        needs_previous = self._needs_previous(index)
         if self.genre == "patent":  # "this device" is the invention, wherever it was named
-            return self._needs_previous[index] and not any(other < index for other in picked)
-        if self._needs_previous[index]:
+            return needs_previous and not any(other < index for other in picked)
+        if needs_previous:
             return position == 0 or index - 1 not in picked
 
-        if index not in self._mentions:
-            self._mentions[index] = self._find_mentions(index) if position else []
+        mentions = self._mentions(index) if position else []
         nearby = picked if len(picked) < _LOOKBACK else range(index - _LOOKBACK, index)
         if not (earlier := [other for other in nearby if other < index and other in picked]):
-            return bool(self._mentions[index]) or self._cannot_open(index)
-        return any(mention not in self._joined(earlier) for mention in self._mentions[index])
+            return bool(mentions) or self._cannot_open(index)
+        return any(mention not in self._joined(earlier) for mention in mentions)
 
     def is_lead(self, index: int) -> bool:
-        """Whether only headings and captions come before it, and it carries on from nothing."""
+        """Whether only headings and captions come before it, and it opens with no connective."""
         before = range(index - self._sentences[index].position, index)
         return all(map(self.flaw, before)) and not self.after_connective(index)
 
@@ -68,10 +66,17 @@ class Readability:
         return connective.end() if connective and len(text) > 2 * connective.end() else 0
 
     def _cannot_open(self, index: int) -> bool:
-        text, is_first = self._wording(index), self._sentences[index].position == 0
-        return self._cues.bare_name.is_in(text) or (
-            not is_first and self._cues.cannot_open.is_in(text)
-        )
+        """Whether it needs some sentence before it, though no particular one."""
+        text = self._wording(index)
+        if self._cues.bare_name.is_in(text):
+            return True
+        return self._sentences[index].position > 0 and self._cues.cannot_open.is_in(text)
+
+    def _needs_previous(self, index: int) -> bool:
+        """Whether it needs the very sentence before it, as one that opens with "He" does."""
+        if index not in self._needs_previous_cache:
+            self._needs_previous_cache[index] = self._find_needs_previous(index)
+        return self._needs_previous_cache[index]
 
     def _find_needs_previous(self, index: int) -> bool:
         sentence, text = self._sentences[index], self._wording(index)
@@ -85,13 +90,15 @@ class Readability:
         is_unattributed = _QUOTATION_ALONE.match(text)
         return bool(is_later_item or is_unattributed) or self._cues.needs_previous.is_in(text)
 
-    def _find_mentions(self, index: int) -> list[str]:
+    def _mentions(self, index: int) -> list[str]:
         """How earlier sentences introduced what this one takes as known: "Anna Berg", "firm"."""
-        sentence, text = self._sentences[index], self._wording(index)
-        before = self._joined(range(index - min(sentence.position, _LOOKBACK), index))
-        things = [match[1] for match in self._cues.referent.regex.finditer(text)]
-        names = introductions(text, before, sentence.language)
-        return [*(thing for thing in things if thing in before), *names]
+        if index not in self._mentions_cache:
+            sentence, text = self._sentences[index], self._wording(index)
+            before = self._joined(range(index - min(sentence.position, _LOOKBACK), index))
+            nouns = [match[1] for match in self._cues.referent.regex.finditer(text)]
+            names = introductions(text, before, sentence.language)
+            self._mentions_cache[index] = [*(noun for noun in nouns if noun in before), *names]
+        return self._mentions_cache[index]
 
     def _wording(self, index: int) -> str:
         """The text without its connective, and with each quotation emptied."""

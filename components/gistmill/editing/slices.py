@@ -54,5 +54,6 @@ def space_after(text: str, sentence: Sentence) -> str:
 
 
 def _unspaced_wrap(match: re.Match[str]) -> str:
+    """What replaces a line break in unspaced text: nothing, except between two Latin words."""
     around = match.string[max(match.start() - 1, 0)] + match.string[match.end() : match.end() + 1]
     return " " if around.isascii() else ""

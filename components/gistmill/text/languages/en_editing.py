@@ -18,13 +18,13 @@ _DATE = rf"(?:{_MONTH} \d\d?|\d\d? {_MONTH})(?:,? \d{{4}})?"
 
 _WORD = rf"[{CAPITALS}][\w.'’-]*+"
 _NAME = rf"{_WORD}(?: (?:(?:al|da|de|del|do|es|la|of|on|the|upon|van|von) )?{_WORD}){{0,4}}"
-_SHOUTED = rf"[{CAPITALS}]{{2}}[{CAPITALS}.'’/-]*+(?: [{CAPITALS}.'’/-]{{2,}}+){{0,4}}"
+_ALL_CAPS = rf"[{CAPITALS}]{{2}}[{CAPITALS}.'’/-]*+(?: [{CAPITALS}.'’/-]{{2,}}+){{0,4}}"
 _WHERE_AND_WHEN = rf"{_NAME}(?:(?:, |/)(?:{_DATE}|{_NAME})){{0,3}}(?: {_DATE})?"
 _DASH = r" *(?:--+|[–—―]|- |: )\s*"
 _OUTLET = r"(?:\([^()\n]{2,40}\)|/PRNewswire[\w-]*/)"
 _AGENCY = any_of("AAP, AFP, ANI, AP, Bloomberg, CNN, DPA, dpa, IANS, PTI, Reuters, UPI, Xinhua")
 _BYLINE = rf"(?:By|BY|Words by|Written by|Story by) {_NAME}(?:(?:, | and | & | for ){_NAME})*"
-_LINK = (
+_LINK_LABEL = (
     r"(?i:advertisement|also read|also see|caption|correction|don't miss|editor['’]s note|gallery"
     r"|listen|more|opinion|photos|read(?: also| more| next)?|recommended|related(?: \w+)?"
     r"|see also|see more|source|tags|timeline|video|watch)"
@@ -40,8 +40,8 @@ FURNITURE = FurnitureCues(
         rf"(?:{_WHERE_AND_WHEN} )?{_AGENCY}\)?{_DASH}(?![a-z ])",
         rf"\([{CAPITALS}][^()\n]{{1,30}}\) +(?=[{CAPITALS}\"“])(?<!\(.\) )",
         # With no outlet: "SEOUL, South Korea — ", "NEW DELHI: ", "Kabul, Afghanistan – ".
-        rf"(?={_SHOUTED}[, :–—-]){_WHERE_AND_WHEN} *(?:--+|[–—―]|- )\s*(?![a-z ])",
-        rf"(?!(?:NOT|NEVER|DO|WARNING|CAUTION|DANGER|FALSE|{_LINK})\b){_SHOUTED}(?<=[A-Z]{{4}})"
+        rf"(?={_ALL_CAPS}[, :–—-]){_WHERE_AND_WHEN} *(?:--+|[–—―]|- )\s*(?![a-z ])",
+        rf"(?!(?:NOT|NEVER|DO|WARNING|CAUTION|DANGER|FALSE|{_LINK_LABEL})\b){_ALL_CAPS}(?<=[A-Z]{{4}})"
         rf"(?:, (?:{_DATE}|{_NAME})){{0,2}}: (?=[{CAPITALS}][a-z ])",
         rf"{_NAME}(?:, {_NAME})?(?:,? {_DATE})? (?:--|[–—―]) (?=[{CAPITALS}])"
         r"(?![^.\n]* (?:--|[–—―]) )",
@@ -51,7 +51,7 @@ FURNITURE = FurnitureCues(
         rf"(?<=[.!?”\"]) *\({_AGENCY}\)$",
     ),
     line=Cue(
-        rf"\(?{_LINK} ?[:|]",
+        rf"\(?{_LINK_LABEL} ?[:|]",
         r"(?i:advertisement|sponsored content|share(?: this(?: \w+)?)?|read more|e-mail to a friend"
         r"|(?:story|article) continues below[\w ]*|continue reading[\w ]*"
         r"|scroll down for [\w ]+)\W*$",
@@ -104,7 +104,8 @@ _TO_THIS_END = (
     r"(?:In order to|To) (?:accomplish|achieve|attain|overcome|solve) (?:th(?:is|ese)|the above"
     r"|the foregoing)[^,]{0,90}|To th(?:is|at) end"
 )
-_SEQUEL = any_of("""
+# Openings that go on from the sentence just before.
+_CONTINUATION = any_of("""
 After all, By then, Each(?= \\w+ed)
 After that, Afterwards?, Alternatively, As a result, At (?:that|the) (?:point|time), By contrast
 Eventually, In contrast, In response, In return, In turn, Instead, Later, Next, Nor, On the other
@@ -112,7 +113,8 @@ Or, Otherwise, Rather, Since then, Soon, Then, Which, Yes, Neither of, Here, Oth
 The same, The latter, The former [a-z], The rest, The two, The pair, One of them, Some of them
 """)
 _PERIOD = "week|weekend|month|year|season|morning|afternoon|evening|spring|summer|fall|winter"
-_THING = any_of("""
+# After "the", these refer to something that was introduced earlier.
+_REFERENT = any_of("""
 accident, agency, attack, bill, blast, boy, case, child, club, company, couple, crash, deal
 decision, department, event, family, film, fire, firm, girl, group, incident, investigation, lawsuit
 letter, man, men, move, official, officer, organization, plan, plane, project, report, ruling
@@ -121,7 +123,8 @@ video, woman, women
 """)
 
 _SIDE = "(?:far |second )?(?:left|right)|cent(?:re|er)"
-_POSES = any_of("""
+# What people do in captions. Each takes an "s", hence "discusse".
+_PHOTO_VERB = any_of("""
 appear, arrive, attend, celebrate, discusse, gather, gesture, greet, hold, look, march, perform
 pose, shake, sit, speak, stand, star, talk, walk, wave
 """)
@@ -147,7 +150,7 @@ CONTEXT = ContextCues(
         r"^(?:Of|With|For|Despite|Like) (?:that|this|these|those|them)\b|^Sure enough",
         r"^(?:In it|There|Sure),|^However [a-z]",
         r"^(?:\S+ ){1,6}\S+, meanwhile,",
-        rf"^{_SEQUEL}\b",
+        rf"^{_CONTINUATION}\b",
         # A pronoun with no name before it.
         r"^(?:After|Although|As|At|Because|Before|By|During|For|If|In|Now|On|Since|The|There"
         r"|Though|What|When|While|With|Police|\w+s said)\b(?:,? [a-z\d][\w'’-]*+){0,12}?,?"
@@ -162,13 +165,13 @@ CONTEXT = ContextCues(
         r"^(?:Another|Other|Some|Many|Most|Now|Earlier|Among)\b",
         r"^The (?!present |invention|following|first |number )[a-z\d][\w-]++(?! of)",
         r"^(?:\S+ ){1,12}(?:also(?! known| called| referred| provides| relates)|the same)\b",
-        rf" (?:however|though,|too\.|the latter|as well\.|added\.|there[.,]|the {_THING}s?[.,])",
+        rf" (?:however|though,|too\.|the latter|as well\.|added\.|there[.,]|the {_REFERENT}s?[.,])",
         r"^The [A-Z]\w+(?: [A-Z]\w+)?(?:an|crat|ese|ish) [a-z]+",  # "The Canadian said"
         r"^[^.]*\?$|^[\"“]|^(?:\S+ ){0,8}(?:I|[Ww]e|[Yy]ou|me|my)\b",
         rf"^{_WEEKDAY}['’]s ",
     ),
     bare_name=Cue(rf"^(?:Mr|Mrs|Ms|Dr)\.? {_WORD} [a-z]"),
-    referent=Cue(rf"\AThe ({_THING})s?\b(?! (?:of|that|who))"),
+    referent=Cue(rf"\AThe ({_REFERENT})s?\b(?! (?:of|that|who))"),
     caption=Cue(
         rf"[(\[](?:pictured|above|below|{_SIDE}|[LRC])[)\]]",
         rf", (?:pictured|{_SIDE}), ",
@@ -179,7 +182,8 @@ CONTEXT = ContextCues(
     ),
     # The present tense, for a time that is past.
     maybe_caption=Cue(
-        rf"^(?=.{{1,170}}$)(?:\S+ ){{1,9}}?(?:{_POSES}s|(?<=s ){_POSES}|is seen|are seen) "
+        rf"^(?=.{{1,170}}$)(?:\S+ ){{1,9}}?"
+        rf"(?:{_PHOTO_VERB}s|(?<=s ){_PHOTO_VERB}|is seen|are seen) "
         rf"(?:as [A-Z]|.*\b(?:{_WEEKDAY}|(?:in|on) (?:{_MONTH} ?\d*\W|\d{{4}})))"
     ),
     not_caption=Cue(r" (?:said|says|told|will|to) "),
@@ -209,13 +213,14 @@ although, assuming, but, despite, except, however, if, instead, only, pending, p
 rather, subject to, though, unless, until, whereas, whether, while, yet, as long as, depending, once
 """)
 _AUXILIARY = "is|are|was|were|has|have|had|will|would|can|could|may|might|must|does|did"
-_PAST = any_of("""
+# Verbs of news that the pattern for "-ed" misses.
+_COMMON_VERB = any_of("""
 beat, became, began, bought, broke, brought, came, caught, chose, cut, drew, drove, fell, fled, flew
 found, gave, got, grew, held, hit, kept, led, left, lost, made, met, paid, put, ran, rose, said
 sank, sat, saw, says?, sent, set, shot, sold, spent, spoke, stole, stood, struck, threw, told, took
 went, won, wrote, faces?, plans, wants?, remains?
 """)
-_VERB = rf"(?:{_AUXILIARY}|{_PAST}|[a-z]{{2,}}ed)\b"
+_VERB = rf"(?:{_AUXILIARY}|{_COMMON_VERB}|[a-z]{{2,}}ed)\b"
 
 CLAUSES = ClauseCues(
     leading=Cue(

@@ -53,19 +53,22 @@ Tuy nhiên, Tuy vậy, Thế nhưng, Ngoài ra, Theo đó, Cụ thể, Bên cạ
 Vì vậy, Vì thế, Do vậy, Chính vì vậy, Ở một diễn biến khác, Trong một diễn biến khác
 """)
 _AS_REPORTED = r"Như [^,]{0,45}(?:đã )?(?:đưa tin|thông tin|phản ánh|đăng tải|đã đưa|đã nêu)"
-_SEQUEL = any_of("""
+# Openings that go on from the sentence just before.
+_CONTINUATION = any_of("""
 Sau đó, Ngay sau đó, Trong đó, Trong số, Tại đây, Từ đó, Qua đó, Khi đó, Lúc này, Lúc đó, Tiếp đó
 Còn, Riêng, Số còn lại, Cả hai, Đổi lại, Ngược lại, Thay vào đó, Thấy vậy, Bực tức, Song, Bởi, Tuy
 Cú, Lý do, Ví dụ, Điển hình, Một là, Hai là, Không riêng, Hậu quả, Mọi người
 """)
+# Openings that go on from some earlier sentence.
 _FOLLOW_UP = any_of("""
 Trước đó, Hai bên, Kết quả, Vụ việc, Sự việc, Nguyên nhân, Động thái, Khi, Ngay
 Đến khoảng, Sau khi (?:nghe|nhận|xảy|gây), Sau (?:cú|vụ), Qua, Nhận được, Nhận tin
 Tiến hành, Bước đầu
 Theo (?:điều tra|cáo trạng), Tại (?:cơ quan|hiện trường), Đang, Trường hợp
- Vụ (?:tai nạn|cháy|án)
+Vụ (?:tai nạn|cháy|án)
 """)
-_KNOWN = any_of(
+# "The victim", "the driver" and the like, who were introduced earlier.
+_REFERENT = any_of(
     "nạn nhân, tài xế, nghi phạm, nghi can, hung thủ, bị cáo, chiếc xe, đám cháy, ngọn lửa"
 )
 
@@ -86,7 +89,7 @@ CONTEXT = ContextCues(
         r" trên (?:của|là|diễn ra|xảy ra|được đưa ra|khiến)\b",  # "the above", not "on"
     ),
     needs_previous=Cue(
-        rf"^{_SEQUEL}\b",
+        rf"^{_CONTINUATION}\b",
         rf"^(?:Ông|Bà|Anh|Chị|Cô|Theo (?:ông|bà|anh|chị),) (?![{CAPITALS}])",
         r"[\"”],? (?:ông|bà|anh|chị) [a-zđ]",
         r"^(?:\S+ ){0,12}(?:hôm sau|sau đó|nói trên|nêu trên)\b",
@@ -94,7 +97,7 @@ CONTEXT = ContextCues(
     cannot_open=Cue(
         rf"^{_FOLLOW_UP}\b",
         r"^(?:\S+ ){1,8}(?:này|đó|họ(?! tên| hàng)|cũng|còn lại|cùng ngày|(?:biết|nói) thêm)\b",
-        rf"^(?:[^ \d]+ ){{0,5}}(?<!h, )(?i:{_KNOWN})\b(?! [{CAPITALS}]| lái| điều khiển| xe)",
+        rf"^(?:[^ \d]+ ){{0,5}}(?<!h, )(?i:{_REFERENT})\b(?! [{CAPITALS}]| lái| điều khiển| xe)",
         r"^[^.]*\?$",
         r"^(?:\S+ ){0,5}(?i:tôi)\b",
         r"^(?:Tuyên bố|Thông tin|Quyết định|Phát biểu) được |^(?:Cùng (?:tham )?dự|Đến năm)",
@@ -142,14 +145,14 @@ xảy ra, bắt, khởi tố, tạm giữ, tạm giam, phát hiện, tuyên, m�
 ký, ra, tổ chức, yêu cầu, đề nghị, đề xuất, quyết định, công bố, ban hành, thông qua, phê duyệt
 kiểm tra, xét xử, truy tố, chỉ đạo, khai mạc, khánh thành, khởi công, tông, đâm, cháy, tử vong, chết
 làm việc, họp, tiếp, dự, trao, gửi, giao, điều tra, xử phạt, phạt, lao, va chạm, đến thăm, thảo luận
-trao, đưa, báo cáo, thống nhất, bổ nhiệm, kỷ luật, đình chỉ, truy nã, thu giữ, nhận
+đưa, báo cáo, thống nhất, bổ nhiệm, kỷ luật, đình chỉ, truy nã, thu giữ, nhận
 """)
 _VERB = f"(?:đã|đang|sẽ|vừa|bị|được|là|có(?! thẩm| liên)|{_ACTION})"
-_WHO = any_of("""
+_SUBJECT_WORD = any_of("""
 ngày, sáng, chiều, tối, ông, bà, cơ quan, công an, \\w+ (?:tướng|tá|trưởng), đại diện
 (?:một )?lãnh đạo, chủ tịch, giám đốc, phó, luật sư
 """)
-_SUBJECT = rf"(?={_WHO} |[{CAPITALS}]\w+ )"
+_SUBJECT = rf"(?={_SUBJECT_WORD} |[{CAPITALS}]\w+ )"
 
 CLAUSES = ClauseCues(
     leading=Cue(

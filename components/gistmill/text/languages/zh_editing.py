@@ -75,7 +75,8 @@ _CONNECTIVE = any_of("""
 据悉, 据消息, 据了解
 另悉, 另据了解, 值得注意的是, 值得一提的是, 事实上, 实际上, 其实, 总之, 当然, 那么, 然后, 最后, 其次
 """)
-_SEQUEL = any_of("""
+# Openings that go on from the sentence just before.
+_CONTINUATION = any_of("""
 对此, 为此, 据此, 因此, 至此, 在此, 其中, 否则, 随后, 此后, 之后, 其后, 其间, 期间, 此时, 当时, 接着
 一是, 二是, 三是, 一类, 另一, 这, 此举, 以上, 上述, 后者, 前者, 两人, 二人, 双方, 接报, 接警, 遂
 其, 提请, 故(?!意), 并
@@ -89,7 +90,7 @@ CONTEXT = ContextCues(
     ),
     unexplained=Cue(r"^(?:[他她它]|对此|其中|否则|上述|该[^，,。]{0,3}(?:[，,]|由|是))"),
     needs_previous=Cue(
-        rf"^{_SEQUEL}",
+        rf"^{_CONTINUATION}",
         r"^[^，,。]{0,8}[，,](?:[他她它]|这)",
         r"上述|前述",
     ),
