@@ -57,14 +57,11 @@ def _justified(stack: list[Line], layout: Layout) -> Iterator[bool]:
 
 
 def _is_flush(line: Line, below: Line) -> bool:
+    """Whether two lines of prose end at the same place."""
     if LIST_ITEM.match(below.text) or not same_size(line, below):
         return False
-    difference, width = (
-        abs(line.right - below.right) / line.size,
-        min(line.width_in_ems, below.width_in_ems),
-    )
+    difference = abs(line.right - below.right) / line.size
     if line.is_cjk and is_wide(line):
         return difference < _CJK_FLUSH
-    return difference < _FLUSH and width > (
-        _CJK_NARROWEST_COLUMN if line.is_cjk else NARROWEST_COLUMN
-    )
+    narrowest = _CJK_NARROWEST_COLUMN if line.is_cjk else NARROWEST_COLUMN
+    return difference < _FLUSH and min(line.width_in_ems, below.width_in_ems) > narrowest

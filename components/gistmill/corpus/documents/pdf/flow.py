@@ -19,13 +19,13 @@ from gistmill.corpus.documents.prose import ends_list_clause, ends_with_stop
 
 _MAX_BLOCKS = 1000  # in what interrupts a paragraph; a chart has one for each label
 _MAX_PAGES = 3
-_AS_WIDE = 0.85  # of a column, which allows for an indent
+_MIN_WIDTH_SHARE = 0.85  # of a column, which allows for an indent
 _LONGEST_CELL = 4  # lines; more are likelier to be text beside a figure
 _FOOTNOTE = re.compile(r"[*∗⋆†‡①-⑳]")
 _NUMBER_AND_STOP = re.compile(r".*(?:\d{3}|[%)\]）］])[.。]")  # a sentence's end with no word
 
 
-class Flow:
+class BlockJoiner:
     """A document's blocks in the order in which they were drawn. Methods take a block's index."""
 
     def __init__(self, blocks: list[Block], layout: Layout) -> None:
@@ -37,10 +37,11 @@ class Flow:
         """The lines of each paragraph. What interrupted one comes after it."""
         for index, block in enumerate(self._blocks):
             if index not in self._used:
-                lines, found = [*block.lines], [index]
-                while found := self._continuation(found[-1]):
-                    self._used.update(found)
-                    lines += [line for i in found for line in self._blocks[i].lines]
+                lines, last = [*block.lines], index
+                while continuation := self._continuation(last):
+                    self._used.update(continuation)
+                    lines += [line for i in continuation for line in self._blocks[i].lines]
+                    last = continuation[-1]
                 yield lines
 
     def _continuation(self, index: int) -> list[int]:
@@ -51,30 +52,22 @@ class Flow:
             return []
         is_first_line = block_role is Role.FRAGMENT and block.is_column and block.reaches_edge
         if block_role is not Role.PROSE and not is_first_line:
-            return self._next_words(index)
+            return self._rest_of_sentence(index)
         found = self._through_formula(index) or self._after_break(index)
-        return found or self._next_words(index) or self._after_figure(index)
+        return found or self._rest_of_sentence(index) or self._after_figure(index)
 
-    def _next_words(self, index: int) -> list[int]:
+    def _rest_of_sentence(self, index: int) -> list[int]:
         """The very next block, if its words alone show that it finishes this one's sentence."""
-        last, found = self._blocks[index].lines[-1], index + 1
-        if (
-            found == len(self._blocks)
-            or found in self._used
-            or self._roles[index] is Role.CAPTION_OR_NOTE
-        ):
+        following = index + 1
+        if following == len(self._blocks) or following in self._used:
             return []
-        first, end = self._blocks[found].lines[0], self._blocks[found].lines[-1]
-        is_open = (
-            is_wide(last)
-            and not last.ends_cell
-            and last.text[-1].islower()
-            and last.bold == first.bold
-        )
-        is_rest = (
-            self._roles[found] is Role.PROSE and ends_with_stop(end.text) and same_size(last, first)
-        )
-        return [found] if is_open and is_rest and continues_sentence(last, first) else []
+        if self._roles[index] is Role.CAPTION_OR_NOTE or self._roles[following] is not Role.PROSE:
+            return []
+        last, rest = self._blocks[index].lines[-1], self._blocks[following].lines
+        breaks_off = is_wide(last) and not last.ends_cell and last.text[-1].islower()
+        is_alike = last.bold == rest[0].bold and same_size(last, rest[0])
+        finishes = continues_sentence(last, rest[0]) and ends_with_stop(rest[-1].text)
+        return [following] if breaks_off and is_alike and finishes else []
 
     def _candidates(self, index: int) -> Iterator[int]:
         """The blocks that may come next. One above this in its column was only drawn later."""
@@ -94,11 +87,8 @@ class Flow:
             found.append(other)
             if self._roles[other] not in (Role.FORMULA, Role.FRAGMENT):
                 has_formula = any(self._roles[i] is Role.FORMULA for i in found)
-                return (
-                    found
-                    if has_formula and continues_sentence(last, self._blocks[other].lines[0])
-                    else []
-                )
+                goes_on = has_formula and continues_sentence(last, self._blocks[other].lines[0])
+                return found if goes_on else []
         return []
 
     def _after_break(self, index: int) -> list[int]:
@@ -115,9 +105,8 @@ class Flow:
                 continue
             if _FOOTNOTE.match(first.text) or (past_caption and _is_cell(other, last)):
                 continue
-            is_last_line = found == index + 1 and (
-                continues_sentence(last, first) or is_wide(first)
-            )
+            may_go_on = continues_sentence(last, first) or is_wide(first)
+            is_last_line = found == index + 1 and may_go_on
             if block_role is Role.PROSE or is_last_line or _NUMBER_AND_STOP.fullmatch(first.text):
                 return [found] if _continues(block, other, past_heading) else []
         return []
@@ -129,25 +118,25 @@ class Flow:
         if len(block.lines) == 1 or not block.reaches_edge or ends_list_clause(last.text):
             return []
         for found in self._candidates(index):
-            first = self._blocks[found].lines[0]
+            lines = self._blocks[found].lines
+            first = lines[0]
             is_alike = self._roles[found] is Role.PROSE and same_size(last, first)
-            if (
-                is_alike
-                and len(self._blocks[found].lines) > 1
-                and first.width_in_ems > last.width_in_ems * _AS_WIDE
-            ):
+            is_as_wide = first.width_in_ems > last.width_in_ems * _MIN_WIDTH_SHARE
+            if is_alike and is_as_wide and len(lines) > 1:
                 follows_figure = self._roles[found - 1] in (Role.CAPTION_OR_NOTE, Role.FRAGMENT)
                 return [found] if follows_figure and continues_sentence(last, first) else []
         return []
 
 
 def _is_cell(block: Block, prose: Line) -> bool:
+    """Whether it is so much narrower than a line of `prose` that it must be a table's cell."""
     is_narrow = max(line.width_in_ems for line in block.lines) < prose.width_in_ems / 2
     is_last_line = len(block.lines) == 1 and ends_with_stop(block.lines[0].text)
     return is_narrow and len(block.lines) <= _LONGEST_CELL and not is_last_line
 
 
 def _continues(block: Block, other: Block, past_heading: bool) -> bool:
+    """Whether `other` goes on with `block`'s paragraph. A heading may lie between the two."""
     last, first = block.lines[-1], other.lines[0]
     if last.ends_cell and first.page == last.page:
         return False

@@ -24,13 +24,13 @@ class LineJoiner:
             word for lines in paragraphs for word in _WORD.findall(" ".join(lines).lower())
         )
         words.subtract(part.lower() for parts in breaks for part in parts)
-        self._counts = +words
-        self._counts.update(part for word in +words if "-" in word for part in word.split("-"))
+        whole_words = +words  # without those that occur only as half of a broken word
+        self._counts = whole_words.copy()
+        self._counts.update(part for word in whole_words if "-" in word for part in word.split("-"))
         # Word processors break only at hyphens that were typed; typesetters add their own.
         spellings = [self._spellings(*_parts(*word)) for word in breaks]
-        self._keeps_hyphens = (
-            sum((hyphenated > 0) - (joined > 0) for hyphenated, joined in spellings) > 0
-        )
+        votes = sum((hyphenated > 0) - (joined > 0) for hyphenated, joined in spellings)
+        self._keeps_hyphens = votes > 0
 
     def join(self, lines: list[str]) -> str:
         return "".join([self._with_line_end(*pair) for pair in pairwise(lines)]) + lines[-1]
@@ -62,6 +62,7 @@ class LineJoiner:
 
 
 def _parts(before: str, after: str) -> tuple[str, str]:
+    """The parts next to the break: "state-of" and "the-art" give "of" and "the"."""
     return before.split("-")[-1].lower(), after.split("-")[0].lower()
 
 

@@ -20,7 +20,7 @@ _CJK_WIDE = 11
 NARROWEST_COLUMN = 8  # of prose
 
 _LOOSER = 1.25  # times the usual spacing, for a gap between paragraphs
-_LARGER = 1.1
+_LARGER = 1.1  # the ratio at which one font size differs from another
 _BODY_SHARE = 0.15  # of the text; a document may have body text in more than one size
 _SAME_SIZE = 0.07  # relative difference
 _MARGIN_QUANTILE = 0.9  # the share of lines that end within the margin
@@ -28,31 +28,15 @@ _COLUMN_STEP = 150  # points; lines that start within one step are taken to shar
 
 
 class Layout:
+    """The size, weight, spacing and margins of the body text, from each page's lines."""
+
     def __init__(self, pages: list[list[Line]]) -> None:
-        sizes: Counter[float] = Counter()
-        spacings: dict[int, Counter[float]] = defaultdict(Counter)
-        rights, bold = defaultdict(list), 0
-        for lines in pages:
-            for line in filter(is_wide, lines):
-                sizes[round(line.size)] += len(line.text)
-                bold += line.bold * len(line.text)
-                rights[_column(line)].append(line.right)
-            for line, below in pairwise(lines):
-                if (
-                    is_under(below, line)
-                    and same_size(line, below)
-                    and not ends_with_stop(line.text)
-                ):
-                    spacings[round(line.size)][round(line_spacing(line, below), 1)] += len(
-                        line.text
-                    )
-        min_count = _BODY_SHARE * sizes.total()
-        self._body_sizes = [size for size, count in sizes.items() if count >= min_count] or [*sizes]
-        self._is_bold = bold > sizes.total() / 2
-        self._spacings = {size: counts.most_common(1)[0][0] for size, counts in spacings.items()}
-        self._margins = {
-            step: sorted(ends)[int(_MARGIN_QUANTILE * len(ends))] for step, ends in rights.items()
-        }
+        wide = [line for lines in pages for line in lines if is_wide(line)]
+        self._body_sizes = _body_sizes(wide)
+        bold_characters = sum(len(line.text) for line in wide if line.bold)
+        self._is_bold = bold_characters > sum(len(line.text) for line in wide) / 2
+        self._spacings = _usual_spacings(pages)
+        self._margins = _right_margins(wide)
 
     def stands_out(self, line: Line) -> bool:
         """Whether it is bolder or larger than the body."""
@@ -72,8 +56,36 @@ class Layout:
         return line_spacing(line, below) <= max(_SINGLE_SPACING, _LOOSER * usual)
 
 
+def _body_sizes(lines: list[Line]) -> list[int]:
+    """The font sizes that much of the text has, or else all of them."""
+    characters: Counter[int] = Counter()
+    for line in lines:
+        characters[round(line.size)] += len(line.text)
+    minimum = _BODY_SHARE * characters.total()
+    return [size for size, count in characters.items() if count >= minimum] or [*characters]
+
+
+def _usual_spacings(pages: list[list[Line]]) -> dict[int, float]:
+    """For each font size, the commonest spacing of lines inside a sentence."""
+    spacings: dict[int, Counter[float]] = defaultdict(Counter)
+    for lines in pages:
+        for line, below in pairwise(lines):
+            if is_under(below, line) and same_size(line, below) and not ends_with_stop(line.text):
+                spacing = round(line_spacing(line, below), 1)
+                spacings[round(line.size)][spacing] += len(line.text)
+    return {size: counts.most_common(1)[0][0] for size, counts in spacings.items()}
+
+
+def _right_margins(lines: list[Line]) -> dict[tuple[int, float], float]:
+    """For each `_column`, where nearly all of its lines have ended."""
+    rights = defaultdict(list)
+    for line in lines:
+        rights[_column(line)].append(line.right)
+    return {key: sorted(ends)[int(_MARGIN_QUANTILE * len(ends))] for key, ends in rights.items()}
+
+
 def _column(line: Line) -> tuple[int, float]:
-    """Odd and even pages may have other margins."""
+    """A key for the line's column. Odd and even pages may have other margins."""
     return line.page % 2, line.left // _COLUMN_STEP
 
 

@@ -17,20 +17,20 @@ from gistmill.text.scripts import CJK, CJK_NEVER_FIRST, CJK_PAIR, REPLACEMENT
 
 # Distances are in ems, that is, in multiples of the font's size.
 _SAME_ROW = 0.6  # between baselines, which allows for superscripts
-_NEXT_ROW = 2.2
-_SPACE = 0.12
-_THIN_SPACE = 0.03
+_NEXT_ROW = 2.2  # between baselines, at most
+_SPACE = 0.12  # the least gap that is a space, where PDFium saw a line break
+_THIN_SPACE = 0.03  # the same, where it saw a space
 _CJK_SPACE = 0.7  # CJK characters are spread by less, to fill a line
 _GAP = 0.9  # more than a space, though a justified line may stretch its spaces this far
 _CJK_GAP = 1.2  # a CJK space is one em
-_WIDE_GAP = 3.0
-_ALIGNED = 0.1
-_RAISED = 0.2
+_WIDE_GAP = 3.0  # too wide for a stretched space
+_ALIGNED = 0.1  # between the left ends of two lines of a column
+_RAISED = 0.2  # a superscript's baseline, at least
 _SUPERSCRIPT = 0.85  # its size, at most
 
 BAND = 12  # points; neighbours are looked up by bands of the page's height
 MAX_NEIGHBOURS = 50  # in a band, which bounds the work on a crowded page such as a map
-_RECENT_LINES = 8
+_RECENT_LINES = 8  # how many of the latest lines a run that was drawn late may join
 _MIN_SIZE_SHARE = 0.4  # of the width that is in the commonest size
 _LONGEST_UNIT = 3  # letters, as in "km"
 _NOTE_MARK = re.compile(r"(?:\d{1,3}|[*†‡])(?:[,–-]\d{1,3})*")
@@ -85,9 +85,7 @@ def page_lines(words: list[Word], page: int) -> list[Line]:
         base = max(reversed(lines[-1][-3:]), key=lambda word: word.size) if lines else None
         if base and _follows(base, run[0]) and _is_space(lines[-1], run[0], bands):
             lines[-1] += run
-        elif line := next(
-            (line for line in lines[-_RECENT_LINES:] if _belongs_in(line, run)), None
-        ):
+        elif line := _line_around(run, lines[-_RECENT_LINES:]):
             line[:] = sorted(line + run, key=lambda word: word.left)
         else:
             lines.append([*run])
@@ -106,9 +104,8 @@ def _with_punctuation(lines: list[list[Word]]) -> list[list[Word]]:
             bands[main.baseline // BAND].append((main, line[0].left, line[-1].right, line))
     for mark in strays:
         band = mark.baseline // BAND
-        for main, left, right, line in [*bands[band], *bands[band + 1], *bands[band - 1]][
-            :MAX_NEIGHBOURS
-        ]:
+        nearby = [*bands[band], *bands[band + 1], *bands[band - 1]]
+        for main, left, right, line in nearby[:MAX_NEIGHBOURS]:
             is_level = -_RAISED < (main.baseline - mark.baseline) / main.size < 1
             if is_level and left < mark.left < right + _WIDE_GAP * main.size / 2:
                 insort(line, mark._replace(size=main.size), key=lambda word: word.left)
@@ -130,6 +127,10 @@ def _follows(word: Word, following: Word) -> bool:
     em = max(word.size, following.size)
     is_level = abs(word.baseline - following.baseline) < _SAME_ROW * em
     return is_level and following.left > word.left - em
+
+
+def _line_around(run: Run, lines: list[list[Word]]) -> list[Word] | None:
+    return next((line for line in lines if _belongs_in(line, run)), None)
 
 
 def _belongs_in(line: list[Word], run: Run) -> bool:
@@ -223,6 +224,5 @@ def _is_note_mark(word: Word, before: Word) -> bool:
     if not (is_small and before.baseline - word.baseline > _RAISED * before.size):
         return False
     after_word = len(before.text) > _LONGEST_UNIT and before.text.isalpha()
-    return bool(_NOTE_MARK.fullmatch(word.text)) and (
-        after_word or before.text[-1] in _BEFORE_NOTE_MARK
-    )
+    after_punctuation = before.text[-1] in _BEFORE_NOTE_MARK
+    return (after_word or after_punctuation) and bool(_NOTE_MARK.fullmatch(word.text))

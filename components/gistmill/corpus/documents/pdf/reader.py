@@ -1,11 +1,10 @@
 """From a PDF's words to its paragraphs, by way of lines and blocks."""
 
-from itertools import chain
 from pathlib import Path
 
 from gistmill.corpus.documents.cues import RUN_IN_HEADING
 from gistmill.corpus.documents.pdf.blocks import page_blocks
-from gistmill.corpus.documents.pdf.flow import Flow
+from gistmill.corpus.documents.pdf.flow import BlockJoiner
 from gistmill.corpus.documents.pdf.headers import without_headers
 from gistmill.corpus.documents.pdf.hyphens import LineJoiner
 from gistmill.corpus.documents.pdf.layout import Layout
@@ -26,12 +25,13 @@ def read_pdf(path: Path) -> str:
         bodies = [page.lines for page in pages]
     layout = Layout(bodies)
     blocks = [block for lines in bodies for block in page_blocks(lines, layout)]
-    paragraphs = list(Flow(blocks, layout).paragraphs())
+    paragraphs = list(BlockJoiner(blocks, layout).paragraphs())
     texts = [[line.text for line in lines] for lines in paragraphs]
-    joined = map(LineJoiner(texts).join, texts)
-    labelled = map(Paragraph, joined, are_labels(paragraphs, layout))
-    parts = map(_split_heading, labelled, paragraphs)
-    return body_text(mark_references(chain.from_iterable(parts)), path)
+    joiner, labels = LineJoiner(texts), are_labels(paragraphs, layout)
+    parts = []
+    for lines, text, is_label in zip(paragraphs, texts, labels, strict=True):
+        parts += _split_heading(Paragraph(joiner.join(text), is_label), lines)
+    return body_text(mark_references(parts), path)
 
 
 def _split_heading(paragraph: Paragraph, lines: list[Line]) -> list[Paragraph]:

@@ -108,9 +108,8 @@ def _is_numbered(text: str) -> bool:
 
 def _reads_as_heading(text: str, words: list[str], line_count: int) -> bool:
     if not ends_with_stop(text):
-        return not _STOP_INSIDE.search(text) and (
-            len(words) <= _LONGEST_HEADING or not ends_list_clause(text)
-        )
+        opens_list = len(words) > _LONGEST_HEADING and ends_list_clause(text)
+        return not opens_list and not _STOP_INSIDE.search(text)
     if len(words) <= _LONGEST_HEADING and (text[-1] in "?？" or NUMBERED_STEP.match(text)):
         return True
     if line_count > 1 or _COMMA_INSIDE.search(text):

@@ -30,6 +30,8 @@ def _is_readable(text: str) -> bool:
 
 def _ranges(numbers: list[int]) -> str:
     """Such as "2-5, 9"."""
-    runs = [[n for _, n in run] for _, run in groupby(enumerate(numbers), lambda p: p[1] - p[0])]
+    # Within a run of consecutive numbers, each is the same distance from its index.
+    groups = groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])
+    runs = [[number for _, number in group] for _, group in groups]
     named = [f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs]
     return ", ".join(named[:_MAX_RANGES]) + (" and more" if len(named) > _MAX_RANGES else "")

@@ -123,7 +123,8 @@ def _page_words(page: pdfium.PdfPage) -> PageWords:
     counts = Counter(word.turns for word in words)
     turns = max(counts, key=counts.__getitem__, default=0)
     words = [word for word in words if word.turns == turns]
-    if len(shown := [word for word in words if word.on_page]) >= _MIN_SHARE_ON_PAGE * len(words):
+    shown = [word for word in words if word.on_page]
+    if len(shown) >= _MIN_SHARE_ON_PAGE * len(words):
         words = shown
     drawn = (raw.FPDFPage_GetObject(page, i) for i in range(raw.FPDFPage_CountObjects(page)))
     graphics = [item for item in drawn if raw.FPDFPageObj_GetType(item) != raw.FPDF_PAGEOBJ_TEXT]
