@@ -21,16 +21,22 @@ _LONGEST_NOTE = 120  # characters
 
 
 def read_html(path: Path, encoding: str | None) -> str:
-    return body_text(_paragraphs(path, encoding), path)
-
-
-def _paragraphs(path: Path, encoding: str | None) -> list[Paragraph]:
+    """The article's paragraphs. With no `encoding`, the page's own charset is used."""
     with opener(path)(path, "rb") as file:
         content = file.read(MAX_CHARACTERS + 1)
     if len(content) > MAX_CHARACTERS:
         raise too_large(path, MAX_CHARACTERS, "bytes")
     page = read_text(path, encoding) if encoding else html_to_unicode(None, content)[1]
-    # Its downloader, which is never used here, warns on import.
+    paragraphs = _article(page)
+    # w3lib puts this character in the place of bytes that the page's charset doesn't have.
+    has_bad_bytes = not encoding and page.count(REPLACEMENT) > content.count(REPLACEMENT.encode())
+    if has_bad_bytes and any(REPLACEMENT in paragraph.text for paragraph in paragraphs):
+        raise wrong_encoding(path)
+    return body_text(paragraphs, path)
+
+
+def _article(page: str) -> list[Paragraph]:
+    # trafilatura's downloader, which is never used here, warns on import.
     warnings.filterwarnings("ignore", "SOCKS support")
     import trafilatura
 
@@ -44,20 +50,11 @@ def _paragraphs(path: Path, encoding: str | None) -> list[Paragraph]:
     article: Any = trafilatura.bare_extraction(tree, include_comments=False, prune_xpath=_HIDDEN)
     if article is None:
         return []
-    paragraphs = [
+    return [
         Paragraph(text, _is_label(text, tag, titles))
         for tag, block in _blocks(article.body)
         for text in split_at_breaks(block)
     ]
-    # w3lib puts this character in the place of bytes that the page's charset doesn't have.
-    is_garbled = any(REPLACEMENT in paragraph.text for paragraph in paragraphs)
-    if (
-        is_garbled
-        and not encoding
-        and page.count(REPLACEMENT) > content.count(REPLACEMENT.encode())
-    ):
-        raise wrong_encoding(path)
-    return paragraphs
 
 
 def _blocks(element: Element) -> Iterator[tuple[str, str]]:

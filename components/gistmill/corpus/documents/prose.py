@@ -28,11 +28,8 @@ def body_text(paragraphs: Iterable[Paragraph], path: Path) -> str:
     """The paragraphs, with a blank line between them."""
     everything = [paragraph for paragraph in paragraphs if paragraph.text]
     prose = [paragraph for paragraph in everything if not paragraph.is_label]
-    kept = (
-        prose
-        if _size(prose) >= min(_MIN_PROSE_SHARE * _size(everything), _MIN_PROSE_CHARACTERS)
-        else everything
-    )
+    minimum = min(_MIN_PROSE_SHARE * _size(everything), _MIN_PROSE_CHARACTERS)
+    kept = prose if _size(prose) >= minimum else everything
     return within_limit("\n\n".join(paragraph.text for paragraph in kept), path)
 
 
@@ -60,10 +57,9 @@ def split_at_breaks(text: str) -> Iterator[str]:
     lines = [" ".join(words) for line in text.split("\n") if (words := line.split())]
     parts = lines[:1]
     for line, following in pairwise(lines):
-        continues = line[-1] in "," + CJK_COMMAS or (
-            following[0].islower() and not ends_with_stop(line)
-        )
-        if continues and not LIST_ITEM.match(following):
+        ends_in_comma = line[-1] in "," + CJK_COMMAS
+        is_mid_sentence = following[0].islower() and not ends_with_stop(line)
+        if (ends_in_comma or is_mid_sentence) and not LIST_ITEM.match(following):
             parts += [separator(line, following), following]
         else:
             yield "".join(parts)

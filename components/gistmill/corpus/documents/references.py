@@ -19,9 +19,8 @@ def mark_references(paragraphs: Iterable[Paragraph]) -> list[Paragraph]:
     """The same paragraphs, with the references and their heading marked as labels."""
     marked, misses = [], _MAX_MISSES
     for paragraph in paragraphs:
-        if REFERENCES.fullmatch(paragraph.text) or (
-            _ENTRY if misses < _MAX_MISSES else _CLEAR_ENTRY
-        ).search(paragraph.text):
+        entry = _ENTRY if misses < _MAX_MISSES else _CLEAR_ENTRY
+        if REFERENCES.fullmatch(paragraph.text) or entry.search(paragraph.text):
             misses = 0
             paragraph = paragraph._replace(is_label=True)
         elif not paragraph.is_label:

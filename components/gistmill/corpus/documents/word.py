@@ -21,7 +21,7 @@ from gistmill.corpus.documents.references import mark_references
 from gistmill.corpus.documents.word_styles import Styles
 from gistmill.errors import GistmillError
 
-_P, _RUN, _ROW, _CELL, _TEXT_BOX = map(qn, ("w:p", "w:r", "w:tr", "w:tc", "w:txbxContent"))
+_PARAGRAPH, _RUN, _ROW, _CELL, _TEXT_BOX = map(qn, ("w:p", "w:r", "w:tr", "w:tc", "w:txbxContent"))
 _FIELD_MARK, _FIELD_CODE = qn("w:fldChar"), qn("w:instrText")
 _ALTERNATIVES = "{http://schemas.openxmlformats.org/markup-compatibility/2006}AlternateContent"
 _TEXTS = {qn("w:t"), qn("m:t")}
@@ -93,7 +93,7 @@ class _Reader:
                 self._boxes.append(child)
             elif tag == _ALTERNATIVES:  # each holds the same text, for another version of Word
                 yield from self._walk(child[:1], paragraph)
-            elif tag == _P:
+            elif tag == _PARAGRAPH:
                 yield from self._walk(child, child)
                 if not self._joins_next(child):
                     yield from self._finish(child)
@@ -107,11 +107,11 @@ class _Reader:
                     yield from self._finish(None)
 
     def _add(self, text: str) -> None:
+        """Adds to the paragraph, unless the text is part of a field's code."""
         if all(field.has_result for field in self._fields):
             self._parts.append(text)
-            self._in_generated_list |= any(
-                _GENERATED_LIST.match(field.code) for field in self._fields
-            )
+            if any(_GENERATED_LIST.match(field.code) for field in self._fields):
+                self._in_generated_list = True
 
     def _follow_field(self, element: Element) -> None:
         """A field is its code and then its result, and may hold other fields in either."""
@@ -134,6 +134,7 @@ class _Reader:
         return _is_removed(properties, qn("w:rPr")) or self._styles.hides(mark, paragraph)
 
     def _finish(self, paragraph: Element | None) -> Iterator[Paragraph]:
+        """Ends the paragraph so far, and then reads the text boxes that are anchored in it."""
         whole, boxes = "".join(self._parts), self._boxes
         is_entry = self._in_generated_list or self._styles.is_entry(paragraph)
         self._parts, self._boxes, self._in_generated_list = [], [], False
@@ -144,12 +145,15 @@ class _Reader:
         else:
             is_heading = len(whole) <= _LONGEST_HEADING and self._styles.is_heading(paragraph)
             for text in split_at_breaks(whole):
-                is_label = (is_heading or CAPTION.match(text)) and not ends_with_stop(text)
-                yield Paragraph(
-                    text, bool(is_label or DOT_LEADER.search(text) or METADATA.match(text))
-                )
+                yield Paragraph(text, _is_label(text, is_heading))
         for box in boxes:
             yield from _Reader(self._styles).read(box)
+
+
+def _is_label(text: str, is_heading: bool) -> bool:
+    if DOT_LEADER.search(text) or METADATA.match(text):
+        return True
+    return bool(is_heading or CAPTION.match(text)) and not ends_with_stop(text)
 
 
 def _is_removed(element: Element, properties: str | None) -> bool:
