@@ -49,8 +49,12 @@ class KLSum(Method[np.ndarray]):
             return with_query(source, scaled(gains), params["query_weight"])
 
         scores = current_scores()
-        ranked, offered = iter(by_score(scores)), set[int]()
-        picks, picks_per_round = count(1), math.ceil(_likely_count(source, length) / _MAX_ROUNDS)
+        ranked = iter(by_score(scores))  # `taken` replaces it while `order` is running
+        offered: set[int] = set()
+        picks, picks_per_round = (
+            count(1),
+            math.ceil(_likely_sentence_count(source, length) / _MAX_ROUNDS),
+        )
 
         def order() -> Iterator[int]:
             while (best := next(ranked, None)) is not None:
@@ -68,7 +72,7 @@ class KLSum(Method[np.ndarray]):
         return Offer(scores, order(), taken=taken)
 
 
-def _likely_count(source: Source, length: Length | None) -> float:
+def _likely_sentence_count(source: Source, length: Length | None) -> float:
     """About how many sentences the summary will have."""
     length = length or DEFAULT_LENGTH
     if length.unit == "sentences":

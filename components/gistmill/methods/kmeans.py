@@ -76,13 +76,14 @@ class KMeans(Method[np.ndarray]):
         from gistmill.neural.pooling import POOLINGS
 
         encoder = self._encoder()
-        wanted = [*POOLINGS].index(self.params["pooling"]), _LAYERS.index(self.params["layer"])
+        pooling = [*POOLINGS].index(self.params["pooling"])
+        layer = _LAYERS.index(self.params["layer"])
         texts = sorted({s.text for source in sources for s in source.sentences}, key=_by_length)
         vectors: dict[str, np.ndarray] = {}
         with progress("Encoding", len(texts)) as advance:
             for start in range(0, len(texts), _BATCH_SIZE):
                 part = texts[start : start + _BATCH_SIZE]
-                embedded = encoder.embed(part, _LAYERS, _MAX_TOKENS)[:, *wanted].copy()
+                embedded = encoder.embed(part, _LAYERS, _MAX_TOKENS)[:, pooling, layer].copy()
                 vectors.update(zip(part, embedded, strict=True))
                 advance(len(part))
         return [np.stack([vectors[s.text] for s in source.sentences]) for source in sources]
@@ -102,6 +103,7 @@ class KMeans(Method[np.ndarray]):
         distances = np.linalg.norm(points - model.cluster_centers_[model.labels_], axis=1)
         scores = with_query(source, scaled(-distances.astype(float)), params["query_weight"])
         ranked = by_score(scores.round(4))
+        # In reverse, so that each cluster is left with its best sentence.
         nearest = {model.labels_[index]: index for index in reversed(ranked)}
         cluster_sizes = np.bincount(model.labels_)
         centres = sorted(nearest.values(), key=lambda i: (-cluster_sizes[model.labels_[i]], i))

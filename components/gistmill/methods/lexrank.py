@@ -33,7 +33,8 @@ class LexRank(Method[np.ndarray]):
         if source.is_short:
             return pagerank(matrix.row_products(values), jump)
         # The cosines are V·Vᵀ. Multiplying by each factor in turn keeps memory linear.
-        transposed = (vectors := matrix.sparse(values)).T
+        vectors = matrix.sparse(values)
+        transposed = vectors.T
         return pagerank_by_iteration(lambda p: vectors @ (transposed @ p), len(source), jump)
 
     @classmethod

@@ -54,7 +54,8 @@ def _by_lanczos(source: Source, values: np.ndarray, topics: int) -> np.ndarray:
     """The same, finding only the strongest topics."""
     from scipy.sparse.linalg import LinearOperator, eigsh
 
-    transposed, count = (matrix := source.term_counts.sparse(values)).T, len(source)
+    matrix = source.term_counts.sparse(values)
+    transposed, count = matrix.T, len(source)
     row_products = LinearOperator((count, count), lambda v: matrix @ (transposed @ v), dtype=float)
     with one_thread():
         eigenvalues, vectors = eigsh(row_products, topics, tol=1e-6, rng=0)

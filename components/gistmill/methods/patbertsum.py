@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 _HEAD_TOKENS, _TAIL_TOKENS, _MAX_TOKENS = 128, 328, 510
 _MIN_WORDS = 4
-_USUALLY_ENOUGH = 24  # sentences at each end, to fill the tokens
+_END_SENTENCES = 24  # at each end of a section; they usually fill the token limit
 
 
 class PatBertSum(Supervised[np.ndarray]):
@@ -75,21 +75,23 @@ class PatBertSum(Supervised[np.ndarray]):
             yield [i for i in indices if source.word_counts[i] >= _MIN_WORDS] or [*indices]
 
     def passages(self, source: Source, encoder: "Encoder") -> list[Passage]:
-        limit, passages = min(_MAX_TOKENS, encoder.longest), []
-        head = limit
+        """For each document, as much of its section's head and tail as the encoder can read."""
+        return [self._passage(source, section, encoder) for section in self.sections(source)]
+
+    def _passage(self, source: Source, section: list[int], encoder: "Encoder") -> Passage:
+        head = limit = min(_MAX_TOKENS, encoder.longest)
         if self.params["head_tail"]:
             head = limit * _HEAD_TOKENS // (_HEAD_TOKENS + _TAIL_TOKENS)
         longest = min(_HEAD_TOKENS, limit)  # so that one long sentence leaves room for others
-        for section in self.sections(source):
-            for count in (_USUALLY_ENOUGH, limit):  # until no more sentences can fit
-                ends = section[:count] + section[count:][-count:]
-                tokens = encoder.tokenize([source.sentences[i].text for i in ends], longest)
-                shorter_end = min(sum(map(len, end)) for end in (tokens[:count], tokens[-count:]))
-                if shorter_end > limit or ends == section:
-                    break
-            kept = head_and_tail([*map(len, tokens)], head, limit)
-            passages.append(Passage([ends[n] for n in kept], [tokens[n] for n in kept]))
-        return passages
+        # Only the two ends are tokenized: a few sentences, and more if those fall short.
+        for count in (_END_SENTENCES, limit):
+            ends = section[:count] + section[count:][-count:]
+            tokens = encoder.tokenize([source.sentences[i].text for i in ends], longest)
+            shorter_end = min(sum(map(len, end)) for end in (tokens[:count], tokens[-count:]))
+            if shorter_end > limit or ends == section:
+                break
+        kept = head_and_tail([*map(len, tokens)], head, limit)
+        return Passage([ends[n] for n in kept], [tokens[n] for n in kept])
 
     def analyse(self, sources: Sequence[Source]) -> list[np.ndarray]:
         """For each source, (sentences, 4): content, length, position, and 1 in the section.
@@ -115,11 +117,14 @@ class PatBertSum(Supervised[np.ndarray]):
         cls, source: Source, analysis: np.ndarray, params: Params, length: Length | None
     ) -> Offer:
         weights = [params[name] for name in ("alpha", "beta", "gamma")]
-        total = analysis[:, :3] @ weights if params["structure"] else analysis[:, 0]
+        features, in_section = analysis[:, :3], analysis[:, 3]
+        total = features @ weights if params["structure"] else features[:, 0]
         scores, unread = sigmoid(total), np.isnan(total)
-        # Sentences that weren't read follow, in order: the section's, then the others.
-        after = (analysis[:, 3] + np.linspace(1, 0, len(source))) / 2.01
-        return mmr_offer(source, np.where(unread, np.nanmin(scores) * after, scores), params)
+        # Sentences that weren't read follow, in order: the section's, then the others. Each gets a
+        # fraction of the lowest score, which 2.01 keeps under 1.
+        fraction = (in_section + np.linspace(1, 0, len(source))) / 2.01
+        scores = np.where(unread, np.nanmin(scores) * fraction, scores)
+        return mmr_offer(source, scores, params)
 
 
 def head_and_tail(token_counts: Sequence[int], head: int, limit: int) -> list[int]:

@@ -101,6 +101,7 @@ class RBM(Method[np.ndarray]):
     ) -> Offer:
         refined, overlap = analysis[:, :-1], analysis[:, -1]
         passes = scaled(refined[:, FEATURES.index(params["feature"])]) >= params["threshold"]
+        # Each term outweighs those after it, so they rank in turn.
         scores = passes * (overlap.max() + 1) + overlap + 0.99 * refined.mean(axis=1)
         return mmr_offer(source, scores, params)
 
@@ -123,14 +124,15 @@ def _mutual_information(sentences: list[list[str]]) -> np.ndarray:
         for terms in sentences
     ]
     all_windows = [window for own in windows for window in own]
-    alone = Counter(term for window in all_windows for term in window)
-    together = Counter(pair for window in all_windows for pair in combinations(window, 2))
+    term_counts = Counter(term for window in all_windows for term in window)
+    pair_counts = Counter(pair for window in all_windows for pair in combinations(window, 2))
 
     def information(a: str, b: str) -> float:
-        return max(math.log2(together[a, b] * len(all_windows) / (alone[a] * alone[b])), 0.0)
+        ratio = pair_counts[a, b] * len(all_windows) / (term_counts[a] * term_counts[b])
+        return max(math.log2(ratio), 0.0)
 
     pairs = ({pair for window in own for pair in combinations(window, 2)} for own in windows)
-    return np.array([math.fsum(information(*pair) for pair in own) for own in pairs])
+    return np.array([math.fsum(information(*pair) for pair in distinct) for distinct in pairs])
 
 
 class _ContentWords(Source):

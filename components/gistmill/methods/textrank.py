@@ -21,14 +21,14 @@ class TextRank(LexRank):
         matrix, jump = source.term_counts, 1 - self.params["d"]
         logs = np.log(np.maximum(matrix.row_sums(matrix.counts), 2))
         if source.is_short:
-            weights = matrix.row_products(np.ones(len(matrix.rows), np.float32)) / (
-                logs[:, None] + logs
-            )
-            weights.flat[:: len(source) + 1] = 0
+            shared = matrix.row_products(np.ones(len(matrix.rows), np.float32))
+            weights = shared / (logs[:, None] + logs)
+            np.fill_diagonal(weights, 0)
             return pagerank(weights, jump)
 
         # The edges are never stored, as they would take quadratic memory.
-        transposed = (has_term := matrix.sparse(np.ones(len(matrix.rows)))).T
+        has_term = matrix.sparse(np.ones(len(matrix.rows)))
+        transposed = has_term.T
         factors, to_itself = _factors(logs), has_term.sum(axis=1) / (2 * logs)
 
         def multiply(p: np.ndarray) -> np.ndarray:

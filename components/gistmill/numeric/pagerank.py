@@ -18,6 +18,7 @@ def pagerank(weights: np.ndarray, jump: float) -> np.ndarray:
     """
     if (n := len(weights)) > _MAX_SOLVED_EXACTLY:
         return pagerank_by_iteration(weights.dot, n, jump)
+    # Solves (I − (1 − jump) · W / degrees) · p = jump / n.
     system = weights * ((jump - 1) / _degrees(weights.sum(axis=0)))
     system.flat[:: n + 1] += 1
     return _rounded(np.linalg.solve(system, np.full(n, jump / n)))
@@ -33,7 +34,8 @@ def pagerank_by_iteration(
         n: The number of sentences.
         jump: As in `pagerank`.
     """
-    per_weight, p = (1 - jump) / _degrees(multiply(np.ones(n))), np.full(n, 1 / n)
+    per_weight = (1 - jump) / _degrees(multiply(np.ones(n)))
+    p = np.full(n, 1 / n)
     for _ in range(_MAX_STEPS):
         p, before = jump / n + multiply(p * per_weight), p
         if np.abs(p - before).sum() < _TOLERANCE:

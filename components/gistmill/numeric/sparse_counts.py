@@ -31,12 +31,13 @@ class SparseCounts:
     @classmethod
     def of(cls, rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> "SparseCounts":
         """Counts each (row, column) pair in two arrays of the same length."""
-        codes = rows * shape[1] + columns
-        codes.sort()
-        [firsts] = run_starts(np.concatenate([codes, [-1]])).nonzero()
-        codes = codes[firsts[:-1]]
-        rows = codes // (shape[1] or 1)
-        return cls(rows, codes - rows * shape[1], firsts[1:] - firsts[:-1], shape)
+        cells = rows * shape[1] + columns  # each pair's index in the flattened matrix
+        cells.sort()
+        # The -1 starts one more run, whose start is the end of the last real one.
+        [bounds] = run_starts(np.concatenate([cells, [-1]])).nonzero()
+        distinct = cells[bounds[:-1]]
+        rows = distinct // (shape[1] or 1)
+        return cls(rows, distinct - rows * shape[1], bounds[1:] - bounds[:-1], shape)
 
     @cached_property
     def starts(self) -> np.ndarray:
@@ -82,13 +83,13 @@ class SparseCounts:
         """(rows, rows): the dot product of each row with each."""
         shared = self.document_frequency > 1
         # A column with one entry adds only to the diagonal, so all of those go to column 0.
-        numbers = shared.cumsum() * shared
+        dense_column = shared.cumsum() * shared
         width = np.count_nonzero(shared) + 1
         if self.shape[0] * width > _MAX_DENSE_ENTRIES:
             sparse = self.sparse(values)
             return (sparse @ sparse.T).toarray()
         dense = np.zeros((self.shape[0], width), values.dtype)
-        dense[self.rows, numbers[self.columns]] = values
+        dense[self.rows, dense_column[self.columns]] = values
         row_products = dense[:, 1:] @ dense[:, 1:].T
         row_products.flat[:: self.shape[0] + 1] = self.row_sums(values * values)
         return row_products

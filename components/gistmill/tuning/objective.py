@@ -87,9 +87,10 @@ def _folds(training: Training) -> list[tuple[Sequence[Source], Sequence[Source]]
     if wanted <= 0:
         return []
     keys = [source.record.story_key for source in training.train]
-    added = set(sorted(keys)[:wanted])
+    scored_stories = set(sorted(keys)[:wanted])
+    # One fold will do if it leaves the fit three quarters of `train`, as four folds would.
     count = 1 if len(keys) >= _FOLDS * wanted else _FOLDS
-    fold_of = {key: number % count for number, key in enumerate(sorted(added))}
+    fold_of = {key: number % count for number, key in enumerate(sorted(scored_stories))}
     keyed, folds = [*zip(training.train, keys, strict=True)], []
     for fold in range(count):
         held_out = [source for source, key in keyed if fold_of.get(key) == fold]

@@ -36,8 +36,9 @@ def open_study(storage: Storage, name: str | None, shared: bool = False) -> optu
         pruner=optuna.pruners.MedianPruner(n_startup_trials=1, n_warmup_steps=1),
         load_if_exists=True,
     )
-    for trial in [] if shared else _running(study):
-        study.tell(trial.number, state=TrialState.FAIL, skip_if_finished=True)
+    if not shared:
+        for trial in _running(study):
+            study.tell(trial.number, state=TrialState.FAIL, skip_if_finished=True)
     return study
 
 

@@ -27,6 +27,8 @@ from gistmill.tuning.slots import (
 )
 from gistmill.tuning.space import SearchSpace
 
+_RANDOM_TRIALS = 8  # after the default trials, before TPE takes over
+
 
 @dataclass(frozen=True)
 class Plan:
@@ -49,6 +51,8 @@ class Plan:
 
 @dataclass(frozen=True)
 class TrialResult:
+    """What one trial tried, and its mean scores."""
+
     number: int
     params: dict[str, Any]
     length: Length | None
@@ -92,9 +96,8 @@ def tune(
     results = [_result(slot, trial) for slot, trial in enumerate(done)]
     chosen = results[_choose(done, len(search.default_trials))]
     fitted = search.objective.fitted(chosen.params, training.report)
-    summarizer = Summarizer(
-        plan.method, fitted, chosen.length, drop=search.objective.sources[0].drop
-    )
+    drop = search.objective.sources[0].drop  # the patterns that the texts were split with
+    summarizer = Summarizer(plan.method, fitted, chosen.length, drop=drop)
     return Tuned(summarizer, results, chosen.number, search.study)
 
 
@@ -127,15 +130,7 @@ class Search:
 
     def _trial(self, trial: optuna.Trial) -> float:
         slot = claim_slot(trial)
-        # A seed for each slot makes a resumed study the same as an unbroken one.
-        seed = (self.training.seed * 100_003 + slot) % 2**32
-        self.study.sampler = (
-            FixedSampler(self.default_trials[slot])
-            if slot < len(self.default_trials)
-            else optuna.samplers.TPESampler(
-                seed=seed, n_startup_trials=len(self.default_trials) + 8
-            )
-        )
+        self.study.sampler = self._sampler(slot)
         params, length = self.space.suggest(trial)
         setup = {"params": params, "length": asdict(length) if length else None}
 
@@ -153,6 +148,14 @@ class Search:
         means, values = measure.means(scores), measure.value(scores).round(2).tolist()
         trial.set_user_attr("result", setup | {"scores": means, "values": values})
         return means["objective"]
+
+    def _sampler(self, slot: int) -> optuna.samplers.BaseSampler:
+        if slot < len(self.default_trials):
+            return FixedSampler(self.default_trials[slot])
+        # A seed for each slot makes a resumed study the same as an unbroken one.
+        seed = (self.training.seed * 100_003 + slot) % 2**32
+        startup_trials = len(self.default_trials) + _RANDOM_TRIALS
+        return optuna.samplers.TPESampler(seed=seed, n_startup_trials=startup_trials)
 
     def _trains_new_model(self, params: Params) -> bool:
         """False for a refit of an earlier trial's model, whose loss differs only by rounding."""
