@@ -194,9 +194,9 @@ def test_records_without_references_are_passed_over(model):
     assert scores(mixed) == scores(model)
 
 
-CLAUSE = ", which surprised many of the people who had gathered there early in the morning."
-LEAD = "The harbour council closed the old ferry pier for repairs"
-ARTICLE = f"{LEAD}{CLAUSE} The council said that the ferry pier needs repairs."
+LEAD = "The harbour council closed the old ferry pier for repairs."
+DATED = f"On Monday morning, t{LEAD[1:]}"
+ARTICLE = f"{DATED} The council said that the ferry pier needs repairs."
 
 
 def forecasting(reference):
@@ -213,14 +213,25 @@ def forecasting(reference):
     return model
 
 
-def test_a_clause_goes_only_if_the_forecast_does_not_want_it():
-    assert forecasting(LEAD).summarize(ARTICLE) == f"{LEAD}."
-    assert forecasting(LEAD + CLAUSE).summarize(ARTICLE) == LEAD + CLAUSE
+def test_an_opening_goes_only_if_the_forecast_does_not_want_it():
+    assert forecasting(LEAD).summarize(ARTICLE) == LEAD
+    assert forecasting(DATED).summarize(ARTICLE) == DATED
 
 
-def test_no_clause_goes_without_punctuation_before_it():
-    text = f"{LEAD} after a storm broke two of its wooden piles in the night."
-    assert forecasting(LEAD).summarize(text) == text
+@pytest.mark.parametrize(
+    "opening, wanted, ending",
+    [
+        ("", LEAD[:-1], ", which surprised many of the people who had gathered there."),
+        ("Last year, ", "the council closed 31 of its piers for repairs", "."),
+        ("On Monday, ", "the council closed the pier that a ferry had hit earlier", "."),
+        ("", "Công an vừa khởi tố bị can Lê Văn Tám", ", trú tại xã Nam Thái về tội lừa đảo."),
+        ("Tối 14-1, ", "chủ tịch huyện xác nhận vừa xảy ra tai nạn vào chiều cùng ngày", "."),
+        ("Tối 24-11, ", "đội tuyển Việt Nam sẽ thi đấu trận cuối vòng bảng", "."),
+    ],
+)
+def test_no_ending_goes_nor_a_date_that_the_rest_needs(opening, wanted, ending):
+    text = opening + wanted + ending
+    assert forecasting(wanted).summarize(text) == text
 
 
 @pytest.mark.parametrize(
@@ -229,4 +240,4 @@ def test_no_clause_goes_without_punctuation_before_it():
 def test_sentences_stay_whole_when_asked(params, length):
     model = forecasting(LEAD)
     model.method.params |= params
-    assert model.summarize(LEAD + CLAUSE, **length) == LEAD + CLAUSE
+    assert model.summarize(DATED, **length) == DATED

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from gistmill.editing.budget import Budget
 from gistmill.editing.slices import Slice
-from gistmill.text.languages.editing_cues import ClauseCues
+from gistmill.text.languages import Language
+from gistmill.text.languages.editing_cues import ClauseCues, Cue
 from gistmill.text.sentences import cleaned
 from gistmill.text.splitting import Sentence
 
@@ -31,31 +32,48 @@ def trimmed(sentence: Sentence, whole: Slice, budget: Budget) -> Slice | None:
     clean, language = cleaned(sentence.text), sentence.language
     text, cues = _SPACE.sub(" ", clean.text), language.clauses
     stop = "." if language.spaced else "。"
-    min_words = _MIN_WORDS * (1 if language.spaced else 2)
 
     def weighted_length(span: tuple[int, int]) -> float:
         start, end = span
         is_set_off = end == len(text) or text[end:].lstrip()[0] in _PUNCTUATION
         return (end - start) * (1 if is_set_off else _MID_CLAUSE_WEIGHT)
 
-    starts = [*_starts(text, clean.edited_offset(whole.start), cues)]
+    starts = [*_starts(text, clean.edited_offset(whole.start), cues.leading, cues)]
     ends = [len(text), *(clause.start() for clause in cues.trailing.regex.finditer(text))]
     spans = [(start, end) for start in starts for end in ends if start < end]
     for start, end in sorted(spans, key=weighted_length, reverse=True):
         kept, rest = text[start:end].rstrip(f" {_PUNCTUATION}"), text[end:]
         offsets = clean.original_span(start, start + len(kept))
         part = Slice(whole.sentence, *offsets, stop if rest and not kept.endswith(stop) else "")
-        if budget.size(sentence, part) > budget.limit or language.count_words(kept) < min_words:
+        if budget.size(sentence, part) > budget.limit or _is_too_short(kept, language):
             continue
         if not rest or _can_end(kept, rest, cues):
             return part
     return None
 
 
-def _starts(text: str, start: int, cues: ClauseCues) -> Iterator[int]:
-    """The sentence's start, and the end of each leading clause that can go."""
+def without_occasion(sentence: Sentence, whole: Slice) -> Iterator[Slice]:
+    """`whole` less its opening words on when, or to whom, the news was told, if they can go."""
+    if len(sentence.text) > _LONGEST_SENTENCE:
+        return
+    clean, language = cleaned(sentence.text), sentence.language
+    text, cues = _SPACE.sub(" ", clean.text), language.clauses
+    _, *starts = _starts(text, clean.edited_offset(whole.start), cues.occasion, cues)
+    for start in starts:
+        kept = text[start:]
+        stands_alone = cues.statement.is_in(kept) and not cues.needs_time.is_in(kept)
+        if stands_alone and not _is_too_short(kept, language):
+            yield whole._replace(start=clean.original_span(start, len(text))[0])
+
+
+def _is_too_short(text: str, language: Language) -> bool:
+    return language.count_words(text) < _MIN_WORDS * (1 if language.spaced else 2)
+
+
+def _starts(text: str, start: int, opening: Cue, cues: ClauseCues) -> Iterator[int]:
+    """The sentence's start, and the end of each `opening` clause that can go."""
     yield start
-    while clause := cues.leading.regex.match(text, start):
+    while clause := opening.regex.match(text, start):
         if cues.essential.is_in(clause[0]) or not _is_balanced(clause[0]):
             return
         start = clause.end()

@@ -34,8 +34,8 @@ class DeepGist(Gist, Profiled[SearchInput]):
     """`gist`, with a forecast that a tagger corrects: logit = gist's + weight · the tagger's.
 
     The tagger reads each token in context. The weight is chosen on validation, and where it is 0
-    the model has no tagger. With `trim`, and no length, the forecast also says which optional
-    clauses of an article's picked sentences aren't worth their words.
+    the model has no tagger. With `trim`, and no length, the forecast also says whether
+    the date that opens an article's picked sentence is worth its words.
     """
 
     parameters = {

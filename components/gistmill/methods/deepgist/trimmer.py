@@ -1,18 +1,17 @@
-"""Drops a picked sentence's optional clauses where the reference is unlikely to hold them."""
+"""Drops the date that opens a picked sentence, where the reference is unlikely to hold it.
 
-from collections.abc import Iterator
+No length forces these trims, so they take nothing else. A last clause often has the outcome.
+"""
 
 import numpy as np
 
-from gistmill.editing.budget import Budget
-from gistmill.editing.clauses import trimmed
+from gistmill.editing.clauses import without_occasion
 from gistmill.editing.slices import Slice, piece
 from gistmill.methods.gist.forecast import FIRST, Forecast
 from gistmill.methods.gist.grams import Grams
 from gistmill.methods.gist.shortlist import MOST_TIMES, overlap_table
 from gistmill.parameters import Params
 from gistmill.source import Source
-from gistmill.text.splitting import Sentence
 
 
 class Trimmer:
@@ -52,20 +51,6 @@ class Trimmer:
             sentence = self._source.sentences[whole.sentence]
             self._cache[whole] = {
                 part: self._grams.counts_in(piece(sentence, part, sentence.speaker))
-                for part in (whole, *_shorter(sentence, whole))
+                for part in (whole, *without_occasion(sentence, whole))
             }
         return self._cache[whole]
-
-
-def _shorter(sentence: Sentence, whole: Slice) -> Iterator[Slice]:
-    """Trims of `whole` that read well, each of fewer words than the last.
-
-    One that ends where no punctuation stands is left out. It often loses the point, as in
-    "He called the police after finding a body", and no length makes it necessary.
-    """
-    part: Slice | None = whole
-    while part:
-        words = Budget(np.inf).size(sentence, part)
-        part = trimmed(sentence, whole, Budget(words - 1))
-        if part and not sentence.text[part.end :].lstrip()[:1].isalnum():
-            yield part

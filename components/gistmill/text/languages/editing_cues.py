@@ -77,9 +77,11 @@ class ClauseCues(NamedTuple):
     """Where a sentence can lose a clause. See ../../editing/clauses.py."""
 
     leading: Cue = _NEVER  # matches an opening clause that can go, with its comma
+    occasion: Cue = _NEVER  # one of those that only says when, or to whom, the news was told
     trailing: Cue = _NEVER  # is found at the start of a clause that can go, with all after it
     essential: Cue = _NEVER  # a negation, condition, contrast or source, which never goes
     negation: Cue = _NEVER  # with one, or a limit or duty, only a set-off clause can go
     statement: Cue = _NEVER  # is found in what can stand as a sentence: a verb
     unfinished: Cue = _NEVER  # is found in what can't
     resumes: Cue = _NEVER  # is found where the main clause goes on, after an aside
+    needs_time: Cue = _NEVER  # leans on an opening date: "later that day"

@@ -222,15 +222,17 @@ went, won, wrote, faces?, plans, wants?, remains?
 """)
 _VERB = rf"(?:{_AUXILIARY}|{_COMMON_VERB}|[a-z]{{2,}}ed)\b"
 
+_ON_WEEKDAY = rf"(?:On |Early |Late )?{_WEEKDAY}(?: (?:morning|afternoon|evening|night))?, "
 CLAUSES = ClauseCues(
+    occasion=Cue(_ON_WEEKDAY),
     leading=Cue(
-        rf"(?:On |Early |Late )?{_WEEKDAY}(?: (?:morning|afternoon|evening|night))?, ",
+        _ON_WEEKDAY,
         rf"(?:(?:In|On) (?:{_DATE}|{_MONTH}(?: \d{{4}})?)|(?:This|Last) (?:{_PERIOD})), ",
         r"(?:Speaking|In an? (?:move|bid|effort|sign)|Amid|(?:\w+ ){1,3}(?:after|before)"
         r"|After|Following|During|Ahead of|With|Like|Last|As(?! of| long| an? )|From(?=[^,]* to )"
         r"|(?!Assuming|Barring|Provided)[A-Z][a-z]+"
         r"(?:ed (?:by|with)|ing (?:up|an?|the|his|her|its)))"
-        r" [^,\"“]+, (?![^,]{1,30},)(?=(?:[Aa]n?|[Tt]he|[A-Z]\w+|[a-z]+s) )",
+        r" [^,\"“]+, (?![^,]{1,30},)(?=(?:[Aa]n?|[Tt]he|[A-Z]\w+|[a-z]+(?<!s)s) )",
     ),
     trailing=Cue(
         r", (?:which|who|whose|where|with|including|an?|the|one of|its|his|her|their|and|as"
@@ -279,5 +281,8 @@ CLAUSES = ClauseCues(
         rf".(?:,|--|[–—]) ?(?:\w+ly )?{_VERB}",
         r"(?:--|[–—]) ?(?!(?:an?|the|and|which|who|where|with|\w+ing) )[a-z]",
         rf", (?:the|an?) (?:(?!wh|that)[^ ,]+ ){{1,5}}(?:{_VERB}|[a-z]+s to\b)",
+    ),
+    needs_time=Cue(
+        r"\b(?:(?:that|same|next|the) (?:day|night|morning|year)|earlier|later|will|would)\b"
     ),
 )

@@ -154,13 +154,17 @@ ngày, sáng, chiều, tối, ông, bà, cơ quan, công an, \\w+ (?:tướng|t�
 """)
 _SUBJECT = rf"(?={_SUBJECT_WORD} |[{CAPITALS}]\w+ )"
 
+_OCCASIONS = (
+    rf"(?:{_TIME_OF_DAY} ?|\(?\d\d?(?:[/.-]\d\d?|h\d*| giờ(?: \d+)?)\)? ?)+, ",
+    r"(?:Mới đây|Vừa qua|Gần đây|Thời gian (?:qua|gần đây)|Hiện nay|Hiện tại|Hiện), ",
+    r"(?:Vào )?(?:Ngày|Sáng|Trưa|Chiều|Tối|Hôm) [^,]{1,20}\d\)?(?: vừa qua)?, ",
+    r"(?:[Tt]rao đổi|[Tt]rả lời|[Pp]hát biểu|[Cc]hia sẻ) (?:với|tại|trên|báo) ?[^,]{0,70}, "
+    + _SUBJECT,
+)
 CLAUSES = ClauseCues(
+    occasion=Cue(*_OCCASIONS),
     leading=Cue(
-        rf"(?:{_TIME_OF_DAY} ?|\(?\d\d?(?:[/.-]\d\d?|h\d*| giờ(?: \d+)?)\)? ?)+, ",
-        r"(?:Mới đây|Vừa qua|Gần đây|Thời gian (?:qua|gần đây)|Hiện nay|Hiện tại|Hiện), ",
-        r"(?:Vào )?(?:Ngày|Sáng|Trưa|Chiều|Tối|Hôm) [^,]{1,20}\d\)?(?: vừa qua)?, ",
-        r"(?:[Tt]rao đổi|[Tt]rả lời|[Pp]hát biểu|[Cc]hia sẻ) (?:với|tại|trên|báo) ?[^,]{0,70}, "
-        + _SUBJECT,
+        *_OCCASIONS,
         r"(?:[Tt]ại|[Ll]iên quan|[Ss]au|[Tt]rước|[Nn]gay sau|[Nn]hằm|[Tt]rong (?:cuộc|buổi|phiên"
         rf"|khuôn khổ|chuyến|bối cảnh|quá trình|thời gian)) [^,]{{1,110}}, {_SUBJECT}",
     ),
@@ -197,5 +201,9 @@ CLAUSES = ClauseCues(
     resumes=Cue(
         r"[,)] (?:đã|đang|sẽ|vừa|thì|bị|được|là)\b| thì ",
         r"^(?:,?[^,;]* là |.* (?:đã|sẽ|vừa|đang|cần|tiếp tục) )",
+    ),
+    needs_time=Cue(
+        r"\b(?:cùng (?:ngày|kỳ)|trong ngày|hôm (?:sau|trước|đó)|ngày trước|trước đó|lúc này)\b",
+        r"^(?:(?!cho biết|cho hay).)*\b(?:sẽ|vị trí)\b",  # the date is the news
     ),
 )
