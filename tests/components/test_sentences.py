@@ -6,6 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gistmill import GistmillError
+from gistmill.record import Record
+from gistmill.source import Source
 from gistmill.text.languages import detect_language, get_language, language_code
 from gistmill.text.sentences import LONGEST, sentence_spans
 from gistmill.text.words import normalize
@@ -123,3 +125,11 @@ def test_language_names():
     assert [language_code(name) for name in names] == ["en", "zh", "vi", "vi", "he"]
     with pytest.raises(GistmillError, match="ISO 639-1"):
         language_code("vn")
+
+
+@pytest.mark.parametrize("line_end", ["\r", "\r\n"])
+def test_every_kind_of_line_end_gives_the_same_paragraphs_and_speakers(line_end):
+    turns = ["Chair: We begin now. Please sit.", "Guest: Thank you for that."] * 4
+    expected, found = (Source(Record((end.join(turns),))).sentences for end in ("\n", line_end))
+    assert [s.opens_paragraph for s in found] == [s.opens_paragraph for s in expected]
+    assert [s.speaker for s in found] == [s.speaker for s in expected]

@@ -21,6 +21,7 @@ LONGEST = 3000  # characters; text with no sentence end is cut into pieces of th
 _UNCLEAN = regex.compile(rf"\p{{M}}+|[{INVISIBLE}]")
 _MAYBE_UNCLEAN = re.compile(rf"[^{LATIN}\u2010-\u2027{HAN}]+")
 _ODD_SPACE = re.compile(r"[\u00a0\u1680\u2000-\u200a\u202f\u205f\ud800-\udfff]")
+_LONE_CARRIAGE_RETURN = re.compile(r"\r(?!\n)")
 # These tell a wrapped line from a new paragraph, so they stay until the paragraphs are known.
 _LAYOUT_SPACES = "\n\r\t\u3000"
 
@@ -65,7 +66,9 @@ def _cut_long(block: str, ends: Iterable[int]) -> Iterator[int]:
 
 
 def cleaned(text: str) -> EditedText:
-    """The text in NFC, with plain spaces and no invisible characters."""
+    """The text in NFC, with plain spaces and line ends, and no invisible characters."""
+    if "\r" in text:
+        text = _LONE_CARRIAGE_RETURN.sub("\n", text)
     unusual = "" if text.isascii() else "".join(_MAYBE_UNCLEAN.findall(text))
     if _ODD_SPACE.search(unusual):
         text = _ODD_SPACE.sub(" ", text)

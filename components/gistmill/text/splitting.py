@@ -97,13 +97,12 @@ def _sentences(
     for (start, end, is_furniture), speaker in spans:
         text = plain.text[start:end]
         tokens = as_tuple(tokenize(visible(text) if has_invisible else text))
-        after_break = "\n" in plain.text[previous_end:start]
-        previous_end = end
+        gap, previous_end = plain.text[previous_end:start], end
         start, end = plain.original_span(start, end)
         if html_furniture and _is_inside(html_furniture, start, end):
             is_furniture = True
         group = furniture if is_furniture else story
-        opens = after_break or not group
+        opens = not group or "\n" in gap or "\r" in gap
         sentence = Sentence(
             document, len(group), start, end, text, opens, tokens, language, is_furniture, speaker
         )
