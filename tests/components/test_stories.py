@@ -46,7 +46,7 @@ def test_a_text_that_was_cut_is_its_story_but_shared_boilerplate_is_not():
 def test_records_that_share_a_document_are_one_story_but_no_copies():
     documents = [(text(1), text(2)), (text(2), text(3)), (text(4), "More."), (text(5), "More.")]
     found = find_stories([*map(Record, documents), Record((text(2), text(1) + " Updated."))])
-    assert [(m.story, m.original) for m in found] == [(0, 0), (0, 1), (2, 2), (3, 3), (0, 0)]
+    assert [(m.story, m.copy_group) for m in found] == [(0, 0), (0, 1), (2, 2), (3, 3), (0, 0)]
 
 
 def test_one_story_of_many_copies_among_others():

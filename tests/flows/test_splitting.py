@@ -80,7 +80,9 @@ def test_a_small_test_split_grows_by_stories_that_no_model_saw():
     found = [Story(digest(number)) for number in range(80)]
     old = {each.key for each in found[:50]}
     splits = split_by_hash(found, Split(), 20, (), old.__contains__)
-    added = {each.key for each in found if splits[each.key] == "test" and each.point >= 0.15}
+    added = {
+        each.key for each in found if splits[each.key] == "test" and each.hash_fraction >= 0.15
+    }
     assert added and not added & old
 
 

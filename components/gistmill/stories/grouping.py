@@ -13,7 +13,7 @@ from gistmill.stories.sketch import Sketch, sketches_of
 @dataclass(frozen=True, slots=True)
 class Membership:
     story: int  # the index of the story's first record
-    original: int  # that of the first record with the same documents, or near copies of them
+    copy_group: int  # that of the first record with the same documents, or near copies of them
 
 
 def find_stories(records: Iterable[Record]) -> list[Membership]:
@@ -34,11 +34,11 @@ def find_stories(records: Iterable[Record]) -> list[Membership]:
         for label in labels[span]:
             linked.merge(key, label)
     stories: dict[object, int] = {}
-    originals: dict[frozenset[int], int] = {}
+    copy_groups: dict[frozenset[int], int] = {}
     return [
         Membership(
             story=stories.setdefault(linked[key], index),
-            original=originals.setdefault(frozenset(labels[span]), index),
+            copy_group=copy_groups.setdefault(frozenset(labels[span]), index),
         )
         for index, (key, span) in enumerate(zip(keys, spans, strict=True))
     ]

@@ -1,5 +1,5 @@
 """From a corpus to a dataset version, in three DVC stages: `ingest`, `validate` and `prepare`.
 
-`placing` gives a record its story and split. `checks` lists what a corpus must pass, and
+`split_assignment` gives a record its story and split. `checks` lists what a corpus must pass, and
 `screening` what sets a single record aside.
 """

@@ -18,8 +18,8 @@ class IngestedEntry:
     split: str | None = None  # None if the split is by date, and its story has none
     text_key: str | None = None  # equal for copies of a text
     story: str | None = None  # the `text_key` of its story's earliest known record
-    original: int | None = None  # equal for near copies
-    seniority: int | None = None  # its place in its story, the earliest known first
+    copy_group: int | None = None  # equal for near copies
+    order_in_story: int | None = None  # 0 for the earliest known record
     date: str | None = None  # in ISO 8601
     query: str | None = None  # as tokens, so that case and spacing don't matter
     language: str | None = None  # as given, or else as detected

@@ -28,7 +28,7 @@ from gistmill_flows.data.known_stories import KnownStories
 from gistmill_flows.data.labels.merging import with_labels
 from gistmill_flows.data.labels.store import LabelStore
 from gistmill_flows.data.overlap import token_overlap
-from gistmill_flows.data.placing import Placing
+from gistmill_flows.data.split_assignment import SplitAssigner
 from gistmill_flows.runtime.errors import TransientError
 from gistmill_flows.workspace.files import replacing
 from gistmill_flows.workspace.settings import Dataset, Settings
@@ -78,11 +78,12 @@ def ingest(
         texts.seek(0)
         records = (Record.from_json(json.loads(t)) for row, t in enumerate(texts) if row in usable)
         memberships = dict(zip(usable, find_stories(records), strict=True))
-        placed = Placing(settings.split, min_test, by_date, files, known).place(usable, memberships)
+        assigner = SplitAssigner(settings.split, min_test, by_date, files, known)
+        assigned = assigner.assign(usable, memberships)
         texts.seek(0)
         with draft.open("w", encoding="utf-8") as file:
             for row, text in enumerate(texts):
-                entry = replace(placed.get(row, entries[row]), record=json.loads(text))
+                entry = replace(assigned.get(row, entries[row]), record=json.loads(text))
                 file.write(json.dumps(entry.to_json(), ensure_ascii=False) + "\n")
     return report
 

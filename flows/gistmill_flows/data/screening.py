@@ -40,7 +40,7 @@ def screen(entries: Iterable[IngestedEntry]) -> pd.DataFrame:
         content = kept()[column].astype(str) + " " + kept()["query"].astype(str)
         return content != content.groupby(kept()["id"]).transform("last")
 
-    set_aside("id reused later", differs_from_last_of_its_id("original"))
+    set_aside("id reused later", differs_from_last_of_its_id("copy_group"))
     set_aside(COPY, differs_from_last_of_its_id("text_key"))  # an update under the same id
     set_aside("no date", kept()["split"].isna())
     rank = kept()["split"].map(SPLITS.index)
@@ -52,7 +52,7 @@ def screen(entries: Iterable[IngestedEntry]) -> pd.DataFrame:
     set_aside(CORRECTED, outdated & (summaries.transform("nunique") <= _MOST_CORRECTIONS))
     set_aside("repeated", outdated[kept().index])
     set_aside(COPY, kept().duplicated(["id", "text_key", "query"], keep="last"))
-    set_aside(COPY, kept().sort_values("seniority").duplicated(["original", "query"]))
+    set_aside(COPY, kept().sort_values("order_in_story").duplicated(["copy_group", "query"]))
     return table
 
 
@@ -63,4 +63,4 @@ def _is_outranked(rows: pd.DataFrame) -> pd.Series:
     """
     origin = rows["label_origin"].map({"teacher": 0, "person": 2}).fillna(1)
     rank = rows.groupby([origin, rows["label_time"].fillna("")]).ngroup()
-    return rank < rank.groupby([rows["original"], rows["query"]]).transform("max")
+    return rank < rank.groupby([rows["copy_group"], rows["query"]]).transform("max")

@@ -17,8 +17,8 @@ class Story:
     by_people: bool = True  # whether people wrote one of its references, with no such help
 
     @property
-    def point(self) -> float:
-        """From 0 to 1, by its hash."""
+    def hash_fraction(self) -> float:
+        """Its key as a number from 0 to 1."""
         return int(self.key, 16) / 16 ** len(self.key)
 
 
@@ -26,7 +26,7 @@ def split_by_hash(
     stories: Sequence[Story],
     shares: Split,
     min_test: int,
-    with_files: Collection[str],
+    splits_with_files: Collection[str],
     was_trained_on: Callable[[str], bool],
 ) -> dict[str, str]:
     """Each story's split, by its key. A split that has no file is taken from `train`.
@@ -35,24 +35,26 @@ def split_by_hash(
         stories: All of the corpus's.
         shares: Of `validation` and `test`.
         min_test: The stories that the gate needs.
-        with_files: The splits that files are named for.
+        splits_with_files: The splits that files are named for.
         was_trained_on: Tells by its key if a story was. Such are the last to join `test`.
     """
     splits: dict[str, list[Story]] = {split: [] for split in SPLITS}
     fixed = {story.key: "train" for story in stories if story.train_only}
     for story in stories:
         if not story.train_only:
-            splits[drawn_split(story, shares, with_files)].append(story)
+            splits[drawn_split(story, shares, splits_with_files)].append(story)
     sizes = {"test": _fewest_test(len(stories), min_test), "validation": 1, "train": int(not fixed)}
     # A split that is too small takes the stories that are nearest to it, from the largest.
     for split, size in sizes.items():
-        if (missing := size - len(splits[split])) > 0 and split not in with_files:
-            donors = [s for s in SPLITS if s != split and (s == "train" or s not in with_files)]
+        if (missing := size - len(splits[split])) > 0 and split not in splits_with_files:
+            donors = [
+                s for s in SPLITS if s != split and (s == "train" or s not in splits_with_files)
+            ]
             donor = max((splits[each] for each in donors), key=len, default=[])
             if split == "test":
-                donor.sort(key=lambda story: (was_trained_on(story.key), story.point))
+                donor.sort(key=lambda story: (was_trained_on(story.key), story.hash_fraction))
             else:
-                donor.sort(key=lambda story: -story.point)
+                donor.sort(key=lambda story: -story.hash_fraction)
             count = min(missing, len(donor) // 2)
             splits[split] += donor[:count]
             del donor[:count]
@@ -75,13 +77,13 @@ def split_by_date(stories: Sequence[Story], shares: Split, min_test: int) -> dic
     }
 
 
-def drawn_split(story: Story, shares: Split, with_files: Collection[str]) -> str:
+def drawn_split(story: Story, shares: Split, splits_with_files: Collection[str]) -> str:
     """By its file or its hash, before any small split is filled."""
     if story.file_split in ("validation", "test"):
         return story.file_split
-    if story.point < shares.test and "test" not in with_files:
+    if story.hash_fraction < shares.test and "test" not in splits_with_files:
         return "test"
-    if story.point > 1 - shares.validation and "validation" not in with_files:
+    if story.hash_fraction > 1 - shares.validation and "validation" not in splits_with_files:
         return "validation"
     return "train"
 

@@ -15,39 +15,42 @@ _UNDATED = "9999"  # sorts after every date
 
 
 @dataclass(frozen=True)
-class Placing:
+class SplitAssigner:
     shares: Split
     min_test: int  # the stories that the gate needs
     by_date: bool
-    with_files: Collection[str]  # the splits that files are named for
+    splits_with_files: Collection[str]  # the splits that files are named for
     known: KnownStories
 
-    def place(
+    def assign(
         self, entries: Mapping[int, IngestedEntry], memberships: Mapping[int, Membership]
     ) -> dict[int, IngestedEntry]:
-        """Fills in the entries, which are keyed by row and come with the split of their file."""
+        """The entries with their story, copy group, order in the story and split filled in.
+
+        Both arguments are keyed by row. An entry comes with the split of its file, if any.
+        """
         members = defaultdict(list)
         for row in entries:
             members[memberships[row].story].append(row)
-        stories, placed = {}, {}
+        stories, assigned = {}, {}
         for rows in members.values():
             self._sort_earliest_first(rows, entries)
             story = _story([entries[row] for row in rows])
             stories[story.key] = story
-            for seniority, row in enumerate(rows):
-                original = memberships[row].original
-                placed[row] = replace(
-                    entries[row], story=story.key, original=original, seniority=seniority
+            for order, row in enumerate(rows):
+                copy_group = memberships[row].copy_group
+                assigned[row] = replace(
+                    entries[row], story=story.key, copy_group=copy_group, order_in_story=order
                 )
         # Screening will drop a record whose id is used again, so its story fills no split.
-        latest = {placed[row].id: placed[row].story for row in entries}
+        latest = {assigned[row].id: assigned[row].story for row in entries}
         splits = self._splits([stories[key] for key in set(latest.values()) if key])
-        for row, entry in placed.items():
+        for row, entry in assigned.items():
             story = stories[entry.story or ""]
             # A record in an earlier split's file keeps that split, and screening leaves it out.
             if entry.split in (None, story.file_split):
-                placed[row] = replace(entry, split=splits.get(story.key))
-        return placed
+                assigned[row] = replace(entry, split=splits.get(story.key))
+        return assigned
 
     def _sort_earliest_first(self, rows: list[int], entries: Mapping[int, IngestedEntry]) -> None:
         """The record that the last dataset version knew, then by date, then as they were read."""
@@ -59,11 +62,13 @@ class Placing:
         if self.by_date and stories:
             return split_by_date(stories, self.shares, self.min_test)
         trained = self.known.was_trained_on
-        splits = split_by_hash(stories, self.shares, self.min_test, self.with_files, trained)
+        splits = split_by_hash(stories, self.shares, self.min_test, self.splits_with_files, trained)
         # Where people wrote enough references, `test` gets enough of theirs for the gate.
         by_people = [story for story in stories if story.by_people]
         if 3 * self.min_test <= len(by_people) < len(stories):
-            splits |= split_by_hash(by_people, self.shares, self.min_test, self.with_files, trained)
+            splits |= split_by_hash(
+                by_people, self.shares, self.min_test, self.splits_with_files, trained
+            )
         return splits
 
 
