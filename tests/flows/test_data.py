@@ -158,3 +158,11 @@ def test_ingest_says_how_it_took_the_files_and_columns(tmp_path):
     assert files == "Files for train: news_train.jsonl; test: news_test.jsonl; unsplit: extra.jsonl"
     assert used == "Columns used: 'Body' as text, 'Abstract' as summary"
     assert unused.startswith("Columns not used: 'Hed', 'Section'.")
+
+
+def test_too_small_a_corpus_is_told_what_its_own_gate_needs(prepare, tmp_path):
+    (workspace := Workspace(tmp_path / "workspace")).create()
+    settings = workspace.params.read_text().replace("min_texts: 20", "min_texts: 12")
+    workspace.params.write_text(settings)
+    with pytest.raises(GistmillError, match="with 36, the gate has the 12 test texts"):
+        prepare(write_jsonl(tmp_path / "c.jsonl", stories(1)))

@@ -15,7 +15,6 @@ from gistmill.text.languages import SUPPORTED
 from gistmill_flows.data.missing_summaries import NO_SUMMARIES
 from gistmill_flows.data.screening import COLUMNS, NO_REFERENCE, NOT_FAULTS
 from gistmill_flows.workspace.settings import Checks
-from gistmill_registry.judging.rules import Rules
 
 
 @dataclass(frozen=True)
@@ -25,10 +24,13 @@ class Check:
     failure: str  # the message if it fails: the cause and the next step
 
 
-def check_groups(table: pd.DataFrame, limits: Checks) -> list[tuple[pd.DataFrame, list[Check]]]:
+def check_groups(
+    table: pd.DataFrame, limits: Checks, min_test: int
+) -> list[tuple[pd.DataFrame, list[Check]]]:
     """Each group of checks, with the rows of the screened table that it judges.
 
     A group runs only if those before it passed, so that a failure names its first cause.
+    `min_test` is how many test texts the gate needs.
     """
     kept = table[table["problem"].isna()].copy()
     kept["splits_of_story"] = kept.groupby("story")["split"].transform("nunique")
@@ -46,7 +48,7 @@ def check_groups(table: pd.DataFrame, limits: Checks) -> list[tuple[pd.DataFrame
         (counted, [_few_set_aside(limits)]),
         (kept, [_references_exist()]),
         *([(kept, [_not_only_corrections()])] if kept["suggested"].any() else []),
-        (kept, _content_checks(limits)),
+        (kept, _content_checks(limits, min_test)),
     ]
 
 
@@ -89,7 +91,7 @@ def _not_only_corrections() -> Check:
     )
 
 
-def _content_checks(limits: Checks) -> list[Check]:
+def _content_checks(limits: Checks, min_test: int) -> list[Check]:
     """These judge the records that screening kept."""
     mostly = _all_but(limits.max_misfits)  # the share of records that must pass
     return [
@@ -131,8 +133,8 @@ def _content_checks(limits: Checks) -> list[Check]:
             "every split has records",
             gxe.ExpectColumnDistinctValuesToEqualSet(column="split", value_set=list(SPLITS)),
             "There are too few records to fill train, validation and test, once copies and records "
-            f"that share a document count as one. Add more: with {3 * Rules.min_texts}, the gate "
-            f"has the {Rules.min_texts} test texts that it needs.",
+            f"that share a document count as one. Add more: with {3 * min_test}, the gate "
+            f"has the {min_test} test texts that it needs.",
         ),
     ]
 

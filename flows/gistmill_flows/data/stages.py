@@ -24,7 +24,7 @@ def run_stage(workspace: Workspace, stage: str, name: str) -> None:
     elif stage == "validate":
         from gistmill_flows.data.validate import validate
 
-        validate(files, settings.checks)
+        validate(files, settings)
     elif stage == "prepare":
         from gistmill_flows.data.prepare import prepare
 

@@ -23,15 +23,15 @@ from gistmill_flows.data.screening import (
 )
 from gistmill_flows.data.stage_files import StageFiles
 from gistmill_flows.data.validation_report import CheckResult, ValidationReport
-from gistmill_flows.workspace.settings import Checks
+from gistmill_flows.workspace.settings import Settings
 
 _ROWS_IN_MESSAGE = 8
 
 
-def validate(files: StageFiles, limits: Checks) -> None:
+def validate(files: StageFiles, settings: Settings) -> None:
     """Writes the validation report, and then raises if a check failed."""
     table = screen(read_entries(files.entries))
-    results = _run_checks(table, limits)
+    results = _run_checks(table, settings)
     left_out = table[table["problem"].notna()]
     faults = left_out[~left_out["problem"].isin(NOT_FAULTS)]
     ValidationReport(
@@ -52,13 +52,13 @@ def validate(files: StageFiles, limits: Checks) -> None:
         raise GistmillError(_failure_message(failed, files.validation_report))
 
 
-def _run_checks(table: pd.DataFrame, limits: Checks) -> list[CheckResult]:
+def _run_checks(table: pd.DataFrame, settings: Settings) -> list[CheckResult]:
     context = gx.get_context(mode="ephemeral")
     context.variables.progress_bars = ProgressBarsConfig(globally=False)
     asset = context.data_sources.add_pandas("corpus").add_dataframe_asset("records")
     definition = asset.add_batch_definition_whole_dataframe("all")
     results = []
-    for rows, checks in check_groups(table, limits):
+    for rows, checks in check_groups(table, settings.checks, settings.gate.min_texts):
         for check in checks:
             batch = definition.get_batch({"dataframe": rows})
             outcome = batch.validate(check.expectation, result_format="COMPLETE")
