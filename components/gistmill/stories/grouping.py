@@ -7,7 +7,7 @@ from scipy.cluster.hierarchy import DisjointSet
 
 from gistmill.record import Record
 from gistmill.stories.near_copies import group_near_copies
-from gistmill.stories.sketch import Sketch, sketches_of
+from gistmill.stories.sketch import RecordSketch, Sketch, sketches_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,13 +21,17 @@ def find_stories(records: Iterable[Record]) -> list[Membership]:
 
     It keeps no text, so `records` may be a stream.
     """
+    return stories_of_sketches(RecordSketch(r.story_key, sketches_of(r)) for r in records)
+
+
+def stories_of_sketches(records: Iterable[RecordSketch]) -> list[Membership]:
+    """As `find_stories`, for records that are sketched already."""
     sketches: list[Sketch] = []
-    spans, keys = [], []
-    for record in records:
-        own = sketches_of(record)
+    spans, keys = [], []  # for each record, its part of `sketches` and its story key
+    for key, own in records:
         spans.append(slice(len(sketches), len(sketches) + len(own)))
         sketches += own
-        keys.append(record.story_key)
+        keys.append(key)
     labels = group_near_copies(sketches)
     linked = DisjointSet([*labels, *keys])
     for key, span in zip(keys, spans, strict=True):

@@ -1,7 +1,8 @@
 """A document's shingles, which are its runs of three tokens, and their MinHash signature."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from rensa import RMinHash
@@ -27,8 +28,8 @@ class Sketch:
     signature: np.ndarray  # (SLOTS,): the share of equal slots estimates the Jaccard similarity
 
     @classmethod
-    def of(cls, document: str) -> Self:
-        tokens = tokenize(visible(plain_text(document)))
+    def of(cls, tokens: Sequence[str]) -> Self:
+        """Of the document that has these tokens."""
         runs = zip(*(tokens[start:] for start in range(_SHINGLE)), strict=False)
         shingles = [*map(" ".join, runs)] or [" ".join(tokens)]
         minhash = RMinHash(SLOTS, _SEED)
@@ -40,7 +41,19 @@ class Sketch:
         return cls(short_hashes[is_first], np.array(minhash.digest(), np.uint32).astype(np.uint16))
 
 
+class RecordSketch(NamedTuple):
+    """All that finding a record's story needs."""
+
+    story_key: str
+    documents: list[Sketch]
+
+
 def sketches_of(record: Record) -> list[Sketch]:
     """One for each of its documents but the scraps."""
-    sketches = [*map(Sketch.of, record.documents)]
+    return sketches_of_tokens(tokenize(visible(plain_text(text))) for text in record.documents)
+
+
+def sketches_of_tokens(documents: Iterable[Sequence[str]]) -> list[Sketch]:
+    """The same, from the tokens of each document's plain, visible text."""
+    sketches = [*map(Sketch.of, documents)]
     return [sketch for sketch in sketches if len(sketch.shingles) >= _FEWEST_SHINGLES] or sketches

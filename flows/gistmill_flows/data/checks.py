@@ -1,8 +1,8 @@
 """The checks that a corpus must pass before anything is trained on it.
 
 To add one, add a `Check` to the list in `_content_checks`. Its Great Expectations rule can name any
-field of `IngestedEntry` as a column; a new fact about each record goes there, and `ingest` fills it
-in. A limit that users may change goes in `Checks`, in the settings, and in params.yaml.
+field of `IngestedEntry` as a column; a new fact about each record goes there, and measuring.py
+fills it in. A limit that users may change goes in `Checks`, in the settings, and in params.yaml.
 """
 
 from dataclasses import dataclass

@@ -1,11 +1,13 @@
 """What `ingest` notes about each row of a corpus. Screening and checks use these as columns."""
 
+import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from gistmill_flows.workspace.files import read_jsonl
+# A line's last field. No string can hold this, since a quote there is escaped.
+_RECORD_FIELD = b', "record": '
 
 
 @dataclass(frozen=True)
@@ -34,9 +36,17 @@ class IngestedEntry:
     suggested: bool | None = None  # whether the label began as a model's summary
     record: dict[str, Any] | None = None  # the `Record` as it was read, as JSON
 
-    def to_json(self) -> dict[str, Any]:
-        return {name: v for name, v in vars(self).items() if v is not None or name == "error"}
+    def to_line(self, record_json: bytes) -> bytes:
+        """A line of JSON, for an entry whose record is kept apart, and is encoded already."""
+        fields = {name: v for name, v in vars(self).items() if v is not None or name == "error"}
+        opening = json.dumps(fields, ensure_ascii=False).encode().removesuffix(b"}")
+        return opening + (_RECORD_FIELD + record_json if record_json else b"") + b"}\n"
 
 
-def read_entries(path: Path) -> Iterator[IngestedEntry]:
-    return (IngestedEntry(**row) for row in read_jsonl(path))
+def read_entries(path: Path, *, records: bool = True) -> Iterator[IngestedEntry]:
+    """Without `records`, which are most of the file, they aren't parsed, and `record` is None."""
+    with path.open("rb") as file:
+        for line in file:
+            opening, has_record, _ = line.partition(_RECORD_FIELD)
+            wanted = opening + b"}" if has_record and not records else line
+            yield IngestedEntry(**json.loads(wanted))

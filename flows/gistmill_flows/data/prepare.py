@@ -37,7 +37,7 @@ def prepare(files: StageFiles) -> None:
     """Records are sorted by a hash of their text, so a version depends on content alone."""
     left_out = set(ValidationReport.load(files.validation_report).left_out_rows)
     texts_of_story = defaultdict(set)
-    for entry in read_entries(files.entries):
+    for entry in read_entries(files.entries, records=False):
         texts_of_story[entry.story].add(entry.text_key or "")
     lines: dict[str, list[tuple[str, bytes]]] = {split: [] for split in SPLITS}
     counts = Counts()

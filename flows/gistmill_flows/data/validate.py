@@ -30,7 +30,7 @@ _ROWS_IN_MESSAGE = 8
 
 def validate(files: StageFiles, settings: Settings) -> None:
     """Writes the validation report, and then raises if a check failed."""
-    table = screen(read_entries(files.entries))
+    table = screen(read_entries(files.entries, records=False))
     results = _run_checks(table, settings)
     left_out = table[table["problem"].notna()]
     faults = left_out[~left_out["problem"].isin(NOT_FAULTS)]
