@@ -116,11 +116,12 @@ class _AdamW:
 
 
 def _scaling(inputs: np.ndarray) -> Scaling:
-    sample = inputs[:: 1 + len(inputs) // _SCALING_ROWS].astype(np.float64)
-    low, high = sample.min(axis=0), sample.max(axis=0)
+    sample = inputs[:: 1 + len(inputs) // _SCALING_ROWS]
+    low, high = sample.min(axis=0).astype(float), sample.max(axis=0).astype(float)
+    mean, deviation = sample.mean(axis=0, dtype=float), sample.std(axis=0, dtype=float)
     # The floor keeps a rare flag from becoming a huge number, and a constant from becoming noise.
-    deviation = np.maximum(sample.std(axis=0), 0.05 * (high - low) + 1e-3)
-    return Scaling(*np.array([low, high, sample.mean(axis=0), 1 / deviation], np.float32))
+    deviation = np.maximum(deviation, 0.05 * (high - low) + 1e-3)
+    return Scaling(*np.array([low, high, mean, 1 / deviation], np.float32))
 
 
 def _initial_parameters(
