@@ -1,9 +1,12 @@
 """A large training set is split into sentences on demand, and only part of it is kept."""
 
+from dataclasses import replace
+
 from gistmill.methods import lazy_sources
-from gistmill.methods.lazy_sources import LazySources, records_of
+from gistmill.methods.lazy_sources import LazySources, keys_of, records_of
 from gistmill.record import Record
-from stories import sources, stories
+from gistmill.source import Source
+from stories import sources, stories, story
 
 
 def test_only_the_first_that_are_asked_for_are_kept(monkeypatch):
@@ -19,3 +22,9 @@ def test_records_come_without_splitting():
     unsplittable = [Record(("",))]
     assert records_of(LazySources(unsplittable)) == unsplittable
     assert records_of(sources(2)) == stories(2)
+
+
+def test_keys_are_those_of_the_records():
+    records = [story(0), replace(story(1), story="earlier", references=())]
+    expected = [(r.text_key, r.story_key, bool(r.references)) for r in records]
+    assert keys_of(LazySources(records)) == keys_of([*map(Source, records)]) == expected

@@ -1,12 +1,28 @@
 """A training set that is too large to keep split into sentences."""
 
 from collections.abc import Sequence
-from typing import overload
+from functools import cached_property
+from typing import NamedTuple, Self, overload
 
 from gistmill.record import Record
 from gistmill.source import Source
 
-_MOST_KEPT = 15_000_000  # characters; split into sentences, they take about 150 MB
+# Characters. Split into sentences, they take about 200 MB. It is enough for most of the sample that
+# gist's networks learn from, which is read four times.
+_MOST_KEPT = 22_000_000
+
+
+class RecordKeys(NamedTuple):
+    """What training needs to know of every record, even one that it doesn't learn from."""
+
+    text_key: str
+    story_key: str
+    has_references: bool
+
+    @classmethod
+    def of(cls, record: Record) -> Self:
+        text_key = record.text_key
+        return cls(text_key, record.story or text_key, bool(record.references))
 
 
 class LazySources(Sequence[Source]):
@@ -22,6 +38,11 @@ class LazySources(Sequence[Source]):
 
     def __len__(self) -> int:
         return len(self.records)
+
+    @cached_property
+    def keys(self) -> list[RecordKeys]:
+        """Of each record. They are kept, since reading and hashing a large corpus takes seconds."""
+        return [*map(RecordKeys.of, self.records)]
 
     @overload
     def __getitem__(self, index: int) -> Source: ...
@@ -43,3 +64,10 @@ class LazySources(Sequence[Source]):
 def records_of(sources: Sequence[Source]) -> Sequence[Record]:
     """The record of each of `sources`, without splitting any that isn't split yet."""
     return sources.records if isinstance(sources, LazySources) else [s.record for s in sources]
+
+
+def keys_of(sources: Sequence[Source]) -> list[RecordKeys]:
+    """The keys of each of `sources`, again without splitting any."""
+    if isinstance(sources, LazySources):
+        return sources.keys
+    return [RecordKeys.of(source.record) for source in sources]

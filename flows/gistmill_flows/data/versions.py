@@ -17,6 +17,7 @@ from gistmill.hashing import checksum
 from gistmill.record import Record
 from gistmill_flows.data.dvc import cache_folder, data_lock, default_remote, run_dvc
 from gistmill_flows.data.label_counts import LabelCount, describe_counts
+from gistmill_flows.data.record_file import RecordFile
 from gistmill_flows.workspace import Workspace
 from gistmill_flows.workspace.files import new_folder, read_jsonl, write_text
 from gistmill_flows.workspace.settings import NAME
@@ -83,6 +84,10 @@ class DatasetVersion:
     def stream(self, split: str) -> Iterator[Record]:
         """As `records`, one at a time."""
         return map(Record.from_json, read_jsonl(self.folder / f"{split}.jsonl"))
+
+    def record_file(self, split: str) -> RecordFile:
+        """As `records`, without keeping them in memory."""
+        return RecordFile(self.folder / f"{split}.jsonl")
 
     def check_out(self) -> None:
         """Has DVC restore a missing or damaged folder, from its cache or else from its remote."""

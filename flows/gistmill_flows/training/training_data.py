@@ -1,4 +1,4 @@
-"""What training may see of a dataset version, read once for all methods. It has no `test`."""
+"""What training may see of a dataset version, opened once for all methods. It has no `test`."""
 
 from functools import cached_property
 
@@ -13,7 +13,7 @@ class TrainingData:
 
     @cached_property
     def train(self) -> LazySources:
-        return LazySources(self.dataset.records("train"), self._drop)
+        return LazySources(self.dataset.record_file("train"), self._drop)
 
     @cached_property
     def validation(self) -> LazySources:
@@ -22,7 +22,7 @@ class TrainingData:
     @cached_property
     def seen(self) -> set[str]:
         """The keys of the texts, which the gate must not test a model on."""
-        return {record.text_key for record in (*self.train.records, *self.validation.records)}
+        return {keys.text_key for keys in (*self.train.keys, *self.validation.keys)}
 
     @cached_property
     def profile(self) -> Profile:

@@ -24,9 +24,8 @@ from gistmill.methods.gist.model import Model, gram_table, sentence_table, size_
 from gistmill.methods.gist.network import Network
 from gistmill.methods.gist.optimizer import NetworkConfig, TrainingRows, train
 from gistmill.methods.gist.targets import Targets
-from gistmill.methods.lazy_sources import records_of
+from gistmill.methods.lazy_sources import keys_of, records_of
 from gistmill.methods.privacy import own_documents
-from gistmill.record import Record
 from gistmill.source import Source
 
 FEWEST_RECORDS = 15  # with fewer, the formula does better than what can be learned
@@ -87,10 +86,11 @@ def fit(sources: Sequence[Source], seed: int) -> Fitted | None:
     `seed` decides every random choice.
     """
     random = np.random.default_rng(seed)
-    records = {i: record for i, record in enumerate(records_of(sources)) if record.references}
-    if len(records) < FEWEST_RECORDS:
+    records, keys = records_of(sources), keys_of(sources)
+    story_keys = {index: each.story_key for index, each in enumerate(keys) if each.has_references}
+    if len(story_keys) < FEWEST_RECORDS:
         return None
-    examples = _shuffled_examples(records, random)
+    examples = _shuffled_examples(story_keys, random)
     sample = _network_sample(examples, sources)
     lexicon, out_of_fold = _fit_lexicons(examples[:LEXICON_RECORDS], sources)
     names = feature_names()
@@ -128,9 +128,9 @@ def fit(sources: Sequence[Source], seed: int) -> Fitted | None:
     return Fitted(model, examples, fold_models)
 
 
-def _shuffled_examples(records: dict[int, Record], random: np.random.Generator) -> list[Example]:
-    """`records` are by their index among the sources. The records of one story share a fold."""
-    indices, keys = [*records], [record.story_key for record in records.values()]
+def _shuffled_examples(story_keys: dict[int, str], random: np.random.Generator) -> list[Example]:
+    """`story_keys` are by index among the sources. The records of one story share a fold."""
+    indices, keys = [*story_keys], [*story_keys.values()]
     copies = Counter(keys)
     folds = {key: number % _FOLDS for number, key in enumerate(sorted(copies))}
     return [
@@ -140,7 +140,7 @@ def _shuffled_examples(records: dict[int, Record], random: np.random.Generator) 
             weight=1 / copies[keys[number]],
             use_title=random.random() > _HIDDEN_TITLES,
         )
-        for number in random.permutation(len(records))
+        for number in random.permutation(len(keys))
     ]
 
 
