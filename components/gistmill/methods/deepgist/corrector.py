@@ -10,6 +10,7 @@ from safetensors.torch import load_file, save_file
 
 from gistmill.methods.deepgist.inputs import InputMaker, is_too_long
 from gistmill.methods.gist.facts import TextFacts
+from gistmill.methods.gist.features.ratings import Ratings
 from gistmill.methods.gist.model import Model, Prediction
 from gistmill.neural.checkpoints import cpu_weights
 from gistmill.neural.device import to_numpy
@@ -36,7 +37,7 @@ class Corrector:
         return replace(
             prediction,
             gram_logits=prediction.gram_logits + grams,
-            sentence_logits=prediction.sentence_logits + sentences,
+            ratings=Ratings(prediction.sentence_logits + sentences),
             log_size=prediction.log_size + log_sizes.item(),
         )
 

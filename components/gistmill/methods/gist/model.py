@@ -24,12 +24,16 @@ class Prediction:
 
     sentence_table: np.ndarray  # sentences × features
     gram_table: np.ndarray  # grams × features
-    sentence_logits: np.ndarray  # as `Ratings` takes them
+    ratings: Ratings
     gram_logits: np.ndarray  # grams × OCCURRENCES
     log_size: float  # of the reference's tokens
 
+    @property
+    def sentence_logits(self) -> np.ndarray:
+        return self.ratings.logits
+
     def forecast(self) -> Forecast:
-        merit, size = Ratings(self.sentence_logits).merit, float(np.exp(self.log_size))
+        merit, size = self.ratings.merit, float(np.exp(self.log_size))
         return Forecast(sigmoid(self.gram_logits), size, merit, query_weights=np.ones(len(merit)))
 
 
@@ -52,15 +56,14 @@ class Model:
         names = self.feature_names
         texts = [TextStatistics(facts, self.lexicon) for facts in batch]
         sentence_tables = [sentence_table(text, names) for text in texts]
-        sentence_logits = [*map(self.sentence_network.logits, sentence_tables)]
+        all_ratings = [Ratings(self.sentence_network.logits(table)) for table in sentence_tables]
+        weights, intercept = self.size_coefficients[:-1], self.size_coefficients[-1]
         predictions = []
-        for text, sentences, logits in zip(texts, sentence_tables, sentence_logits, strict=True):
-            ratings = Ratings(logits)
+        for text, sentences, ratings in zip(texts, sentence_tables, all_ratings, strict=True):
             grams = gram_table(text, ratings, names)
             gram_logits = self.gram_network.logits(grams)
-            weights, intercept = self.size_coefficients[:-1], self.size_coefficients[-1]
             log_size = float(size_row(text, ratings, names) @ weights + intercept)
-            predictions.append(Prediction(sentences, grams, logits, gram_logits, log_size))
+            predictions.append(Prediction(sentences, grams, ratings, gram_logits, log_size))
         return predictions
 
 

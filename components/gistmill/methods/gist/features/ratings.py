@@ -13,5 +13,6 @@ class Ratings:
     """
 
     def __init__(self, logits: np.ndarray) -> None:
+        self.logits = logits
         self.unigram_logit, self.bigram_logit, self.merit_logit = logits.T
         _, self.bigram_precision, self.merit = sigmoid(logits.T)
