@@ -14,9 +14,10 @@ _BEAM_WIDTH = 4
 _NARROW_WIDTH = 2  # as good for one article, whose summary is its lead and a sentence or two
 _SENTENCE_COST = 3  # tokens added to each sentence's length, so that scraps don't pad a summary
 _GOOD_LEAD = 0.5  # of the best sentence's F1
-_SHORT = 12  # tokens
-_SCRAP = 0.6  # of the best sentence's gain for each token
-_TIGHT = 2.5  # sentences of the usual size
+# A scrap is a sentence that is both shorter than this, and gains less for each token than this.
+_SCRAP_TOKENS = 12
+_SCRAP_GAIN = 0.6  # of the best sentence's
+_TIGHT_BUDGET = 2.5  # sentences of the usual size
 _RULED_OUT = -1  # in place of an F1
 
 
@@ -59,8 +60,6 @@ class BeamSearch:
         self._sizes, shares = editor.fit(indices, record.scores)
         self._tokens = record.token_counts[indices] * shares + _SENTENCE_COST
         self._weights = forecast.query_weights[indices] * shares**0.5
-        self._previous = np.arange(-1, len(indices) - 1)
-        self._is_next = indices[self._previous] == indices - 1  # in the text too
         # In units of overlap, so that it adds merit_weight × merit to the F1 of the sentence alone.
         bonus = params["merit_weight"] * forecast.merit[indices]
         self._bonus = bonus * (self._tokens + self._reference_tokens)
@@ -68,13 +67,15 @@ class BeamSearch:
     def rounds(self, *, while_f1_rises: bool) -> Iterator[list[Draft]]:
         """The best few drafts of one sentence, then of two, and so on; the best of each first."""
         beam, drafts = self._empty_beam(), [Draft(frozenset(), 0.0, _RULED_OUT)]
-        is_scrap = np.zeros(len(self._indices), bool)
+        added_overlap, is_scrap = self._shortlist.gains_alone(), None
         while True:
             # Drafts × candidates: what would come of adding each candidate to each draft.
-            gains = (self._shortlist.gains(beam.gram_counts) + self._bonus) * self._weights
+            gains = (added_overlap + self._bonus) * self._weights
             overlap = beam.overlap[:, None] + gains
             f1 = overlap / (beam.tokens[:, None] + self._tokens + self._reference_tokens)
-            f1[self._cannot_be_added(beam) | (is_scrap & ~self._follows(beam))] = _RULED_OUT
+            f1[self._cannot_be_added(beam)] = _RULED_OUT
+            if is_scrap is not None:
+                f1[is_scrap & ~self._follows(beam)] = _RULED_OUT
             leads = []
             if not drafts[0].candidates and self._editor.readable:
                 is_scrap = self._scraps(gains[0])
@@ -95,15 +96,20 @@ class BeamSearch:
             beam = self._extended(beam, parents, added, overlap[parents, added])
             if leads:  # nothing goes before a lead
                 beam.repeated[np.arange(f1.size) < added[:, None]] = True
+            added_overlap = self._shortlist.gains(beam.gram_counts)
 
-    def _scraps(self, gains: np.ndarray) -> np.ndarray:
-        """For each candidate, whether it is too slight to be added out of its context."""
+    def _scraps(self, gains: np.ndarray) -> np.ndarray | None:
+        """For each candidate, whether it is too slight to be added out of its context.
+
+        None without a budget, as there is then no spare room to fill.
+        """
         if (limit := self._editor.budget.limit) == np.inf:
-            return np.zeros(len(gains), bool)  # there is no spare room to fill
-        if limit < _TIGHT * self._sizes.mean():
+            return None
+        if limit < _TIGHT_BUDGET * self._sizes.mean():
             return np.ones(len(gains), bool)  # whatever still fits beside one sentence is a scrap
         rates = gains / self._tokens
-        return (self._tokens < _SHORT + _SENTENCE_COST) & (rates < _SCRAP * rates.max())
+        is_short = self._tokens < _SCRAP_TOKENS + _SENTENCE_COST
+        return is_short & (rates < _SCRAP_GAIN * rates.max())
 
     def _good_leads(self, f1: np.ndarray) -> list[int]:
         """Each document's first lead that stands alone, and comes near the best candidate's F1."""
@@ -133,7 +139,9 @@ class BeamSearch:
 
     def _follows(self, beam: _Beam) -> np.ndarray:
         """Drafts × candidates: whether the draft has the sentence directly before it."""
-        return self._is_next & beam.picked.take(self._previous, axis=1)
+        indices = self._shortlist.indices
+        previous = np.arange(-1, len(indices) - 1)  # among the candidates
+        return (indices[previous] == indices - 1) & beam.picked.take(previous, axis=1)
 
     def _cannot_be_added(self, beam: _Beam) -> np.ndarray:
         """Drafts × candidates: whether it repeats the draft, or would take it over the budget."""

@@ -70,6 +70,12 @@ class Shortlist:
         sums = np.bincount(bins.ravel(), added.ravel(), summaries * len(self))
         return self._fixed_gain + sums.reshape(summaries, -1)
 
+    def gains_alone(self) -> np.ndarray:
+        """1 × candidates: the `gains` of an empty summary, which are quicker to find."""
+        gram, candidate, times = self._entries
+        added = self._overlap[np.minimum(times, self._most_times), gram]
+        return (self._fixed_gain + np.bincount(candidate, added, len(self)))[None]
+
     @cached_property
     def repeats(self) -> np.ndarray:
         """Candidates × candidates: whether one says little that the other doesn't, or is it."""
