@@ -16,7 +16,7 @@ def check_name(request: RetrainRequest, store: Store) -> None:
         return
     if not (earlier := check_out_latest_dataset(workspace, store, name)):
         return
-    known = {record.text_key for split in SPLITS for record in earlier.records(split)}
+    known = {record.text_key for split in SPLITS for record in earlier.stream(split)}
     entries = read_corpus(workspace.root / dataset.corpus, dataset.read_options)
     if not any(entry.record and entry.record.text_key in known for entry in entries):
         raise GistmillError(
