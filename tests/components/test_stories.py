@@ -54,8 +54,9 @@ def test_one_story_of_many_copies_among_others():
     assert story_of(records) == [0] * 2000 + [*range(2000, 2050)]
 
 
-@pytest.mark.parametrize("name", ["cnn", "vietnews", "zh-news"])
-def test_real_articles_are_found_after_a_newsrooms_edits(corpora, name):
+@pytest.mark.parametrize(("name", "count"), [("cnn", 75), ("vietnews", 73), ("zh-news", 9)])
+def test_real_articles_are_found_after_a_newsrooms_edits(corpora, name, count):
+    """`count` of the first 80 have eight sentences, and so are the same story with one fewer."""
     sources = [*map(Source, read_records(corpora / name / "validation.jsonl.gz")[:80])]
     sources, rng, copies = [s for s in sources if len(s) >= 8], random.Random(0), []
     for source in sources:
@@ -63,8 +64,7 @@ def test_real_articles_are_found_after_a_newsrooms_edits(corpora, name):
         del lines[rng.randrange(len(lines))]
         copies.append(replace(source.record, documents=(" ".join(["By the desk.", *lines]),)))
     found = story_of([*(source.record for source in sources), *copies])
-    assert len(sources) >= 8
-    assert found == [*range(len(sources))] * 2
+    assert found == [*range(count)] * 2
 
 
 @pytest.mark.parametrize(("name", "count"), [("zh-patents", 45), ("zh-news", 496), ("qmsum", 35)])
