@@ -12,8 +12,8 @@ from gistmill.stories.sketch import RecordSketch, Sketch, sketches_of
 
 @dataclass(frozen=True, slots=True)
 class Membership:
-    story: int  # the index of the story's first record
-    copy_group: int  # that of the first record with the same documents, or near copies of them
+    story: int  # the index of the first record of its story
+    copy_group: int  # the index of the first record with its documents, or near copies of them
 
 
 def find_stories(records: Iterable[Record]) -> list[Membership]:

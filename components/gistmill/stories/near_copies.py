@@ -25,12 +25,15 @@ def group_near_copies(sketches: Sequence[Sketch]) -> list[int]:
     for left, right in _candidates(signatures):
         apart = labels[left] != labels[right]
         left, right = left[apart], right[apart]
-        at_most = (signatures[left] == signatures[right]).mean(axis=1) + _ESTIMATE_ERROR
-        shared_at_most = at_most / (1 + at_most) * (sizes[left] + sizes[right])
-        likely = are_copies(shared_at_most, sizes[left], sizes[right])
+        # Generous estimates from the signatures rule out most pairs.
+        similarity = (signatures[left] == signatures[right]).mean(axis=1) + _ESTIMATE_ERROR
+        most_shared = similarity / (1 + similarity) * (sizes[left] + sizes[right])
+        likely = are_copies(most_shared, sizes[left], sizes[right])
         for a, b in zip(left[likely].tolist(), right[likely].tolist(), strict=True):
             if not groups.connected(a, b):
-                shared = np.intersect1d(sketches[a].shingles, sketches[b].shingles, True)
+                shared = np.intersect1d(
+                    sketches[a].shingles, sketches[b].shingles, assume_unique=True
+                )
                 if are_copies(len(shared), sizes[a], sizes[b]):
                     groups.merge(a, b)
             labels[a], labels[b] = groups[a], groups[b]  # only a shortcut, so others may lag

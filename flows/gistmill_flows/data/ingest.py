@@ -38,7 +38,7 @@ def ingest(
 
     A split depends on all the records, so their texts wait in a temporary file meanwhile.
     """
-    before, files = stat_hash(corpus), _file_names(corpus)
+    stats_before, files = stat_hash(corpus), _file_names(corpus)
     by_date, min_test = dataset.split == "date", settings.gate.min_texts
     if by_date and (named := files.get("test") or files.get("validation")):
         raise GistmillError(
@@ -55,7 +55,7 @@ def ingest(
             )
             entries, memberships = _measure_and_group(_noting_dates(kept, date_column), texts)
         finally:  # a file that is half written may also fail to be read
-            if stat_hash(corpus) != before:
+            if stat_hash(corpus) != stats_before:
                 raise TransientError(f"{corpus} changed while it was being read")
         report.require_named_columns(options)
         dates = date_column.read(dataset.date_order)

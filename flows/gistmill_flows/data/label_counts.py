@@ -22,8 +22,11 @@ def count_labels(labels: Iterable[Provenance]) -> list[LabelCount]:
     named = [((label.origin, _shortened(label.author)), label.suggested) for label in labels]
     totals = Counter(sorted(who for who, _ in named))
     listed = {who for who, _ in totals.most_common(_MOST_AUTHORS)}
-    rows = sorted((who if who in listed else (who[0], "others"), fixed) for who, fixed in named)
-    corrections = Counter(who for who, fixed in rows if fixed)
+    rows = sorted(
+        (who if who in listed else (who[0], "others"), is_correction)
+        for who, is_correction in named
+    )
+    corrections = Counter(who for who, is_correction in rows if is_correction)
     return [
         LabelCount(origin=who[0], author=who[1], count=count, corrections=corrections[who])
         for who, count in Counter(who for who, _ in rows).most_common()
@@ -41,8 +44,8 @@ def describe_counts(counts: list[LabelCount], records: int, quote: str = "") -> 
     for row in counts:
         author = f"{quote}{row['author'].replace(quote, '')}{quote}"
         by = "model-labelled by the teacher" if row["origin"] == "teacher" else "by"
-        fixed = f" (corrections: {row['corrections']:,})" if row["corrections"] else ""
-        parts.append(f"{row['count']:,} {by} {author}{fixed}")
+        corrections = f" (corrections: {row['corrections']:,})" if row["corrections"] else ""
+        parts.append(f"{row['count']:,} {by} {author}{corrections}")
     if own := records - sum(row["count"] for row in counts):
         parts.append(f"{own:,} from the corpus")
     return f"{'; '.join(parts)}."

@@ -30,19 +30,19 @@ class PreparedData:
     validation: ValidationReport
 
 
-def version_data(workspace: Workspace, name: str, entry: Dataset) -> PreparedData:
-    """Makes the corpus in `entry` the name's current dataset version, if it passes the checks."""
-    log.info("Reading and checking %s", entry.corpus)
+def version_data(workspace: Workspace, name: str, config: Dataset) -> PreparedData:
+    """Makes the corpus in `config` the name's current dataset version, if it passes the checks."""
+    log.info("Reading and checking %s", config.corpus)
     files = StageFiles(workspace, name)
-    with data_lock(workspace), provisional_dataset(workspace.params, name, entry):
+    with data_lock(workspace), provisional_dataset(workspace.params, name, config):
         workspace.write_code_version()
-        ingested = ingest(files, entry)
+        ingested = ingest(files, config)
         for line in ingested.describe():
             log.info("%s", line)
         for later in ("validate", "prepare"):
             stage.with_options(name=later, task_run_name=later)(files, later)
         validation = ValidationReport.load(files.validation_report)
-        dataset = _keep_as_current(files, entry, validation)
+        dataset = _keep_as_current(files, config, validation)
     if default_remote(workspace):
         push(dataset)
     sizes = dataset.info().records
@@ -55,7 +55,7 @@ def version_data(workspace: Workspace, name: str, entry: Dataset) -> PreparedDat
 
 
 @step("ingest")
-def ingest(files: StageFiles, entry: Dataset) -> IngestReport:
+def ingest(files: StageFiles, config: Dataset) -> IngestReport:
     """Reads the corpus, unless it, its labels, the settings and the code are as they last were.
 
     DVC's own hash of the corpus won't do: it skips linked folders, ignored files and other DVC
@@ -64,7 +64,7 @@ def ingest(files: StageFiles, entry: Dataset) -> IngestReport:
     """
     last = IngestReport.load(files.ingest_report) if files.ingest_report.exists() else None
     now = (
-        fingerprint(files.workspace.root / entry.corpus),
+        fingerprint(files.workspace.root / config.corpus),
         files.workspace.settings().gate.min_texts,
         LabelStore(files.workspace, files.name).fingerprint(),
     )
@@ -85,12 +85,12 @@ def push(dataset: DatasetVersion) -> None:
 
 
 def _keep_as_current(
-    files: StageFiles, entry: Dataset, validation: ValidationReport
+    files: StageFiles, config: Dataset, validation: ValidationReport
 ) -> DatasetVersion:
     stages = YAML(typ="safe").load(files.workspace.root / "dvc.lock")["stages"]
     info = DatasetInfo(
         created=datetime.now(UTC).isoformat(timespec="seconds"),
-        corpus=entry.corpus,
+        corpus=config.corpus,
         **json.loads(files.counts.read_bytes()),
         set_aside=len(validation.set_aside),
         without_reference=validation.without_reference,

@@ -39,13 +39,17 @@ def split_by_hash(
         was_trained_on: Tells by its key if a story was. Such are the last to join `test`.
     """
     splits: dict[str, list[Story]] = {split: [] for split in SPLITS}
-    fixed = {story.key: "train" for story in stories if story.train_only}
+    train_only = {story.key: "train" for story in stories if story.train_only}
     for story in stories:
         if not story.train_only:
             splits[drawn_split(story, shares, splits_with_files)].append(story)
-    sizes = {"test": _fewest_test(len(stories), min_test), "validation": 1, "train": int(not fixed)}
+    fewest = {
+        "test": _fewest_test(len(stories), min_test),
+        "validation": 1,
+        "train": int(not train_only),
+    }
     # A split that is too small takes the stories that are nearest to it, from the largest.
-    for split, size in sizes.items():
+    for split, size in fewest.items():
         if (missing := size - len(splits[split])) > 0 and split not in splits_with_files:
             donors = [
                 s for s in SPLITS if s != split and (s == "train" or s not in splits_with_files)
@@ -58,7 +62,7 @@ def split_by_hash(
             count = min(missing, len(donor) // 2)
             splits[split] += donor[:count]
             del donor[:count]
-    return fixed | {story.key: split for split in SPLITS for story in splits[split]}
+    return train_only | {story.key: split for split in SPLITS for story in splits[split]}
 
 
 def split_by_date(stories: Sequence[Story], shares: Split, min_test: int) -> dict[str, str]:

@@ -40,15 +40,15 @@ class _Beam(NamedTuple):
 
 
 class BeamSearch:
-    """Searches the `shortlist` of `record` for summaries that the `editor` allows.
+    """Searches the `shortlist` of `analysis` for summaries that the `editor` allows.
 
     `params` are `Gist`'s.
     """
 
     def __init__(
-        self, record: SearchInput, shortlist: Shortlist, params: Params, editor: Editor
+        self, analysis: SearchInput, shortlist: Shortlist, params: Params, editor: Editor
     ) -> None:
-        forecast, indices = record.forecast, shortlist.indices
+        forecast, indices = analysis.forecast, shortlist.indices
         self._shortlist, self._editor = shortlist, editor
         self._width = _NARROW_WIDTH if editor.is_one_article else _BEAM_WIDTH
         self._indices: list[int] = indices.tolist()
@@ -57,8 +57,8 @@ class BeamSearch:
         self._excludes = shortlist.repeats if editor.readable else np.eye(len(indices), dtype=bool)
 
         # The rest have a value for each candidate. A trim keeps more than its share of the gain.
-        self._sizes, shares = editor.fit(indices, record.scores)
-        self._tokens = record.token_counts[indices] * shares + _SENTENCE_COST
+        self._sizes, shares = editor.fit(indices, analysis.scores)
+        self._tokens = analysis.token_counts[indices] * shares + _SENTENCE_COST
         self._weights = forecast.query_weights[indices] * shares**0.5
         # In units of overlap, so that it adds merit_weight × merit to the F1 of the sentence alone.
         bonus = params["merit_weight"] * forecast.merit[indices]

@@ -52,7 +52,7 @@ class LexiconCounts:
         sums = _Sums(
             texts=np.ones(len(grams)),
             in_reference=targets.in_reference,
-            expected=_expected(facts, targets),
+            expected=_expected_in_reference(facts, targets),
             lift=grams.sum_by_gram(lift) / grams.sentence_frequency,
             log_count=np.log(grams.counts),
             in_heading=headings > 0,
@@ -102,7 +102,7 @@ class LexiconCounts:
         return Lexicon(self.hashes[kept], np.column_stack(statistics).astype(np.float32))
 
 
-def _expected(facts: TextFacts, targets: Targets) -> np.ndarray:
+def _expected_in_reference(facts: TextFacts, targets: Targets) -> np.ndarray:
     """For each gram, the formula's chance, scaled so that each kind adds up to the true total."""
     grams, chances = facts.grams, formula_forecast(facts).chances[:, FIRST]
     scale = grams.sum_by_kind(targets.in_reference) / (grams.sum_by_kind(chances) + 1e-9)

@@ -21,16 +21,16 @@ _NOTHING = Draft(frozenset(), overlap=-1.0, f1=-1.0)
 
 
 def search(
-    source: Source, record: SearchInput, params: Params, length: Length | None, editor: Editor
+    source: Source, analysis: SearchInput, params: Params, length: Length | None, editor: Editor
 ) -> list[int]:
     """The indices of the best summary's sentences. There are none if no good sentence fits.
 
-    `record` is the analysis of `source`, and `params` are `Gist`'s. With no `length`, the summary
+    `analysis` is that of `source`, and `params` are `Gist`'s. With no `length`, the summary
     stops where its expected F1 peaks.
     """
-    picks = likely_count(source, record, params, length)
-    shortlist = _shortlist(record, picks, editor.leads, params["bigram_weight"])
-    rounds = BeamSearch(record, shortlist, params, editor).rounds(while_f1_rises=length is None)
+    picks = likely_count(source, analysis, params, length)
+    shortlist = _shortlist(analysis, picks, editor.leads, params["bigram_weight"])
+    rounds = BeamSearch(analysis, shortlist, params, editor).rounds(while_f1_rises=length is None)
     if length is None:
         best = max((leader for leader, *_ in rounds), key=attrgetter("f1"), default=_NOTHING)
     elif length.unit == "sentences":
@@ -40,11 +40,13 @@ def search(
     return shortlist.indices[sorted(best.candidates)].tolist()
 
 
-def likely_count(source: Source, record: SearchInput, params: Params, length: Length | None) -> int:
+def likely_count(
+    source: Source, analysis: SearchInput, params: Params, length: Length | None
+) -> int:
     """About how many sentences the summary will have. The arguments are those of `search`."""
     if length is None:
-        tokens = params["reference_scale"] * record.forecast.reference_tokens
-        share = tokens / record.token_counts.sum()
+        tokens = params["reference_scale"] * analysis.forecast.reference_tokens
+        share = tokens / analysis.token_counts.sum()
     elif length.unit == "sentences":
         share = length.value / len(source)
     else:
@@ -53,13 +55,13 @@ def likely_count(source: Source, record: SearchInput, params: Params, length: Le
 
 
 def _shortlist(
-    record: SearchInput, picks: int, leads: list[int], bigram_weight: float
+    analysis: SearchInput, picks: int, leads: list[int], bigram_weight: float
 ) -> Shortlist:
     """Grows until it has enough different facts: many reports of one story repeat the best few."""
     count = max(_CANDIDATES_PER_PICK * picks, _FEWEST_CANDIDATES)
     while True:
-        shortlist = Shortlist(record, count, leads, bigram_weight)
-        if count >= min(len(record.scores), _MOST_CANDIDATES):
+        shortlist = Shortlist(analysis, count, leads, bigram_weight)
+        if count >= min(len(analysis.scores), _MOST_CANDIDATES):
             return shortlist
         first_to_say_it = shortlist.repeats.argmax(axis=0)
         if np.count_nonzero(first_to_say_it == np.arange(len(shortlist))) > _FACTS_PER_PICK * picks:

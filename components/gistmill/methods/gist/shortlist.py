@@ -15,7 +15,7 @@ _SAME_FACT = 0.7  # the share of one sentence's content words that another repea
 
 
 class Shortlist:
-    """The candidates: the `count` sentences of `record` that score highest, and `leads`.
+    """The candidates: the `count` sentences of `analysis` that score highest, and `leads`.
 
     A gram that occurs once among them adds the same overlap whatever else is picked. Only a
     *recurring* gram adds less each time, so only those are counted in a summary. A shared bigram
@@ -23,26 +23,26 @@ class Shortlist:
     """
 
     def __init__(
-        self, record: SearchInput, count: int, leads: list[int], bigram_weight: float
+        self, analysis: SearchInput, count: int, leads: list[int], bigram_weight: float
     ) -> None:
-        best = (-record.scores).argsort(kind="stable")[:count].tolist()
+        best = (-analysis.scores).argsort(kind="stable")[:count].tolist()
         self.indices = np.array(sorted({*best, *leads}))  # among the sentences
-        gram, candidate, times = _entries_of(record, self.indices)
-        chances = record.forecast.chances
-        first_gain = chances[:, FIRST] * np.where(record.is_bigram, bigram_weight, 1.0)
+        gram, candidate, times = _entries_of(analysis, self.indices)
+        chances = analysis.forecast.chances
+        first_gain = chances[:, FIRST] * np.where(analysis.is_bigram, bigram_weight, 1.0)
         totals = np.bincount(gram, times)  # for each gram, its occurrences in all the candidates
         recurs = totals[gram] > 1  # for each entry
 
         # For each candidate.
         self._fixed_gain = np.bincount(candidate, first_gain[gram] * ~recurs)
-        self._content_words = np.bincount(candidate, record.is_content_word[gram])
+        self._content_words = np.bincount(candidate, analysis.is_content_word[gram])
 
         # The entries of the recurring grams, which are numbered anew from 0.
         [recurring], [kept] = (totals > 1).nonzero(), recurs.nonzero()
         self._entries = Entries(
             run_starts(gram[kept])[: len(kept)].cumsum() - 1, candidate[kept], times[kept]
         )
-        self._is_content_word = record.is_content_word[recurring]
+        self._is_content_word = analysis.is_content_word[recurring]
         # Candidates × recurring grams: how often each holds each.
         self.gram_counts = np.zeros((len(self.indices), len(recurring)), int)
         self.gram_counts[self._entries.sentence, self._entries.gram] = self._entries.times
@@ -86,12 +86,12 @@ class Shortlist:
         return repeats
 
 
-def _entries_of(record: SearchInput, indices: np.ndarray) -> Entries:
+def _entries_of(analysis: SearchInput, indices: np.ndarray) -> Entries:
     """The entries of the sentences at `indices`, which are numbered anew from 0."""
-    gram, sentence, times = record.entries
-    if len(indices) == len(record.scores):  # all of them, as in most news
+    gram, sentence, times = analysis.entries
+    if len(indices) == len(analysis.scores):  # all of them, as in most news
         return Entries(gram.astype(int), sentence.astype(int), times.astype(int))
-    numbers = np.full(len(record.scores), -1)
+    numbers = np.full(len(analysis.scores), -1)
     numbers[indices] = np.arange(len(indices))
     candidate = numbers.take(sentence)
     [kept] = (candidate >= 0).nonzero()
