@@ -94,6 +94,7 @@ def test_with_a_sure_forecast_gains_add_up_to_rouges_overlap(sentences, referenc
     before = shortlist.gram_counts.cumsum(axis=0) - shortlist.gram_counts
     shared = sum(map(grams_of, sentences), Counter()) & grams_of(reference)
     assert shortlist.gains(before).trace() == shared.total()
+    assert shortlist.gains_alone().tolist() == shortlist.gains(before[:1]).tolist()
 
 
 def test_the_beam_finds_the_pair_that_a_greedy_search_misses():
