@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from gistmill_flows.data.labels.store import LabelStore, new_label
-from gistmill_flows.labelling.target import Target
+from gistmill_flows.data.named_corpus import NamedCorpus
 from gistmill_flows.workspace import Workspace
 from stories import write_jsonl
 
@@ -15,9 +15,11 @@ def bare(records):
 def named(folder, records, **options):
     """The name `news`, in a new workspace whose corpus has these records."""
     (workspace := Workspace(folder)).create()
-    target = Target.find(workspace, "news", write_jsonl(folder / "news.jsonl", records), options)
-    target.remember()
-    return target
+    news = NamedCorpus.resolve(
+        workspace, "news", write_jsonl(folder / "news.jsonl", records), options
+    )
+    news.remember()
+    return news
 
 
 def add_labels(folder, records, origin, summary=None, suggested=False, name="news"):

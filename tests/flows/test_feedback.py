@@ -11,10 +11,10 @@ from commands import run
 from gistmill import GistmillError
 from gistmill.record import Record
 from gistmill_flows import feedback, forget, label, retrain, score
+from gistmill_flows.data.named_corpus import NamedCorpus
 from gistmill_flows.data.versions import current_dataset
 from gistmill_flows.labelling.review.desk import Desk
 from gistmill_flows.labelling.review.queue import build_queue
-from gistmill_flows.labelling.target import Target
 from gistmill_flows.team.watch import watch
 from gistmill_flows.workspace import Workspace
 from gistmill_registry.versions.models import Models
@@ -50,7 +50,7 @@ def test_summaries_come_by_id_or_with_their_text(give, tmp_path):
     give("c.xlsx", corpus=write_jsonl(tmp_path / "batch.jsonl", bare([story(60)])))
     expected = {r.id: r.references[0] for r in map(story, (2, 50, 60))}
     assert summaries(tmp_path) == expected | {"story-1": f"- {ONE}"}
-    labels = Target.find(Workspace(tmp_path), "news", None, {}).labels.read()
+    labels = NamedCorpus.resolve(Workspace(tmp_path), "news", None, {}).labels.read()
     assert [each.provenance.suggested for each in labels] == [True, False, False, True]
     assert (labels[0].provenance.author, labels[0].documents) == ("desk", story(1).documents)
 
@@ -94,19 +94,19 @@ def test_from_no_summaries_to_a_champion_and_round_the_loop(prefect, tmp_path, m
     assert watch("news") is None
 
     # The page suggests nothing for what is held out, and marks what began as a suggestion.
-    target = Target.find(workspace, "news", None, {})
-    queue, dataset = build_queue(target), current_dataset(workspace, "news")
+    news = NamedCorpus.resolve(workspace, "news", None, {})
+    queue, dataset = build_queue(news), current_dataset(workspace, "news")
     suggested = {item.record.id for item in queue.values() if item.suggestion}
     assert suggested >= {record.id for record in dataset.records("train")}
     assert suggested.isdisjoint(r.id for s in ("validation", "test") for r in dataset.records(s))
-    desk, best = Desk(target, queue), {record.id: record.references[0] for record in records}
+    desk, best = Desk(news, queue), {record.id: record.references[0] for record in records}
     for expected in (True, True, False):
         article = desk.open("desk")["article"]
         assert (
             bool(article["text"]) == any(s["suggested"] for s in article["sentences"]) == expected
         )
         desk.save("desk", article["key"], best[article["id"]])
-        assert target.labels.read()[-1].provenance.suggested == expected
+        assert news.labels.read()[-1].provenance.suggested == expected
 
     # An editor corrects the output of `score`, and another writes summaries of their own.
     score(write_jsonl(tmp_path / "day.jsonl", bare(stories(5, 3, 300))), tmp_path / "day.csv")

@@ -20,11 +20,11 @@ from gistmill.neural import cache
 from gistmill.record import Record
 from gistmill_flows import champions, feedback, forget, label, retrain, score
 from gistmill_flows.data.labels.store import LabelStore
+from gistmill_flows.data.named_corpus import NamedCorpus
 from gistmill_flows.data.stages import run_stage
 from gistmill_flows.data.versions import current_dataset, list_datasets
 from gistmill_flows.labelling.review.desk import Desk
 from gistmill_flows.labelling.review.queue import build_queue
-from gistmill_flows.labelling.target import Target
 from gistmill_flows.models.history import history_rows
 from gistmill_flows.models.pruning import prune
 from gistmill_flows.workspace import Workspace
@@ -70,7 +70,7 @@ def check_everything_opens(place, name="news"):
 
 
 def test_no_stored_byte_has_a_forgotten_record_and_all_goes_on(used, place):
-    desk = Desk(target := Target.find(place, "news", None, {}), queue := build_queue(target))
+    desk = Desk(news := NamedCorpus.resolve(place, "news", None, {}), queue := build_queue(news))
     key = next(key for key, item in queue.items() if item.record.id == "trained-2")
     desk.draft("desk", key, f"A draft on {MARKER}.")
     cache.write({"an embedding": MARKER.encode()})
@@ -220,24 +220,24 @@ def test_a_file_that_another_name_needs_stays(place):
 
 
 def test_an_id_of_two_texts_is_refused_and_their_keys_choose(tmp_path):
-    target = named(tmp_path, [replace(story(1), id="7"), story(3)])
+    news = named(tmp_path, [replace(story(1), id="7"), story(3)])
     add_labels(tmp_path, [replace(story(2), id="7")], "person")
     with pytest.raises(GistmillError, match=f"(?s)Different texts.*{story(2).text_key}"):
         forget("news", ["7"], yes=True, workspace=tmp_path)
     forget("news", [story(2).text_key], yes=True, workspace=tmp_path)
-    assert (summaries(tmp_path), len([*target.entries()])) == ({}, 2)
+    assert (summaries(tmp_path), len([*news.entries()])) == ({}, 2)
 
 
 def test_later_copies_stay_out_and_other_stories_stay_in(tmp_path):
     named(tmp_path, stories(40))
     forget("news", ["story-3"], yes=True, workspace=tmp_path)
     cluster = replace(story(50), documents=(*story(50).documents, *story(3).documents))
-    target = named(tmp_path, [*stories(40), wire_copy(story(3)), cluster])
-    assert {entry.id for entry in target.entries()} == {r.id for r in stories(40)} - {"story-3"}
+    news = named(tmp_path, [*stories(40), wire_copy(story(3)), cluster])
+    assert {entry.id for entry in news.entries()} == {r.id for r in stories(40)} - {"story-3"}
     add_labels(tmp_path, [wire_copy(story(3)), story(4)], "teacher")
-    assert [each.id for each in LabelStore(target.workspace, "news").read()] == ["story-4"]
-    run_stage(target.workspace, "ingest", "news")
-    stored = (target.workspace.state / "data" / "news" / "entries.jsonl").read_text()
+    assert [each.id for each in LabelStore(news.workspace, "news").read()] == ["story-4"]
+    run_stage(news.workspace, "ingest", "news")
+    stored = (news.workspace.state / "data" / "news" / "entries.jsonl").read_text()
     assert story(3).references[0] not in stored and story(5).references[0] in stored
 
 

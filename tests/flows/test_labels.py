@@ -7,13 +7,15 @@ import pytest
 from gistmill import GistmillError
 from gistmill.corpus import ReadOptions, read_records
 from gistmill.record import Provenance
+from gistmill_flows import label, retrain
 from gistmill_flows.data.label_counts import count_labels, describe_counts
 from gistmill_flows.data.labels.store import LabelStore
 from gistmill_flows.data.missing_summaries import require_summaries
-from gistmill_flows.labelling.target import Target
+from gistmill_flows.data.named_corpus import NamedCorpus
 from gistmill_flows.workspace import Workspace
 from labelled import add_labels, bare, named
 from stories import stories, story, wire_copy, write_jsonl
+from teachers import mock_teacher
 
 
 @pytest.fixture
@@ -120,6 +122,16 @@ def test_a_label_outlives_a_later_row_with_its_id(prepare, home, tmp_path):
 def test_another_file_of_the_same_name_does_not_take_a_name_over(tmp_path):
     workspace = named(tmp_path, bare(stories(3))).workspace
     other = write_jsonl(tmp_path / "other" / "news.jsonl", bare(stories(3, start=5)))
-    with pytest.raises(GistmillError, match="take that one over with --name news"):
-        Target.find(workspace, None, other, {})
-    assert Target.find(workspace, "news", other, {}).corpus == other
+    with mock_teacher() as (url, _), pytest.raises(GistmillError, match="over with --name news"):
+        label(other, teacher=url, teacher_model="big-model", workspace=tmp_path)
+    (explicit := NamedCorpus.resolve(workspace, "news", other, {})).check_takeover()
+    assert explicit.path == other
+
+
+def test_a_retrain_does_not_take_over_a_name_that_has_only_labels(prefect, tmp_path):
+    workspace = named(tmp_path, bare(stories(3))).workspace
+    add_labels(tmp_path, stories(3), "person")
+    other = write_jsonl(tmp_path / "other" / "news.jsonl", stories(30, start=5))
+    with pytest.raises(GistmillError, match=r"shares no text .* --name news"):
+        retrain(other, methods=["lead"], trials=1, workspace=tmp_path)
+    assert workspace.settings().datasets["news"].corpus == "news.jsonl"

@@ -145,22 +145,22 @@ def test_two_editors_lose_nothing_in_a_reload_or_a_crash(browser, tmp_path):
 
 
 def test_editors_on_separate_servers_never_meet(tmp_path):
-    target = named(tmp_path, bare(stories(24)))
-    articles = queue.build_queue(target)
+    news = named(tmp_path, bare(stories(24)))
+    articles = queue.build_queue(news)
 
     def work(editor):
-        desk = Desk(target, articles)
+        desk = Desk(news, articles)
         while article := desk.open(editor)["article"]:
             desk.save(editor, article["key"], article["sentences"][0]["text"])
 
     with ThreadPoolExecutor() as threads:
         [*threads.map(work, "abc")]
-    assert sorted(label.id for label in target.labels.read()) == sorted(r.id for r in stories(24))
+    assert sorted(label.id for label in news.labels.read()) == sorted(r.id for r in stories(24))
 
 
 def test_an_untouched_article_is_given_away_after_an_hour(tmp_path, monkeypatch):
-    target = named(tmp_path, bare(stories(3)))
-    desk = Desk(target, queue.build_queue(target))
+    news = named(tmp_path, bare(stories(3)))
+    desk = Desk(news, queue.build_queue(news))
     begun, untouched = (desk.open(editor)["article"]["key"] for editor in "ab")
     desk.draft("a", begun, "Half a sum")
     later = time.time() + 4000

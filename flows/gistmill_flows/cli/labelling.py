@@ -104,8 +104,8 @@ def review(
     as_json: o.Json = False,
 ) -> None:
     """Serve a page on which editors pick or write summaries to train on."""
+    from gistmill_flows.data.named_corpus import NamedCorpus
     from gistmill_flows.labelling.review.server import serve_review
-    from gistmill_flows.labelling.target import Target
     from gistmill_flows.workspace import Workspace
 
     def announce(url: str, articles: int) -> None:
@@ -125,7 +125,9 @@ def review(
         "encoding": encoding,
         "language": language,
     }
-    serve_review(Target.find(Workspace.locate(workspace), name, corpus, reading), port, announce)
+    serve_review(
+        NamedCorpus.resolve(Workspace.locate(workspace), name, corpus, reading), port, announce
+    )
 
 
 def feedback(

@@ -1,27 +1,21 @@
 """Works out what a retrain will do, and refuses a bad request before anything is written."""
 
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Self, get_args
 
 from gistmill.corpus.dates import checked_order
 from gistmill.corpus.folders import corpus_files
-from gistmill.errors import GistmillError, unknown
+from gistmill.errors import GistmillError
 from gistmill.methods import get_method
 from gistmill_flows.data.headers import require_text
-from gistmill_flows.data.labels.store import LabelStore
 from gistmill_flows.data.missing_summaries import require_summaries
+from gistmill_flows.data.named_corpus import NamedCorpus
 from gistmill_flows.data.remembered import (
-    check_name_spelling,
-    corpus_location,
-    is_same_corpus,
-    name_from_path,
     updated_dataset,
 )
 from gistmill_flows.training.arguments import RetrainArguments
 from gistmill_flows.training.sample import SAMPLE_CORPUS, SAMPLE_NAME
 from gistmill_flows.workspace import Workspace
-from gistmill_flows.workspace.files import absolute
 from gistmill_flows.workspace.settings import Dataset, Settings, SplitRule
 
 
@@ -30,11 +24,9 @@ class RetrainRequest:
     arguments: RetrainArguments  # as given
     workspace: Workspace  # it may not exist yet
     settings: Settings
-    name: str
-    dataset: Dataset  # the name's entry in params.yaml, with the arguments applied
+    corpus: NamedCorpus
     methods: tuple[str, ...]  # those asked for; the baseline is tuned too
     trials: int
-    name_is_guessed: bool  # from the path of a corpus that the name doesn't remember
 
     @classmethod
     def build(cls, arguments: RetrainArguments) -> Self:
@@ -47,26 +39,30 @@ class RetrainRequest:
             raise GistmillError(f"--split is hash or date, not {arguments.split!r}.")
         checked_order(arguments.date_order)
         methods = _checked_methods(workspace, settings, arguments.methods)
-        name, corpus = _name_and_corpus(workspace, settings, arguments.name, arguments.corpus)
-        remembered = settings.datasets.get(name)
-        dataset = updated_dataset(workspace, remembered, corpus, vars(arguments))
-        if not remembered:
-            require_text(workspace.root / corpus, dataset.read_options)
-        # A team's labels are fetched inside the flow, which checks then.
-        if corpus != SAMPLE_CORPUS and not workspace.has_team:
-            labels = LabelStore(workspace, name)
-            require_summaries(workspace.root / corpus, dataset.read_options, labels)
-        is_unnamed = arguments.name is None and arguments.corpus is not None
+        corpus = _named_corpus(workspace, arguments)
+        if corpus.dataset.corpus != SAMPLE_CORPUS:  # the flow copies that into the workspace
+            corpus_files(corpus.path)
+            if corpus.is_new:
+                require_text(corpus.path, corpus.dataset.read_options)
+            if not workspace.has_team:  # a team's labels are fetched by the flow, which checks then
+                require_summaries(corpus.path, corpus.dataset.read_options, corpus.labels)
         return cls(
             arguments=arguments,
             workspace=workspace,
             settings=settings,
-            name=name,
-            dataset=dataset,
+            corpus=corpus,
             methods=methods,
             trials=arguments.trials or settings.tuning.trials,
-            name_is_guessed=is_unnamed and not is_same_corpus(workspace, remembered, corpus),
         )
+
+    @property
+    def name(self) -> str:
+        return self.corpus.name
+
+    @property
+    def dataset(self) -> Dataset:
+        """The name's entry in params.yaml, with the arguments applied."""
+        return self.corpus.dataset
 
 
 def _checked_methods(
@@ -84,22 +80,11 @@ def _checked_methods(
     return chosen
 
 
-def _name_and_corpus(
-    workspace: Workspace, settings: Settings, name: str | None, corpus: str | Path | None
-) -> tuple[str, str]:
-    """Fills in whichever wasn't given. The corpus's path is as params.yaml will have it."""
-    known = settings.datasets
-    if name is not None:
-        check_name_spelling(name)
-    if corpus is not None:
-        location = corpus_location(workspace, corpus)
-        return name or name_from_path(absolute(corpus)), location
-    if name is None and len(known) > 1:
-        raise GistmillError(f"Say which to retrain, with --name: {', '.join(known)}.")
-    name = name or next(iter(known), SAMPLE_NAME)
-    location = known[name].corpus if name in known else SAMPLE_CORPUS
-    if name not in known and name != SAMPLE_NAME:
-        raise GistmillError(f"{unknown('dataset', name, known)} A new one needs a CORPUS.")
-    if location != SAMPLE_CORPUS:
-        corpus_files(workspace.root / location)
-    return name, location
+def _named_corpus(workspace: Workspace, arguments: RetrainArguments) -> NamedCorpus:
+    """With no corpus, an empty workspace gets the bundled sample, and so does its name if new."""
+    known, options = workspace.settings().datasets, vars(arguments)
+    means_sample = arguments.name == SAMPLE_NAME or (arguments.name is None and not known)
+    if means_sample and arguments.corpus is None and SAMPLE_NAME not in known:
+        dataset = updated_dataset(workspace, None, SAMPLE_CORPUS, options)
+        return NamedCorpus(workspace, SAMPLE_NAME, dataset, is_new=True)
+    return NamedCorpus.resolve(workspace, arguments.name, arguments.corpus, options)

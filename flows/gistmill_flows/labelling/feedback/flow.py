@@ -40,15 +40,15 @@ class FeedbackResult:
 @workspace_flow(FeedbackArguments, FeedbackRequest)
 def feedback(request: FeedbackRequest) -> FeedbackResult:
     """Callers pass the fields of `FeedbackArguments`, which says what each means, and get JSON."""
-    target, fresh = request.target, request.arguments.fresh
-    name_run(target.name)
+    corpus, fresh = request.corpus, request.arguments.fresh
+    name_run(corpus.name)
     request.workspace.create()
     rows, empty = read_summaries(request.file, request.options)
-    share_labels(target.labels)
-    stored = target.labels.read()
+    share_labels(corpus.labels)
+    stored = corpus.labels.read()
     edited = [row for row in rows if not row.is_unedited]
-    unedited, forgotten = len(rows) - len(edited), target.labels.notes.records()
-    rows = [row for row in with_texts(edited, target, stored) if row.record not in forgotten]
+    unedited, forgotten = len(rows) - len(edited), corpus.labels.notes.records()
+    rows = [row for row in with_texts(edited, corpus, stored) if row.record not in forgotten]
     if left_out := len(edited) - len(rows):
         log.info("Left out %d rows of forgotten records", left_out)
     _check_fit(rows, request.workspace.settings().checks)
@@ -56,11 +56,11 @@ def feedback(request: FeedbackRequest) -> FeedbackResult:
     by_key = {content_id(row.record): row for row in rows}
     new = [row for key, row in by_key.items() if not _is_stored(row, fresh, latest.get(key))]
     author = request.author or current_user()
-    target.labels.add(new_label(r.record, r.summary, "person", author, not fresh) for r in new)
-    share_labels(target.labels)
+    corpus.labels.add(new_label(r.record, r.summary, "person", author, not fresh) for r in new)
+    share_labels(corpus.labels)
     total = len(latest.keys() | by_key.keys())
     return FeedbackResult(
-        target.name, len(new), len(rows) - len(new), unedited, empty, total, fresh
+        corpus.name, len(new), len(rows) - len(new), unedited, empty, total, fresh
     )
 
 

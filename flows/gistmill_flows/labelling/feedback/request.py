@@ -10,7 +10,7 @@ from gistmill.corpus.options import SummaryOptions
 from gistmill.errors import unknown
 from gistmill_flows.data.columns import reusable_columns
 from gistmill_flows.data.labels.store import checked_author
-from gistmill_flows.labelling.target import Target
+from gistmill_flows.data.named_corpus import NamedCorpus
 from gistmill_flows.workspace import Workspace
 from gistmill_flows.workspace.files import absolute
 
@@ -53,14 +53,14 @@ class FeedbackArguments:
 @dataclass(frozen=True)
 class FeedbackRequest:
     arguments: FeedbackArguments  # as given
-    target: Target  # its corpus is where ids are looked up
+    corpus: NamedCorpus  # where ids are looked up
     file: Path
     options: ReadOptions  # for the file
     author: str | None
 
     @property
     def workspace(self) -> Workspace:
-        return self.target.workspace
+        return self.corpus.workspace
 
     @classmethod
     def build(cls, arguments: FeedbackArguments) -> Self:
@@ -77,7 +77,7 @@ class FeedbackRequest:
         )
         return cls(
             arguments=arguments,
-            target=Target.find(workspace, arguments.name, arguments.corpus, {}),
+            corpus=NamedCorpus.resolve(workspace, arguments.name, arguments.corpus, {}),
             file=file,
             options=replace(given, **reusable_columns(known[arguments.name], [file], given)),
             author=None if arguments.author is None else checked_author(arguments.author),

@@ -16,7 +16,7 @@ from gistmill.errors import GistmillError
 from gistmill.record import Record
 from gistmill.text.markup import plain_text
 from gistmill.text.words import has_words, tokenize
-from gistmill_flows.labelling.target import Target
+from gistmill_flows.data.named_corpus import NamedCorpus
 
 _ROWS_IN_MESSAGE = 8
 _SPEAKER = re.compile(r"(?:^|(?<=[.!?。！？\n]))[^.!?。！？\n:：]{1,40}[:：]")
@@ -84,16 +84,16 @@ def _check_columns(entry: Entry, options: ReadOptions) -> None:
             )
 
 
-def with_texts(rows: list[Row], target: Target, labels: list[Record]) -> list[Row]:
+def with_texts(rows: list[Row], corpus: NamedCorpus, labels: list[Record]) -> list[Row]:
     """Looks up each row that has only an id: in the corpus, and else among the name's labels.
 
     The row of a forgotten record that neither has any more is left out.
     """
     if not (ids := {row.record.id for row in rows if not row.has_text}):
         return rows
-    in_corpus = (entry.record for entry in target.entries(with_forgotten=True) if entry.record)
+    in_corpus = (entry.record for entry in corpus.entries(with_forgotten=True) if entry.record)
     found = _by_id(labels, ids) | _by_id(in_corpus, ids)
-    gone = target.labels.notes.records().ids - found.keys()
+    gone = corpus.labels.notes.records().ids - found.keys()
     rows = [row for row in rows if row.has_text or row.record.id not in gone]
     no_id, faults = content_id(Record(())), []
     for row in rows:
@@ -103,7 +103,7 @@ def with_texts(rows: list[Row], target: Target, labels: list[Record]) -> list[Ro
                 f"{row.origin}: {'it has no id or text' if row.record.id == no_id else cause}"
             )
     refuse(
-        f"Some rows name no one record of {target.dataset.corpus}. Give each its id or its text, "
+        f"Some rows name no one record of {corpus.dataset.corpus}. Give each its id or its text, "
         "or name the texts' file with --corpus.",
         faults,
     )

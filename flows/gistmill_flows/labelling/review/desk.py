@@ -12,10 +12,10 @@ from gistmill.errors import GistmillError
 from gistmill.record import Record
 from gistmill.text.words import has_words
 from gistmill_flows.data.labels.store import new_label, provenance_of, read_labels
+from gistmill_flows.data.named_corpus import NamedCorpus
 from gistmill_flows.labelling.review.article import describe_article
 from gistmill_flows.labelling.review.queue import Item
 from gistmill_flows.labelling.review.visits import Visit, changing_visits
-from gistmill_flows.labelling.target import Target
 
 _GOAL = 100  # labels, after which `gist` gains little
 _ABANDONED = 3600  # seconds, after which an open article with no draft may go to another editor
@@ -24,9 +24,9 @@ _ABANDONED = 3600  # seconds, after which an open article with no draft may go t
 class Desk:
     """Threads may share one, and other processes may have their own on the same name."""
 
-    def __init__(self, target: Target, queue: dict[str, Item]) -> None:
-        self._target, self._queue = target, queue
-        self._drop = target.workspace.settings().text.drop
+    def __init__(self, corpus: NamedCorpus, queue: dict[str, Item]) -> None:
+        self._target, self._queue = corpus, queue
+        self._drop = corpus.workspace.settings().text.drop
         self._labels: dict[str, Record] = {}  # the latest by a person, for each key
         self._files_read: set[Path] = set()
         self._notes_read: str | None = None  # their fingerprint

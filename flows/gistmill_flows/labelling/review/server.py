@@ -10,10 +10,10 @@ import uvicorn
 
 from gistmill_flows.data.labels.sharing import share_labels
 from gistmill_flows.data.labels.store import LabelStore
+from gistmill_flows.data.named_corpus import NamedCorpus
 from gistmill_flows.labelling.review.app import review_app
 from gistmill_flows.labelling.review.desk import Desk
 from gistmill_flows.labelling.review.queue import build_queue
-from gistmill_flows.labelling.target import Target
 from gistmill_flows.runtime.loopback import listen
 from gistmill_registry.store.credentials import describe_error
 
@@ -22,18 +22,18 @@ log = logging.getLogger("gistmill")
 _SHARE_EVERY = 30  # seconds, when nobody saves
 
 
-def serve_review(target: Target, port: int, announce: Callable[[str, int], None]) -> None:
+def serve_review(corpus: NamedCorpus, port: int, announce: Callable[[str, int], None]) -> None:
     """Serves until Ctrl-C or SIGTERM. `announce` gets the URL and the number of articles."""
-    target.check_corpus()
+    corpus.check_readable()
     with listen(port) as listener:
-        target.workspace.create()
-        share_labels(target.labels)
-        queue = build_queue(target)
+        corpus.workspace.create()
+        share_labels(corpus.labels)
+        queue = build_queue(corpus)
         # A name that has a corpus keeps it, so that editors can review one day's batch.
-        if target.is_new:
-            target.remember()
-        with _sharing(target.labels) as share_soon:
-            app = review_app(Desk(target, queue), share_soon)
+        if corpus.is_new:
+            corpus.remember()
+        with _sharing(corpus.labels) as share_soon:
+            app = review_app(Desk(corpus, queue), share_soon)
             config = uvicorn.Config(app, http="h11", ws="none", lifespan="off", log_level="error")
             server = uvicorn.Server(config)
             # uvicorn raises the signal again when it has stopped, which must not cut sharing short.

@@ -26,12 +26,12 @@ class Outcome:
 class Asker:
     def __init__(self, request: LabelRequest, teacher: Teacher) -> None:
         self._request, self._teacher = request, teacher
-        self._length, arguments = request.target.dataset.length, request.arguments
+        self._length, arguments = request.corpus.dataset.length, request.arguments
         self._min_overlap = request.workspace.settings().checks.min_overlap
         asked = arguments.teacher, arguments.teacher_model, arguments.instructions, self._length
         setup = digest(*asked, arguments.max_input, self._min_overlap)
         # An empty file for each record whose answer was dropped. Another setup asks again.
-        self._dropped = request.target.work_folder / "dropped" / setup
+        self._dropped = request.corpus.work_folder / "dropped" / setup
 
     def was_dropped(self, candidate: Candidate) -> bool:
         return (self._dropped / candidate.key).exists()
@@ -47,7 +47,7 @@ class Asker:
             (self._dropped / candidate.key).touch()
             return Outcome(dropped=fault)
         label = new_label(candidate.record, summary_in(reply), "teacher", self._request.author)
-        self._request.target.labels.add([label])
+        self._request.corpus.labels.add([label])
         return Outcome(shortened=shortened)
 
     def _reply_to(self, source: Source) -> tuple[Reply, bool]:

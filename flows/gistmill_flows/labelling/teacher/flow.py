@@ -9,9 +9,9 @@ from gistmill.corpus.fields import content_id
 from gistmill.errors import GistmillError
 from gistmill.record import Record
 from gistmill_flows.data.labels.sharing import share_labels
+from gistmill_flows.data.named_corpus import NamedCorpus
 from gistmill_flows.data.remembered import is_same_corpus
 from gistmill_flows.labelling.candidates import SAMPLE_SIZE, Candidate, find_candidates
-from gistmill_flows.labelling.target import Target
 from gistmill_flows.labelling.teacher.asking import Asker
 from gistmill_flows.labelling.teacher.batch import Tally, ask_until_enough
 from gistmill_flows.labelling.teacher.client import Teacher
@@ -39,27 +39,27 @@ class LabelResult:
 @workspace_flow(LabelArguments, LabelRequest, creates_workspace=True)
 def label(request: LabelRequest) -> LabelResult:
     """Callers pass the fields of `LabelArguments`, which says what each means, and get JSON."""
-    workspace, target, tally = request.workspace, request.target, Tally()
-    name_run(target.name)
+    workspace, corpus, tally = request.workspace, request.corpus, Tally()
+    name_run(corpus.name)
     workspace.create()
     with (
-        reporting_failure(workspace, target.name),
-        workspace.teacher_lock(target.name),
+        reporting_failure(workspace, corpus.name),
+        workspace.teacher_lock(corpus.name),
         closing(Teacher(request)) as teacher,
     ):
-        share_labels(target.labels)
-        labels = target.labels.read()
+        share_labels(corpus.labels)
+        labels = corpus.labels.read()
         before = len({content_id(each) for each in labels if each.is_model_labelled})
         wanted = max(request.arguments.limit - before, 0)
-        candidates = _without_summary(target, labels, wanted)
+        candidates = _without_summary(corpus, labels, wanted)
         try:
             _ask(request, teacher, candidates, wanted, tally)
         finally:
-            if target.labels.files() or not candidates:  # a wrong URL leaves no name behind
-                _remember(target)
-        share_labels(target.labels)
+            if corpus.labels.files() or not candidates:  # a wrong URL leaves no name behind
+                _remember(corpus)
+        share_labels(corpus.labels)
     return LabelResult(
-        name=target.name,
+        name=corpus.name,
         added=tally.added,
         total=before + tally.added,
         shortened=tally.shortened,
@@ -69,20 +69,20 @@ def label(request: LabelRequest) -> LabelResult:
     )
 
 
-def _without_summary(target: Target, labels: list[Record], wanted: int) -> list[Candidate]:
-    log.info("Reading %s", target.dataset.corpus)
+def _without_summary(corpus: NamedCorpus, labels: list[Record], wanted: int) -> list[Candidate]:
+    log.info("Reading %s", corpus.dataset.corpus)
     size = max(SAMPLE_SIZE, 3 * wanted) if wanted else 1
-    found = find_candidates(target.entries(), labels, size)
+    found = find_candidates(corpus.entries(), labels, size)
     return [candidate for candidate in found if not candidate.record.references]
 
 
-def _remember(target: Target) -> None:
-    earlier = target.workspace.settings().datasets.get(target.name)
-    if earlier and not is_same_corpus(target.workspace, earlier, target.dataset.corpus):
+def _remember(corpus: NamedCorpus) -> None:
+    earlier = corpus.workspace.settings().datasets.get(corpus.name)
+    if earlier and not is_same_corpus(corpus.workspace, earlier, corpus.dataset.corpus):
         log.warning(
-            "The corpus of %s is now this one, and no longer %s", target.name, earlier.corpus
+            "The corpus of %s is now this one, and no longer %s", corpus.name, earlier.corpus
         )
-    target.remember()
+    corpus.remember()
 
 
 def _ask(
@@ -98,7 +98,7 @@ def _ask(
         kept = "This run's %d labels are kept, and the same command goes on. It used %d tokens."
         log.info(kept, tally.added, teacher.tokens.total())
         raise
-    if not tally.added and (trouble := tally.trouble()) and not request.target.labels.files():
+    if not tally.added and (trouble := tally.trouble()) and not request.corpus.labels.files():
         raise GistmillError(f"The teacher gives no summaries: {trouble}.")
     if tally.failed:
         log.warning("%d requests failed, the last as %s", tally.failed, tally.last_failure)

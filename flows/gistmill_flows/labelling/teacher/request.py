@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from gistmill.errors import GistmillError
 from gistmill_flows.data.labels.store import checked_author
-from gistmill_flows.labelling.target import Target
+from gistmill_flows.data.named_corpus import NamedCorpus
 from gistmill_flows.workspace import Workspace
 
 KEY_VARIABLE = "GISTMILL_TEACHER_KEY"
@@ -80,13 +80,13 @@ class LabelArguments:
 @dataclass(frozen=True)
 class LabelRequest:
     arguments: LabelArguments  # as given
-    target: Target
+    corpus: NamedCorpus
     author: str  # the teacher model's name
     key: str = field(repr=False)  # empty if the server needs none
 
     @property
     def workspace(self) -> Workspace:
-        return self.target.workspace
+        return self.corpus.workspace
 
     @classmethod
     def build(cls, arguments: LabelArguments) -> Self:
@@ -100,9 +100,10 @@ class LabelRequest:
         if not (key.isascii() and key.isprintable()):
             raise GistmillError(f"{KEY_VARIABLE} has a character that no key has. Copy it again.")
         workspace = Workspace.locate(arguments.workspace)
-        target = Target.find(workspace, arguments.name, arguments.corpus, vars(arguments))
-        target.check_corpus()
-        return cls(arguments, target, checked_author(arguments.teacher_model), key)
+        corpus = NamedCorpus.resolve(workspace, arguments.name, arguments.corpus, vars(arguments))
+        corpus.check_takeover()
+        corpus.check_readable()
+        return cls(arguments, corpus, checked_author(arguments.teacher_model), key)
 
 
 def _check_url(url: str) -> None:
