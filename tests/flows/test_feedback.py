@@ -13,8 +13,8 @@ from gistmill.record import Record
 from gistmill_flows import feedback, forget, label, retrain, score
 from gistmill_flows.data.named_corpus import NamedCorpus
 from gistmill_flows.data.versions import current_dataset
-from gistmill_flows.labelling.review.desk import Desk
 from gistmill_flows.labelling.review.queue import build_queue
+from gistmill_flows.labelling.review.service import ReviewService
 from gistmill_flows.team.watch import watch
 from gistmill_flows.workspace import Workspace
 from gistmill_registry.versions.models import Models
@@ -99,13 +99,14 @@ def test_from_no_summaries_to_a_champion_and_round_the_loop(prefect, tmp_path, m
     suggested = {item.record.id for item in queue.values() if item.suggestion}
     assert suggested >= {record.id for record in dataset.records("train")}
     assert suggested.isdisjoint(r.id for s in ("validation", "test") for r in dataset.records(s))
-    desk, best = Desk(news, queue), {record.id: record.references[0] for record in records}
+    service = ReviewService(news, queue)
+    best = {record.id: record.references[0] for record in records}
     for expected in (True, True, False):
-        article = desk.open("desk")["article"]
+        article = service.open("desk")["article"]
         assert (
             bool(article["text"]) == any(s["suggested"] for s in article["sentences"]) == expected
         )
-        desk.save("desk", article["key"], best[article["id"]])
+        service.save("desk", article["key"], best[article["id"]])
         assert news.labels.read()[-1].provenance.suggested == expected
 
     # An editor corrects the output of `score`, and another writes summaries of their own.

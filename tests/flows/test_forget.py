@@ -23,8 +23,8 @@ from gistmill_flows.data.labels.store import LabelStore
 from gistmill_flows.data.named_corpus import NamedCorpus
 from gistmill_flows.data.stages import run_stage
 from gistmill_flows.data.versions import current_dataset, list_datasets
-from gistmill_flows.labelling.review.desk import Desk
 from gistmill_flows.labelling.review.queue import build_queue
+from gistmill_flows.labelling.review.service import ReviewService
 from gistmill_flows.models.history import history_rows
 from gistmill_flows.models.pruning import prune
 from gistmill_flows.workspace import Workspace
@@ -70,9 +70,10 @@ def check_everything_opens(place, name="news"):
 
 
 def test_no_stored_byte_has_a_forgotten_record_and_all_goes_on(used, place):
-    desk = Desk(news := NamedCorpus.resolve(place, "news", None, {}), queue := build_queue(news))
+    news = NamedCorpus.resolve(place, "news", None, {})
+    service = ReviewService(news, queue := build_queue(news))
     key = next(key for key, item in queue.items() if item.record.id == "trained-2")
-    desk.draft("desk", key, f"A draft on {MARKER}.")
+    service.draft("desk", key, f"A draft on {MARKER}.")
     cache.write({"an embedding": MARKER.encode()})
     old = {dataset.version: ids_in(dataset) for dataset in list_datasets(place)}
     holding = " ".join(map(str, files_with_marker(place.root)))
@@ -80,7 +81,7 @@ def test_no_stored_byte_has_a_forgotten_record_and_all_goes_on(used, place):
         "remote",
         "cache",
         "labels",
-        "visits",
+        "assignments",
         "reports",
         "report.html",
         "topics",
@@ -106,7 +107,7 @@ def test_no_stored_byte_has_a_forgotten_record_and_all_goes_on(used, place):
     assert new == {result["datasets"][version]: ids - gone for version, ids in old.items()}
     assert summaries(place.root).keys() == {"story-1", "story-951"}
     with pytest.raises(GistmillError, match="no longer offered"):
-        desk.draft("desk", key, f"A draft on {MARKER}.")
+        service.draft("desk", key, f"A draft on {MARKER}.")
 
     first = next(iter(old))
     [found] = report("datasets", "news", first, cwd=place.root)

@@ -15,7 +15,7 @@ from gistmill import Summarizer
 from gistmill.corpus import read_records
 from gistmill.record import Record
 from gistmill_flows.labelling.review import queue
-from gistmill_flows.labelling.review.desk import Desk
+from gistmill_flows.labelling.review.service import ReviewService
 from gistmill_flows.workspace.bundled import SAMPLE
 from labelled import bare, named, summaries
 from services import free_port, program
@@ -149,9 +149,9 @@ def test_editors_on_separate_servers_never_meet(tmp_path):
     articles = queue.build_queue(news)
 
     def work(editor):
-        desk = Desk(news, articles)
-        while article := desk.open(editor)["article"]:
-            desk.save(editor, article["key"], article["sentences"][0]["text"])
+        service = ReviewService(news, articles)
+        while article := service.open(editor)["article"]:
+            service.save(editor, article["key"], article["sentences"][0]["text"])
 
     with ThreadPoolExecutor() as threads:
         [*threads.map(work, "abc")]
@@ -160,14 +160,14 @@ def test_editors_on_separate_servers_never_meet(tmp_path):
 
 def test_an_untouched_article_is_given_away_after_an_hour(tmp_path, monkeypatch):
     news = named(tmp_path, bare(stories(3)))
-    desk = Desk(news, queue.build_queue(news))
-    begun, untouched = (desk.open(editor)["article"]["key"] for editor in "ab")
-    desk.draft("a", begun, "Half a sum")
+    service = ReviewService(news, queue.build_queue(news))
+    begun, untouched = (service.open(editor)["article"]["key"] for editor in "ab")
+    service.draft("a", begun, "Half a sum")
     later = time.time() + 4000
     monkeypatch.setattr(time, "time", lambda: later)
-    assert desk.open("c")["article"]["key"] == untouched
-    assert desk.open("b")["article"]["key"] not in (begun, untouched)
-    assert desk.open("a")["article"]["text"] == "Half a sum"
+    assert service.open("c")["article"]["key"] == untouched
+    assert service.open("b")["article"]["key"] not in (begun, untouched)
+    assert service.open("a")["article"]["text"] == "Half a sum"
 
 
 def test_flagged_suggestions_come_first(tmp_path, monkeypatch):

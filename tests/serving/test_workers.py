@@ -12,7 +12,7 @@ from commands import eventually
 from encoders import tiny_encoder
 from gistmill import GistmillError, Summarizer
 from gistmill.saving import save
-from gistmill_flows.serving.answering import Answerer
+from gistmill_flows.serving.handler import RequestHandler
 from gistmill_flows.serving.messages import Call
 from served import TEXT, lead, metric, served
 from stories import stories
@@ -132,7 +132,7 @@ def test_a_batch_is_analysed_once_and_a_request_that_breaks_the_model_fails_alon
 
     def statuses(*ids):
         calls = [Call("summarize", "", f'{{"id": "{i}", "text": "{TEXT}"}}'.encode()) for i in ids]
-        return [reply.status for reply in Answerer(model, {}, 1000).answer(calls)]
+        return [reply.status for reply in RequestHandler(model, {}, 1000).answer(calls)]
 
     monkeypatch.setattr(model.method, "analyse", fragile)
     assert (statuses("a", "b", "c"), sizes) == ([200] * 3, [3])

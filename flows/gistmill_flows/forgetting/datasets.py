@@ -26,7 +26,7 @@ def dataset_copies(erasure: Erasure, data: StoredData) -> Iterator[Copy]:
 
     if any(record in erasure.forgotten for record in data.staged_records()):
         yield Copy("the outputs of DVC's stages", partial(_delete_stage_outputs, erasure))
-    for md5 in filter(holds_one, data.strays):
+    for md5 in filter(holds_one, data.orphaned_files):
         yield Copy(f"the file {md5} in DVC's cache", partial(data.objects.delete, md5))
     for version, pointer in data.versions.items():
         listing, folder = data.listing(pointer), pointer["outs"][0]["md5"]

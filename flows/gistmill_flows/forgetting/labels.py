@@ -6,7 +6,7 @@ from functools import partial
 from gistmill_flows.data.labels.sharing import SharedFile, SharedFiles, share_labels
 from gistmill_flows.data.labels.store import LabelStore, without_forgotten
 from gistmill_flows.forgetting.copies import Copy, Erasure
-from gistmill_flows.labelling.review.visits import changing_visits
+from gistmill_flows.labelling.review.assignments import changing_assignments
 
 
 def label_copies(erasure: Erasure) -> Iterator[Copy]:
@@ -20,10 +20,10 @@ def label_copies(erasure: Erasure) -> Iterator[Copy]:
             remove = partial(_remove_shared, labels, shared, held)
             yield Copy(f"label files in the team's MLflow ({len(held):,})", remove)
     keys = {key for tombstone in erasure.tombstones for key in tombstone.content_ids}
-    with changing_visits(erasure.workspace, erasure.name) as visits:
-        count = sum(visit.key in keys and visit.draft is not None for visit in visits)
+    with changing_assignments(erasure.workspace, erasure.name) as assignments:
+        count = sum(each.key in keys and each.draft is not None for each in assignments)
     if count:
-        yield Copy(f"editors' drafts ({count:,})", partial(_remove_visits, erasure, keys))
+        yield Copy(f"editors' drafts ({count:,})", partial(_remove_assignments, erasure, keys))
 
 
 def _holds_one(content: bytes, erasure: Erasure) -> bool:
@@ -36,6 +36,6 @@ def _remove_shared(labels: LabelStore, shared: SharedFiles, files: list[SharedFi
         shared.delete(file)
 
 
-def _remove_visits(erasure: Erasure, keys: set[str]) -> None:
-    with changing_visits(erasure.workspace, erasure.name) as visits:
-        visits[:] = [visit for visit in visits if visit.key not in keys]
+def _remove_assignments(erasure: Erasure, keys: set[str]) -> None:
+    with changing_assignments(erasure.workspace, erasure.name) as assignments:
+        assignments[:] = [assignment for assignment in assignments if assignment.key not in keys]

@@ -20,7 +20,7 @@ Listing = dict[str, str]  # the hash of each of a folder's files, by its name
 CACHE, REMOTE = "DVC's cache", "the DVC remote"
 
 
-class Objects:
+class DvcObjects:
     """Each file is stored under its MD5 hash, and a folder's listing under its own with ".dir"."""
 
     def __init__(self, places: dict[str, "ObjectDB"]) -> None:

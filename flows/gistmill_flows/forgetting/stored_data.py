@@ -15,7 +15,7 @@ from gistmill_flows.data.labels.store import LabelStore
 from gistmill_flows.data.prepare import sort_key
 from gistmill_flows.data.stage_files import COUNTS_FILE, StageFiles
 from gistmill_flows.data.versions import Pointer, list_datasets, version_of
-from gistmill_flows.forgetting.objects import Listing, Objects
+from gistmill_flows.forgetting.objects import DvcObjects, Listing
 from gistmill_flows.models.latest_data import tagged_pointers
 from gistmill_flows.workspace.files import read_jsonl
 from gistmill_registry.store.connection import Store
@@ -30,7 +30,7 @@ class StoredData:
     def __init__(self, notes: ForgottenNotes, stores: list[Store]) -> None:
         self._workspace, self._name, self._stores = notes.workspace, notes.name, stores
         moved = successors(notes)
-        self.objects = Objects.of(self._workspace)
+        self.objects = DvcObjects.of(self._workspace)
         for dataset in list_datasets(self._workspace):
             if dataset.name == self._name and dataset.version not in moved:
                 dataset.ensure_cached()
@@ -62,7 +62,7 @@ class StoredData:
         return {name: self._hashes(name) for name in sorted(names - {self._name})}
 
     @cached_property
-    def strays(self) -> list[str]:
+    def orphaned_files(self) -> list[str]:
         """Files of `prepare` in DVC's cache that no version has, as after a killed retrain."""
         cached = self.objects.cached()
         listings = [self.objects.listing(md5) for md5 in cached if md5.endswith(".dir")]

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from starlette.requests import ClientDisconnect, Request
 
-from gistmill_flows.serving.messages import Refusal, is_long
+from gistmill_flows.serving.messages import HttpError, is_long
 
 _LARGEST_BODIES = 4  # long requests together may hold this many of the largest size
 _UPLOAD_SECONDS = 60  # or a client that stalls would keep its place for ever
@@ -27,7 +27,7 @@ class Admission:
     async def admitted(self, request: Request, media_type: str) -> AsyncIterator[bytes]:
         """Yields the body, and holds a place for it. If there is no room, it refuses at once."""
         if self.requests >= self.max_requests:
-            raise Refusal(503, _BUSY)
+            raise HttpError(503, _BUSY)
         self.requests += 1
         try:
             yield await self._read(request, media_type)
@@ -45,14 +45,16 @@ class Admission:
                     if len(body) > declared:  # a body in chunks declares no size
                         self._reserve(request, media_type, len(body))
         except (TimeoutError, ClientDisconnect):
-            raise Refusal(408, f"The body didn't arrive in {_UPLOAD_SECONDS} seconds.") from None
+            raise HttpError(408, f"The body didn't arrive in {_UPLOAD_SECONDS} seconds.") from None
         return bytes(body)
 
     def _reserve(self, request: Request, media_type: str, size: int) -> None:
         if size > self.max_bytes:
-            raise Refusal(413, f"The body is past the limit of {self.max_bytes:,} bytes. Split it.")
+            raise HttpError(
+                413, f"The body is past the limit of {self.max_bytes:,} bytes. Split it."
+            )
         if is_long(media_type, size):
             self._long_sizes[id(request)] = size
             too_many = len(self._long_sizes) > self.max_requests // 2
             if too_many or sum(self._long_sizes.values()) > _LARGEST_BODIES * self.max_bytes:
-                raise Refusal(503, _BUSY)
+                raise HttpError(503, _BUSY)

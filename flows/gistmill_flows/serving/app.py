@@ -14,17 +14,17 @@ from starlette.types import ASGIApp
 from gistmill_flows.serving.access import guarded
 from gistmill_flows.serving.admission import Admission
 from gistmill_flows.serving.dispatcher import Dispatcher
-from gistmill_flows.serving.follower import Follower
-from gistmill_flows.serving.messages import Call, Refusal, RouteName
+from gistmill_flows.serving.messages import Call, HttpError, RouteName
 from gistmill_flows.serving.metrics import Metrics
 from gistmill_flows.serving.openapi import schema
+from gistmill_flows.serving.reloader import Reloader
 
 _HEADERS = {"X-Content-Type-Options": "nosniff"}  # a reply quotes its request, and is never HTML
 
 
 @dataclass(frozen=True)
 class Service:
-    follower: Follower
+    reloader: Reloader
     admission: Admission
     dispatcher: Dispatcher
     metrics: Metrics
@@ -46,19 +46,19 @@ class Service:
         media_type = request.headers.get("content-type", "").partition(";")[0].strip().lower()
         try:
             if route == "summarize" and request.scope["query_string"]:
-                raise Refusal(422, "A length or other option goes in the record, not in the URL.")
+                raise HttpError(422, "A length or other option goes in the record, not in the URL.")
             async with self.admission.admitted(request, media_type) as body:
                 reply = await self.dispatcher.answer(Call(route, media_type, body))
-        except Refusal as refusal:
-            reply = refusal.reply(route)
+        except HttpError as error:
+            reply = error.reply(route)
         self.metrics.count(route, reply, time.perf_counter() - start)
         headers = _HEADERS | {"Retry-After": "1"} if reply.status == 503 else _HEADERS
         return Response(reply.body, reply.status, headers, "application/json")
 
     async def _health(self, request: Request) -> Response:
         """200 even when stale: the server still answers, and a restart would load nothing."""
-        problem = self.follower.problem
-        state = {"status": "stale" if problem else "ok", **vars(self.follower.pool.info)}
+        problem = self.reloader.problem
+        state = {"status": "stale" if problem else "ok", **vars(self.reloader.pool.info)}
         return JSONResponse(state | {"problem": problem})
 
     async def _ping(self, request: Request) -> Response:

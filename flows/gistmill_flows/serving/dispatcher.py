@@ -9,8 +9,8 @@ import logging
 import math
 from collections.abc import Callable
 
-from gistmill_flows.serving.follower import Follower
-from gistmill_flows.serving.messages import Call, Refusal, Reply, is_long
+from gistmill_flows.serving.messages import Call, HttpError, Reply, is_long
+from gistmill_flows.serving.reloader import Reloader
 from gistmill_registry.store.credentials import describe_error
 
 log = logging.getLogger("gistmill")
@@ -21,8 +21,8 @@ _Queue = asyncio.Queue[tuple[Call, asyncio.Future[Reply]]]
 
 
 class Dispatcher:
-    def __init__(self, follower: Follower, workers: int, on_batch: Callable[[int], None]) -> None:
-        self._follower, self._workers, self._on_batch = follower, workers, on_batch
+    def __init__(self, reloader: Reloader, workers: int, on_batch: Callable[[int], None]) -> None:
+        self._reloader, self._workers, self._on_batch = reloader, workers, on_batch
         self._short, self._long = _Queue(), _Queue()
 
     async def answer(self, call: Call) -> Reply:
@@ -50,9 +50,9 @@ class Dispatcher:
         self._on_batch(size)
         calls = [call for call, _ in batch]
         try:
-            replies = await self._follower.pool.answer(calls)
+            replies = await self._reloader.pool.answer(calls)
         except Exception as error:
-            failure = Refusal(500, describe_error(error))
+            failure = HttpError(500, describe_error(error))
             log.error("%s", failure)
             replies = [failure.reply(call.route) for call in calls]
         for (_, waiting), reply in zip(batch, replies, strict=True):

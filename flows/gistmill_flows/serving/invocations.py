@@ -7,7 +7,7 @@ from gistmill.errors import GistmillError
 from gistmill.length import Length
 from gistmill_flows.serving.items import Columns, Item, make_item, present_columns
 from gistmill_flows.serving.lengths import read_length
-from gistmill_flows.serving.messages import Call, Refusal
+from gistmill_flows.serving.messages import Call, HttpError
 from gistmill_flows.serving.mlflow_tables import read_table
 from gistmill_registry.protocol import INPUTS, NO_TEXT_COLUMN, OUTPUTS, check_id, filled_cells
 
@@ -23,7 +23,7 @@ class InvocationsRequest:
         if not names & {"text", "documents"} and "text_column" not in present_columns(
             names, columns
         ):
-            raise Refusal(400, NO_TEXT_COLUMN)
+            raise HttpError(400, NO_TEXT_COLUMN)
         # In MLflow's signature, a length of 0 is one that is not set.
         length = read_length({name: value or None for name, value in params.items()}, status=400)
         # MLflow drops the columns that a signature lacks.

@@ -11,7 +11,7 @@ from gistmill.corpus.fields import make_record, row_id
 from gistmill.errors import GistmillError
 from gistmill.length import Length
 from gistmill.record import Record
-from gistmill_flows.serving.messages import Refusal
+from gistmill_flows.serving.messages import HttpError
 
 MAX_RECORDS = 10_000  # in one request
 
@@ -55,9 +55,9 @@ def parse_json(body: bytes) -> Any:
     try:
         return json.loads(body)
     except (ValueError, RecursionError) as error:
-        raise Refusal(400, f"The body isn't valid JSON: {error}.") from None
+        raise HttpError(400, f"The body isn't valid JSON: {error}.") from None
 
 
 def check_count(rows: Sized) -> None:
     if len(rows) > MAX_RECORDS:
-        raise Refusal(413, f"The request is past the limit of {MAX_RECORDS:,} records. Split it.")
+        raise HttpError(413, f"The request is past the limit of {MAX_RECORDS:,} records. Split it.")

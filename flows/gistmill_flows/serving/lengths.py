@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from gistmill.errors import GistmillError
 from gistmill.length import Length
-from gistmill_flows.serving.messages import Refusal
+from gistmill_flows.serving.messages import HttpError
 
 _Count = Annotated[int, Field(ge=1, le=10**9)]
 
@@ -36,17 +36,17 @@ def read_length(fields: Mapping[str, Any], status: int = 422) -> Length | None:
     for name, value in fields.items():
         if _is_unknown_length(name, value):
             known = ", ".join(LENGTH_FIELDS)
-            raise Refusal(422, f"There is no length {name[:40]!r}. Use one of: {known}.")
+            raise HttpError(422, f"There is no length {name[:40]!r}. Use one of: {known}.")
     given = {name: fields[name] for name in LENGTH_FIELDS if fields.get(name) is not None}
     if any(isinstance(value, bool) for value in given.values()):
-        raise Refusal(status, "A length is a number, not true or false.")
+        raise HttpError(status, "A length is a number, not true or false.")
     try:
         return Length.of(**dict(LengthFields(**given))) if given else None
     except ValidationError as error:
         first = error.errors()[0]
-        raise Refusal(status, f"{first['loc'][0]}: {first['msg']}.") from None
+        raise HttpError(status, f"{first['loc'][0]}: {first['msg']}.") from None
     except GistmillError as error:
-        raise Refusal(status, str(error)) from None
+        raise HttpError(status, str(error)) from None
 
 
 def _is_unknown_length(name: str, value: Any) -> bool:

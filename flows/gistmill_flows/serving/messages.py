@@ -33,7 +33,7 @@ class Reply:
         return cls(status, body, summaries, errors)
 
 
-class Refusal(Exception):
+class HttpError(Exception):
     """A request that gets an HTTP error status and a message."""
 
     def __init__(self, status: int, message: str) -> None:

@@ -4,15 +4,15 @@ from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, gene
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 
 from gistmill_flows.serving.admission import Admission
-from gistmill_flows.serving.follower import Follower
 from gistmill_flows.serving.messages import Reply
+from gistmill_flows.serving.reloader import Reloader
 
 _SECONDS = (0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30)
 
 
 class Metrics:
-    def __init__(self, follower: Follower, admission: Admission) -> None:
-        self._follower = follower
+    def __init__(self, reloader: Reloader, admission: Admission) -> None:
+        self._reloader = reloader
         self._registry = registry = CollectorRegistry()
         self._requests = Counter(
             "gistmill_requests", "Requests to summarize.", ["route", "status"], registry=registry
@@ -45,15 +45,15 @@ class Metrics:
 
     def collect(self) -> list[Metric]:
         """The state of the model. The registry calls this for each scrape."""
-        follower, info = self._follower, self._follower.pool.info
+        reloader, info = self._reloader, self._reloader.pool.info
         labels = ["model", "version", "method"]
         model = GaugeMetricFamily("gistmill_model_info", "The version in service.", labels=labels)
         model.add_metric([info.model, str(info.version or ""), info.method], 1)
         stale = "1 while the source can't be read, or its version doesn't load."
         return [
             model,
-            GaugeMetricFamily("gistmill_model_stale", stale, bool(follower.problem)),
-            CounterMetricFamily("gistmill_model_swaps", "Versions swapped in.", follower.swaps),
+            GaugeMetricFamily("gistmill_model_stale", stale, bool(reloader.problem)),
+            CounterMetricFamily("gistmill_model_swaps", "Versions swapped in.", reloader.swaps),
         ]
 
     def text(self) -> bytes:

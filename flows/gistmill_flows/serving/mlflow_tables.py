@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any
 
 from gistmill_flows.serving.items import MAX_RECORDS, check_count, parse_json
-from gistmill_flows.serving.messages import PARQUET, Call, Refusal
+from gistmill_flows.serving.messages import PARQUET, Call, HttpError
 
 Rows = list[dict[str, Any]]
 
@@ -22,16 +22,16 @@ def read_table(call: Call, max_bytes: int) -> tuple[Rows, dict[str, Any]]:
         return _csv_rows(call.body), {}
     if call.media_type == PARQUET and find_spec("pyarrow"):
         return _parquet_rows(call.body, max_bytes), {}
-    raise Refusal(415, f"Send application/json, text/csv or, if pyarrow is installed, {PARQUET}.")
+    raise HttpError(415, f"Send application/json, text/csv or, if pyarrow is installed, {PARQUET}.")
 
 
 def _json_table(body: Any) -> tuple[Rows, dict[str, Any]]:
     keys = [key for key in _JSON_KEYS if key in body] if isinstance(body, dict) else []
     if len(keys) != 1:
-        raise Refusal(400, f"Send a JSON object with exactly one of: {', '.join(_JSON_KEYS)}.")
+        raise HttpError(400, f"Send a JSON object with exactly one of: {', '.join(_JSON_KEYS)}.")
     table, params = body[keys[0]], body.get("params") or {}
     if not isinstance(params, dict):
-        raise Refusal(400, '"params" must be an object, such as {"sentences": 2}.')
+        raise HttpError(400, '"params" must be an object, such as {"sentences": 2}.')
     try:
         if keys == ["dataframe_split"]:
             check_count(table["data"])
@@ -43,7 +43,7 @@ def _json_table(body: Any) -> tuple[Rows, dict[str, Any]]:
         if not all(isinstance(row, dict) for row in rows):
             raise TypeError
     except (KeyError, TypeError, ValueError):
-        raise Refusal(400, f'"{keys[0]}" is no table of named columns of equal length.') from None
+        raise HttpError(400, f'"{keys[0]}" is no table of named columns of equal length.') from None
     return rows, params
 
 
@@ -66,10 +66,10 @@ def _csv_rows(body: bytes) -> Rows:
             MAX_RECORDS + 2,
         )
     except (csv.Error, ValueError) as error:
-        raise Refusal(400, f"The body isn't CSV in UTF-8 with a header: {error}.") from None
+        raise HttpError(400, f"The body isn't CSV in UTF-8 with a header: {error}.") from None
     check_count(lines)
     if any(len(cells) > len(names) for cells in lines):
-        raise Refusal(400, "A row has more cells than columns. Quote any cell with a comma.")
+        raise HttpError(400, "A row has more cells than columns. Quote any cell with a comma.")
     return [dict(zip(names, cells, strict=False)) for cells in lines]
 
 
@@ -77,7 +77,7 @@ def _parquet_rows(body: bytes, max_bytes: int) -> Rows:
     import pyarrow
     from pyarrow import parquet
 
-    too_large = Refusal(413, f"Unpacked, the body is past the limit of {max_bytes:,} bytes.")
+    too_large = HttpError(413, f"Unpacked, the body is past the limit of {max_bytes:,} bytes.")
     rows, size = [], 0
     try:
         file = parquet.ParquetFile(pyarrow.BufferReader(body))
@@ -91,5 +91,5 @@ def _parquet_rows(body: bytes, max_bytes: int) -> Rows:
             rows += batch.to_pylist()
             check_count(rows)
     except (pyarrow.ArrowException, OSError) as error:
-        raise Refusal(400, f"The body isn't Parquet: {error}") from None
+        raise HttpError(400, f"The body isn't Parquet: {error}") from None
     return rows

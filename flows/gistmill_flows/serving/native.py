@@ -12,7 +12,7 @@ from gistmill_flows.serving.items import (
     without_columns,
 )
 from gistmill_flows.serving.lengths import read_length
-from gistmill_flows.serving.messages import Call, Refusal
+from gistmill_flows.serving.messages import Call, HttpError
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class SummarizeRequest:
         given = parse_json(call.body)
         check_count(rows := given if isinstance(given, list) else [given])
         if not all(isinstance(row, dict) for row in rows):
-            raise Refusal(422, 'Send a record, such as {"text": "…"}, or a list of records.')
+            raise HttpError(422, 'Send a record, such as {"text": "…"}, or a list of records.')
         items = [
             make_item(row, index, read_length(without_columns(row, columns)), columns)
             for index, row in enumerate(rows)

@@ -11,8 +11,8 @@ from gistmill.errors import GistmillError
 from gistmill_flows.serving.admission import Admission
 from gistmill_flows.serving.app import Service
 from gistmill_flows.serving.dispatcher import Dispatcher
-from gistmill_flows.serving.follower import Follower
 from gistmill_flows.serving.metrics import Metrics
+from gistmill_flows.serving.reloader import Reloader
 from gistmill_flows.serving.sources import ModelSource
 
 _GRACE_SECONDS = 30  # that requests in progress get when the server is told to stop
@@ -42,21 +42,21 @@ def run_server(
     """Serves until Ctrl-C or SIGTERM. `announce` gets the URL and the model once that is loaded."""
 
     async def serve() -> None:
-        follower = Follower(source, workers + 1, admission.max_bytes)
-        metrics = Metrics(follower, admission)
-        dispatcher = Dispatcher(follower, workers, metrics.batch_size.observe)
-        server = uvicorn.Server(_config(Service(follower, admission, dispatcher, metrics, token)))
+        reloader = Reloader(source, workers + 1, admission.max_bytes)
+        metrics = Metrics(reloader, admission)
+        dispatcher = Dispatcher(reloader, workers, metrics.batch_size.observe)
+        server = uvicorn.Server(_config(Service(reloader, admission, dispatcher, metrics, token)))
         # uvicorn raises the signal again when it has stopped, which must not cut the rest short.
         for stop in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop, server.handle_exit)
-        await follower.start()
+        await reloader.start()
         dispatching = asyncio.create_task(dispatcher.run())
         try:
-            announce(_url(listener), follower.pool.info.label)
+            announce(_url(listener), reloader.pool.info.label)
             await server.serve([listener])
         finally:
             dispatching.cancel()
-            await follower.stop()
+            await reloader.stop()
 
     asyncio.run(serve())
 

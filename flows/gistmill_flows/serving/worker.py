@@ -11,7 +11,7 @@ from pathlib import Path
 from gistmill.errors import GistmillError
 from gistmill.saving import load
 from gistmill_flows.models.column_names import read_columns
-from gistmill_flows.serving.answering import Answerer
+from gistmill_flows.serving.handler import RequestHandler
 from gistmill_registry.protocol import origin
 from gistmill_registry.store.credentials import describe_error
 
@@ -49,21 +49,21 @@ def work(connection: socket.socket, files: ModelFiles, max_bytes: int) -> None:
         signal.signal(stop, signal.SIG_IGN)
     with suppress(EOFError, ConnectionError), connection.makefile("rb") as incoming:
         try:
-            answerer = _load(files, max_bytes)
+            handler = _load(files, max_bytes)
         except Exception as error:
             # The folder is a temporary copy, whose path would tell the user nothing.
             name = "{}/{}".format(*files.registered_as) if files.registered_as else "the folder"
             return send(GistmillError(describe_error(error).replace(str(files.folder), name)))
-        send(ModelInfo(**origin(answerer.summarizer), method=answerer.summarizer.method_name))
+        send(ModelInfo(**origin(handler.summarizer), method=handler.summarizer.method_name))
         while True:
-            send(answerer.answer(pickle.load(incoming)))
+            send(handler.answer(pickle.load(incoming)))
     return None
 
 
-def _load(files: ModelFiles, max_bytes: int) -> Answerer:
+def _load(files: ModelFiles, max_bytes: int) -> RequestHandler:
     """Loads the model and tries it, so that one that can't summarize is never swapped in."""
     summarizer = load(files.folder)
     if files.registered_as:
         summarizer.name, summarizer.version = files.registered_as
     summarizer.summarize("A storm closed the harbour on Friday. Ferries resume on Monday.")
-    return Answerer(summarizer, read_columns(files.folder), max_bytes)
+    return RequestHandler(summarizer, read_columns(files.folder), max_bytes)

@@ -1,5 +1,5 @@
 """`review`: a local page on which editors pick or write summaries.
 
-`queue` orders the articles, `visits` remembers who has which, `desk` does what an editor asks,
-`article` is what the page shows, and `server` serves it with the files in `static`.
+`queue` orders the articles, `assignments` remembers who has which, `service` does what an editor
+asks, `article` is what the page shows, and `server` serves it with the files in `static`.
 """

@@ -14,7 +14,7 @@ from starlette.types import ASGIApp
 
 from gistmill.errors import GistmillError, unknown
 from gistmill_flows.data.labels.store import checked_author
-from gistmill_flows.labelling.review.desk import Desk
+from gistmill_flows.labelling.review.service import ReviewService
 from gistmill_flows.runtime.errors import explain
 from gistmill_flows.runtime.guard import LoopbackGuard
 
@@ -36,18 +36,18 @@ class _Body(BaseModel):
     text: Annotated[str, Field(max_length=_LONGEST_SUMMARY)] = ""
 
 
-def review_app(desk: Desk, on_save: Callable[[], None]) -> ASGIApp:
+def review_app(service: ReviewService, on_save: Callable[[], None]) -> ASGIApp:
     def act(action: str, body: _Body) -> dict[str, Any]:
         editor = checked_author(body.editor)
         match action:
             case "open":
-                return desk.open(editor, body.key)
+                return service.open(editor, body.key)
             case "draft":
-                desk.draft(editor, body.key, body.text)
+                service.draft(editor, body.key, body.text)
             case "skip":
-                desk.skip(editor, body.key)
+                service.skip(editor, body.key)
             case "save":
-                desk.save(editor, body.key, body.text)
+                service.save(editor, body.key, body.text)
                 on_save()
             case _:
                 raise unknown("action", action, ("open", "draft", "skip", "save"))

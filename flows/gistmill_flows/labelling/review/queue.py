@@ -18,12 +18,12 @@ log = logging.getLogger("gistmill")
 
 
 @dataclass(frozen=True)
-class Item:
+class QueuedArticle:
     record: Record
     suggestion: Summary | None = None
 
 
-def build_queue(corpus: NamedCorpus) -> dict[str, Item]:
+def build_queue(corpus: NamedCorpus) -> dict[str, QueuedArticle]:
     """The articles that no person has labelled, in order, by their `content_id`.
 
     Those with no summary in the corpus come first. Of those with a suggestion the flagged ones
@@ -32,12 +32,12 @@ def build_queue(corpus: NamedCorpus) -> dict[str, Item]:
     by_people = [label for label in corpus.labels.read() if not label.is_model_labelled]
     candidates = find_candidates(corpus.entries(), by_people)
     suggestions = _suggestions(corpus, candidates)
-    helped = [each for each in candidates if each.key in suggestions]
-    helped.sort(key=lambda each: not suggestions[each.key].flags)
-    unhelped = [each for each in candidates if each.key not in suggestions]
-    turns = chain.from_iterable(zip_longest(helped[::2], helped[1::2], unhelped))
+    suggested = [each for each in candidates if each.key in suggestions]
+    suggested.sort(key=lambda each: not suggestions[each.key].flags)
+    blank = [each for each in candidates if each.key not in suggestions]
+    turns = chain.from_iterable(zip_longest(suggested[::2], suggested[1::2], blank))
     ordered = sorted(filter(None, turns), key=lambda each: bool(each.record.references))
-    return {each.key: Item(each.record, suggestions.get(each.key)) for each in ordered}
+    return {each.key: QueuedArticle(each.record, suggestions.get(each.key)) for each in ordered}
 
 
 def _suggestions(corpus: NamedCorpus, candidates: list[Candidate]) -> dict[str, Summary]:

@@ -12,8 +12,8 @@ from gistmill_flows.data.labels.sharing import share_labels
 from gistmill_flows.data.labels.store import LabelStore
 from gistmill_flows.data.named_corpus import NamedCorpus
 from gistmill_flows.labelling.review.app import review_app
-from gistmill_flows.labelling.review.desk import Desk
 from gistmill_flows.labelling.review.queue import build_queue
+from gistmill_flows.labelling.review.service import ReviewService
 from gistmill_flows.runtime.loopback import listen
 from gistmill_registry.store.credentials import describe_error
 
@@ -33,7 +33,7 @@ def serve_review(corpus: NamedCorpus, port: int, announce: Callable[[str, int], 
         if corpus.is_new:
             corpus.remember()
         with _sharing(corpus.labels) as share_soon:
-            app = review_app(Desk(corpus, queue), share_soon)
+            app = review_app(ReviewService(corpus, queue), share_soon)
             config = uvicorn.Config(app, http="h11", ws="none", lifespan="off", log_level="error")
             server = uvicorn.Server(config)
             # uvicorn raises the signal again when it has stopped, which must not cut sharing short.

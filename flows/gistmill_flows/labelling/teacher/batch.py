@@ -10,7 +10,7 @@ from itertools import islice
 from gistmill.errors import GistmillError
 from gistmill.runtime.progress import progress
 from gistmill_flows.labelling.candidates import Candidate
-from gistmill_flows.labelling.teacher.asking import Outcome
+from gistmill_flows.labelling.teacher.labeller import Outcome
 
 log = logging.getLogger("gistmill")
 
@@ -19,14 +19,14 @@ _MOST_FAILURES, _MOST_DROPPED = 5, 20
 
 
 @dataclass
-class Tally:
+class OutcomeCounts:
     added: int = 0
     shortened: int = 0  # of those added, how many are of a text's opening
     failed: int = 0  # requests that got no answer; the next run makes them again
     dropped: Counter[str] = field(default_factory=Counter)  # answers, by what was wrong
     last_failure: str | None = None
 
-    def count(self, outcome: Outcome) -> None:
+    def add(self, outcome: Outcome) -> None:
         if outcome.failure:
             self.failed, self.last_failure = self.failed + 1, outcome.failure
         elif outcome.dropped:
@@ -35,7 +35,7 @@ class Tally:
             self.added += 1
             self.shortened += outcome.shortened
 
-    def trouble(self) -> str:
+    def describe_failures(self) -> str:
         """Why there were no labels."""
         causes = ", ".join(f"{cause}: {count}" for cause, count in self.dropped.items())
         parts = [f"answers were dropped ({causes})"] if causes else []
@@ -50,10 +50,10 @@ def ask_until_enough(
     candidates: list[Candidate],
     wanted: int,
     at_once: int,
-    tally: Tally,
+    counts: OutcomeCounts,
 ) -> None:
     """Never asks for more than could be needed. When it stops, open requests finish and count."""
-    waiting, since_label = iter(candidates), Tally()
+    waiting, since_label = iter(candidates), OutcomeCounts()
     running: set[Future[Outcome]] = set()
     with (
         progress("Labelling", min(wanted, len(candidates))) as advance,
@@ -61,28 +61,30 @@ def ask_until_enough(
     ):
         try:
             while True:
-                room = min(at_once, wanted - tally.added) - len(running)
+                room = min(at_once, wanted - counts.added) - len(running)
                 running |= {threads.submit(ask, each) for each in islice(waiting, room)}
                 if not running:
                     return
                 running.remove(done := next(iter(wait(running, return_when=FIRST_COMPLETED).done)))
-                tally.count(outcome := done.result())
-                since_label.count(outcome)
+                counts.add(outcome := done.result())
+                since_label.add(outcome)
                 if since_label.added:
                     advance(1)
-                    since_label = Tally()
+                    since_label = OutcomeCounts()
                 elif (
                     since_label.failed >= _MOST_FAILURES
                     or since_label.dropped.total() >= _MOST_DROPPED
                 ):
-                    raise GistmillError(f"The teacher gives no summaries: {since_label.trouble()}.")
+                    raise GistmillError(
+                        f"The teacher gives no summaries: {since_label.describe_failures()}."
+                    )
         finally:
-            _finish(running, tally)
+            _finish(running, counts)
 
 
-def _finish(running: Iterable[Future[Outcome]], tally: Tally) -> None:
+def _finish(running: Iterable[Future[Outcome]], counts: OutcomeCounts) -> None:
     if unfinished := [future for future in running if not future.done()]:
         log.info("Waiting for %d open requests, so that their answers are kept", len(unfinished))
     for future in running:
         if not future.exception():
-            tally.count(future.result())
+            counts.add(future.result())

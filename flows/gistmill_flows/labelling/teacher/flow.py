@@ -12,9 +12,9 @@ from gistmill_flows.data.labels.sharing import share_labels
 from gistmill_flows.data.named_corpus import NamedCorpus
 from gistmill_flows.data.remembered import is_same_corpus
 from gistmill_flows.labelling.candidates import SAMPLE_SIZE, Candidate, find_candidates
-from gistmill_flows.labelling.teacher.asking import Asker
-from gistmill_flows.labelling.teacher.batch import Tally, ask_until_enough
+from gistmill_flows.labelling.teacher.batch import OutcomeCounts, ask_until_enough
 from gistmill_flows.labelling.teacher.client import Teacher
+from gistmill_flows.labelling.teacher.labeller import Labeller
 from gistmill_flows.labelling.teacher.request import LabelArguments, LabelRequest
 from gistmill_flows.runtime.flows import name_run, workspace_flow
 from gistmill_flows.runtime.webhook import reporting_failure
@@ -39,7 +39,7 @@ class LabelResult:
 @workspace_flow(LabelArguments, LabelRequest, creates_workspace=True)
 def label(request: LabelRequest) -> LabelResult:
     """Callers pass the fields of `LabelArguments`, which says what each means, and get JSON."""
-    workspace, corpus, tally = request.workspace, request.corpus, Tally()
+    workspace, corpus, counts = request.workspace, request.corpus, OutcomeCounts()
     name_run(corpus.name)
     workspace.create()
     with (
@@ -53,18 +53,18 @@ def label(request: LabelRequest) -> LabelResult:
         wanted = max(request.arguments.limit - before, 0)
         candidates = _without_summary(corpus, labels, wanted)
         try:
-            _ask(request, teacher, candidates, wanted, tally)
+            _ask(request, teacher, candidates, wanted, counts)
         finally:
             if corpus.labels.files() or not candidates:  # a wrong URL leaves no name behind
                 _remember(corpus)
         share_labels(corpus.labels)
     return LabelResult(
         name=corpus.name,
-        added=tally.added,
-        total=before + tally.added,
-        shortened=tally.shortened,
-        dropped=dict(tally.dropped),
-        failed=tally.failed,
+        added=counts.added,
+        total=before + counts.added,
+        shortened=counts.shortened,
+        dropped=dict(counts.dropped),
+        failed=counts.failed,
         tokens=dict(teacher.tokens),
     )
 
@@ -86,19 +86,27 @@ def _remember(corpus: NamedCorpus) -> None:
 
 
 def _ask(
-    request: LabelRequest, teacher: Teacher, candidates: list[Candidate], wanted: int, tally: Tally
+    request: LabelRequest,
+    teacher: Teacher,
+    candidates: list[Candidate],
+    wanted: int,
+    counts: OutcomeCounts,
 ) -> None:
-    asker = Asker(request, teacher)
-    new = [candidate for candidate in candidates if not asker.was_dropped(candidate)]
+    labeller = Labeller(request, teacher)
+    new = [candidate for candidate in candidates if not labeller.was_dropped(candidate)]
     if wanted and (passed := len(candidates) - len(new)):
         log.info("Passing over %d records whose answers from this teacher were dropped", passed)
     try:
-        ask_until_enough(asker.ask, new, wanted, request.arguments.concurrency, tally)
+        ask_until_enough(labeller.ask, new, wanted, request.arguments.concurrency, counts)
     except BaseException:
         kept = "This run's %d labels are kept, and the same command goes on. It used %d tokens."
-        log.info(kept, tally.added, teacher.tokens.total())
+        log.info(kept, counts.added, teacher.tokens.total())
         raise
-    if not tally.added and (trouble := tally.trouble()) and not request.corpus.labels.files():
-        raise GistmillError(f"The teacher gives no summaries: {trouble}.")
-    if tally.failed:
-        log.warning("%d requests failed, the last as %s", tally.failed, tally.last_failure)
+    if (
+        not counts.added
+        and (failures := counts.describe_failures())
+        and not request.corpus.labels.files()
+    ):
+        raise GistmillError(f"The teacher gives no summaries: {failures}.")
+    if counts.failed:
+        log.warning("%d requests failed, the last as %s", counts.failed, counts.last_failure)

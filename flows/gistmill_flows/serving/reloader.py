@@ -34,7 +34,7 @@ class _Failure:
     retry_at: float
 
 
-class Follower:
+class Reloader:
     """Whatever goes wrong after `start`, the version in service goes on, and `problem` says why."""
 
     _loaded: _Loaded

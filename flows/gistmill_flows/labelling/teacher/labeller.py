@@ -23,7 +23,7 @@ class Outcome:
     shortened: bool = False
 
 
-class Asker:
+class Labeller:
     def __init__(self, request: LabelRequest, teacher: Teacher) -> None:
         self._request, self._teacher = request, teacher
         self._length, arguments = request.corpus.dataset.length, request.arguments

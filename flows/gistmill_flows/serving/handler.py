@@ -10,7 +10,7 @@ from gistmill.record import Record
 from gistmill.summarizer import Summarizer
 from gistmill_flows.serving.invocations import InvocationsRequest
 from gistmill_flows.serving.items import Columns, Item
-from gistmill_flows.serving.messages import Call, Refusal, Reply
+from gistmill_flows.serving.messages import Call, HttpError, Reply
 from gistmill_flows.serving.native import SummarizeRequest
 from gistmill_registry.protocol import origin
 from gistmill_registry.store.credentials import describe_error
@@ -19,7 +19,7 @@ _CHUNK = 128  # records that are split into sentences at once, which bounds memo
 
 
 @dataclass(frozen=True)
-class Answerer:
+class RequestHandler:
     summarizer: Summarizer
     columns: Columns
     max_bytes: int  # of a body, once it is unpacked
@@ -31,14 +31,14 @@ class Answerer:
         except Exception as error:
             if len(calls) > 1:
                 return [self.answer([call])[0] for call in calls]
-            return [Refusal(500, describe_error(error)).reply(calls[0].route)]
+            return [HttpError(500, describe_error(error)).reply(calls[0].route)]
 
     def _answer_together(self, calls: Sequence[Call]) -> list[Reply]:
         requests = [*map(self._parse, calls)]
-        items = [item for r in requests if not isinstance(r, Refusal) for item in r.items]
+        items = [item for r in requests if not isinstance(r, HttpError) for item in r.items]
         rows, replies = iter(self._rows(items)), []
         for call, request in zip(calls, requests, strict=True):
-            if isinstance(request, Refusal):
+            if isinstance(request, HttpError):
                 replies.append(request.reply(call.route))
                 continue
             own = [next(rows) for _ in request.items]
@@ -46,13 +46,13 @@ class Answerer:
             replies.append(Reply.of(*request.response(own), len(own) - errors, errors))
         return replies
 
-    def _parse(self, call: Call) -> SummarizeRequest | InvocationsRequest | Refusal:
+    def _parse(self, call: Call) -> SummarizeRequest | InvocationsRequest | HttpError:
         try:
             if call.route == "summarize":
                 return SummarizeRequest.parse(call, self.columns)
             return InvocationsRequest.parse(call, self.columns, self.max_bytes)
-        except Refusal as refusal:
-            return refusal
+        except HttpError as error:
+            return error
 
     def _rows(self, items: Sequence[Item]) -> list[dict[str, Any]]:
         rows = {}

@@ -11,7 +11,7 @@ from gistmill_flows.workspace.files import PRIVATE, write_text
 
 
 @dataclass
-class Visit:
+class Assignment:
     key: str  # the article's `content_id`
     editor: str
     time: float  # when they last opened or changed it
@@ -21,12 +21,12 @@ class Visit:
 
 
 @contextmanager
-def changing_visits(workspace: Workspace, name: str) -> Iterator[list[Visit]]:
-    """Yields every editor's visits, oldest first, and writes back what is changed."""
-    path = workspace.labelling / name / "visits.json"
+def changing_assignments(workspace: Workspace, name: str) -> Iterator[list[Assignment]]:
+    """Yields every editor's assignments, oldest first, and writes back what is changed."""
+    path = workspace.labelling / name / "assignments.json"
     with workspace.lock(f"review-{name}", "another editor's change"):
         before = path.read_text("utf-8") if path.exists() else "[]"
-        visits = [Visit(**fields) for fields in json.loads(before)]
-        yield visits
-        if (after := json.dumps([*map(vars, visits)], ensure_ascii=False)) != before:
+        assignments = [Assignment(**fields) for fields in json.loads(before)]
+        yield assignments
+        if (after := json.dumps([*map(vars, assignments)], ensure_ascii=False)) != before:
             write_text(path, after, PRIVATE)
