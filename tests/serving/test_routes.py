@@ -54,6 +54,13 @@ def test_each_record_of_a_list_has_its_own_length_or_error(server):
     assert server.post("/summarize", json=[]).json() == []
 
 
+def test_advice_on_columns_names_no_option_of_a_command(server):
+    records = [{"words_here": TEXT}, {"text": TEXT, "title": "A", "Title": "B"}]
+    missing, twice = (row["error"] for row in server.post("/summarize", json=records).json())
+    assert missing.endswith("The columns are 'words_here'. Send it as `text`.")
+    assert twice.endswith("Keep one.")
+
+
 def test_records_take_the_models_own_column_names(server):
     record = {"story_words": TEXT, "slug": "storm"}
     native = server.post("/summarize", json=record).json()

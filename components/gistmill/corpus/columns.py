@@ -38,6 +38,17 @@ COLUMN_OPTIONS = {
 }
 
 
+class ColumnError(GistmillError):
+    """No column, or several, hold a record's `field`. The `advice` is for the command line."""
+
+    def __init__(self, field: str, problem: str, advice: str) -> None:
+        super().__init__(field, problem, advice)
+        self.field, self.problem, self.advice = field, problem, advice
+
+    def __str__(self) -> str:
+        return f"{self.problem} {self.advice}"
+
+
 def normalized_name(column: str) -> str:
     """A column's name without its case, spaces and punctuation."""
     return re.sub(r"[\W_]+", "", normalize(column))
@@ -73,21 +84,21 @@ def match_columns(
         if len(found) > 1 and field == "date":
             continue  # few runs need a date, and those that do ask for its column
         if len(found) > 1:
-            raise GistmillError(f"{_listed(found)} could each be the {_advice(field, columns)}")
+            raise _column_error(f"{_listed(found)} could each be", field, columns)
         if found:
             matched[field] = found[0]
     return matched
 
 
 def missing_column(field: str, columns: Iterable[str]) -> GistmillError:
-    return GistmillError(f"no column holds the {_advice(field, columns)}")
+    return _column_error("no column holds", field, columns)
 
 
-def _advice(field: str, columns: Iterable[str]) -> str:
+def _column_error(cause: str, field: str, columns: Iterable[str]) -> ColumnError:
     option = COLUMN_OPTIONS.get(field)
     noun = option.removesuffix("_column") if option else field
-    step = f"Name it with --{noun}-column" if option else "Keep one"
-    return f"{noun}. The columns are {_listed(columns)}. {step}."
+    advice = f"Name it with --{noun}-column." if option else "Keep one."
+    return ColumnError(field, f"{cause} the {noun}. The columns are {_listed(columns)}.", advice)
 
 
 def _listed(columns: Iterable[str]) -> str:

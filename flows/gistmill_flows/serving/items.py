@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from gistmill.corpus import ReadOptions
-from gistmill.corpus.columns import normalized_name
+from gistmill.corpus.columns import ColumnError, normalized_name
 from gistmill.corpus.fields import make_record, row_id
 from gistmill.errors import GistmillError
 from gistmill.length import Length
@@ -37,7 +37,10 @@ def make_item(row: dict[str, Any], index: int, length: Length | None, columns: C
 
 def _for_clients(error: GistmillError) -> GistmillError:
     """A client has no command line."""
-    return GistmillError(str(error).replace("Name it with --text-column", "Send it as `text`"))
+    if not isinstance(error, ColumnError):
+        return error
+    advice = "Send it as `text`." if error.field == "documents" else "Keep one."
+    return GistmillError(f"{error.problem} {advice}")
 
 
 def present_columns(names: Iterable[str], columns: Columns) -> dict[str, str]:
