@@ -23,6 +23,7 @@ from stories import stories, story, write_jsonl
 from teachers import mock_teacher
 
 ONE, TWO = (story(number).references[0] for number in (1, 2))
+VIETNAMESE = "Cảng đã đóng cửa vì bão và các tàu phải chờ đến sáng thứ Hai."
 
 
 @pytest.fixture
@@ -66,6 +67,10 @@ def test_summaries_come_by_id_or_with_their_text(give, tmp_path):
         (
             "id,summary\n" + "".join(f"story-{n},Rain fell.\n" for n in range(8)),
             "don't fit their texts",
+        ),
+        (
+            "id,summary\n" + "".join(f"story-{n},{VIETNAMESE}\n" for n in range(8)),
+            "line 2: it is not in its text's language",
         ),
     ],
 )

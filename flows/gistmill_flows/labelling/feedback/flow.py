@@ -8,12 +8,11 @@ from gistmill.corpus.fields import content_id
 from gistmill.errors import GistmillError
 from gistmill.record import Record
 from gistmill.source import Source
-from gistmill.text.words import tokenize
 from gistmill_flows.data.labels.sharing import share_labels
 from gistmill_flows.data.labels.store import new_label, provenance_of
-from gistmill_flows.data.overlap import overlap
 from gistmill_flows.labelling.feedback.request import FeedbackArguments, FeedbackRequest
 from gistmill_flows.labelling.feedback.rows import Row, listed, read_summaries, refuse, with_texts
+from gistmill_flows.labelling.fit import MISFITS, misfit_of
 from gistmill_flows.runtime.flows import name_run, workspace_flow
 from gistmill_flows.workspace.settings import Checks
 from gistmill_registry.store.runs import current_user
@@ -79,10 +78,8 @@ def _check_fit(rows: list[Row], checks: Checks) -> None:
             source = Source(row.record)
         except GistmillError as error:
             raise GistmillError(f"Nothing was stored. {row.origin}: {error}") from error
-        if overlap(source, [row.summary]) < checks.min_overlap:
-            misfits.append(f"{row.origin}: it shares few words with its text")
-        elif len(tokenize(row.summary)) >= sum(len(each.tokens) for each in source.sentences):
-            misfits.append(f"{row.origin}: it is no shorter than its text")
+        if misfit := misfit_of(row.summary, source, checks.min_overlap):
+            misfits.append(f"{row.origin}: {MISFITS[misfit]}")
     if len(misfits) >= _FEW_MISFITS and len(misfits) > checks.max_misfits * len(rows):
         refuse(
             "Many summaries don't fit their texts. Check the columns, and that the ids are those "

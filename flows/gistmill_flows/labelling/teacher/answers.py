@@ -3,9 +3,8 @@
 import re
 
 from gistmill.source import Source
-from gistmill.text.languages import UNKNOWN, detect_language
-from gistmill.text.words import encodable, has_words, tokenize
-from gistmill_flows.data.overlap import overlap
+from gistmill.text.words import encodable, has_words
+from gistmill_flows.labelling.fit import misfit_of
 from gistmill_flows.labelling.teacher.client import Reply
 
 # What chat models put before a summary: their reasoning, a heading, and a line that announces it.
@@ -17,7 +16,6 @@ _PREAMBLE = re.compile(
     re.IGNORECASE,
 )
 _BULLET = re.compile(r"(?m)^\s*[-*•] +")
-_SURELY_SAME_LANGUAGE = 0.8  # of a summary's words in the text; detection errs on a list of names
 
 
 def summary_in(reply: Reply) -> str:
@@ -27,26 +25,10 @@ def summary_in(reply: Reply) -> str:
 
 
 def fault_of(reply: Reply, source: Source, min_overlap: float) -> str | None:
-    """Why the reply is no label, or None if it is one. The last two would fail a retrain."""
+    """Why the reply is no label, or None if it is one."""
     summary = summary_in(reply)
     if not reply.is_whole or summary.startswith("<think>"):
         return "cut off"
     if not has_words(summary):
         return "empty"
-    shared = overlap(source, [summary])
-    if shared < _SURELY_SAME_LANGUAGE and _is_in_another_language(summary, source):
-        return "in another language"
-    if shared < min_overlap:
-        return "unrelated"  # such as a refusal
-    if len(tokenize(summary)) >= sum(len(sentence.tokens) for sentence in source.sentences):
-        return "no shorter"
-    return None
-
-
-def _is_in_another_language(summary: str, source: Source) -> bool:
-    text = " ".join(sentence.text for sentence in source.sentences[:30])
-    return detect_language([summary]) not in (
-        UNKNOWN,
-        source.language.code,
-        detect_language([text]),
-    )
+    return misfit_of(summary, source, min_overlap)
