@@ -1,6 +1,7 @@
 """`feedback`, and the loop from a corpus with no summaries to a new champion."""
 
 import csv
+import json
 import os
 from pathlib import Path
 
@@ -23,6 +24,7 @@ from stories import stories, story, write_jsonl
 from teachers import mock_teacher
 
 ONE, TWO = (story(number).references[0] for number in (1, 2))
+MEETING = "Chair: The port must {disfmarker} close.\nClerk: Barges will wait until May.\n" * 3
 VIETNAMESE = "Cảng đã đóng cửa vì bão và các tàu phải chờ đến sáng thứ Hai."
 
 
@@ -142,9 +144,8 @@ def test_from_no_summaries_to_a_champion_and_round_the_loop(prefect, tmp_path, m
 
 @pytest.mark.parametrize("output", ["out.csv", "out.jsonl", "out.parquet"])
 def test_unedited_and_forgotten_rows_of_score_are_no_labels(prefect, tmp_path, output):
-    meeting = "Chair: The port must close for repairs.\nClerk: Barges will wait until May.\n" * 3
     page = "<p>The <b>port</b> closed &amp; barges waited for days.</p>"
-    others = [Record((text,), f"other-{n}") for n, text in enumerate((meeting, page))]
+    others = [Record((text,), f"other-{n}") for n, text in enumerate((MEETING, page))]
     named(tmp_path, [*bare(stories(3)), *others])
     score(tmp_path / "news.jsonl", out := tmp_path / output, method="lead", workspace=tmp_path)
     assert feedback("news", out, workspace=tmp_path)["unedited"] == 5
@@ -155,3 +156,22 @@ def test_unedited_and_forgotten_rows_of_score_are_no_labels(prefect, tmp_path, o
         forget("news", ["story-2"], yes=True, workspace=tmp_path)
         feedback("news", out, workspace=tmp_path)
         assert summaries(tmp_path) == {"story-1": ONE}
+
+
+@pytest.mark.parametrize(
+    ("text", "before", "after"),
+    [
+        (story(1).documents[0], "", "Update: "),
+        (MEETING, "", "Update: "),
+        (MEETING, "Chair", "Clerk"),
+    ],
+    ids=["article", "transcript", "another speaker"],
+)
+def test_an_edit_that_looks_like_a_speakers_label_counts(prefect, tmp_path, text, before, after):
+    named(tmp_path, [Record((text,), "one")])
+    score(tmp_path / "news.jsonl", out := tmp_path / "out.jsonl", method="lead", workspace=tmp_path)
+    assert feedback("news", out, workspace=tmp_path)["unedited"] == 1
+    row = json.loads(out.read_text())
+    edited = row["summary"].replace(before, after, 1)
+    feedback("news", write_jsonl(out, [row | {"summary": edited}]), workspace=tmp_path)
+    assert summaries(tmp_path) == {"one": edited}

@@ -10,6 +10,7 @@ from gistmill.record import Record
 from gistmill.source import Source
 from gistmill_flows.data.labels.sharing import share_labels
 from gistmill_flows.data.labels.store import new_label, provenance_of
+from gistmill_flows.data.named_corpus import NamedCorpus
 from gistmill_flows.labelling.feedback.request import FeedbackArguments, FeedbackRequest
 from gistmill_flows.labelling.feedback.rows import Row, listed, read_summaries, refuse, with_texts
 from gistmill_flows.labelling.fit import MISFITS, misfit_of
@@ -45,11 +46,7 @@ def feedback(request: FeedbackRequest) -> FeedbackResult:
     rows, empty = read_summaries(request.file, request.options)
     share_labels(corpus.labels)
     stored = corpus.labels.read()
-    edited = [row for row in rows if not row.is_unedited]
-    unedited, forgotten = len(rows) - len(edited), corpus.labels.notes.records()
-    rows = [row for row in with_texts(edited, corpus, stored) if row.record not in forgotten]
-    if left_out := len(edited) - len(rows):
-        log.info("Left out %d rows of forgotten records", left_out)
+    rows, unedited = _edited_rows(rows, corpus, stored)
     _check_fit(rows, request.workspace.settings().checks)
     latest = {content_id(label): label for label in stored if not label.is_model_labelled}
     by_key = {content_id(row.record): row for row in rows}
@@ -61,6 +58,19 @@ def feedback(request: FeedbackRequest) -> FeedbackResult:
     return FeedbackResult(
         corpus.name, len(new), len(rows) - len(new), unedited, empty, total, fresh
     )
+
+
+def _edited_rows(
+    rows: list[Row], corpus: NamedCorpus, labels: list[Record]
+) -> tuple[list[Row], int]:
+    """Each with its text, but none of a forgotten record; and the number of unedited rows."""
+    changed = [row for row in rows if not row.is_unedited]  # the others need no text
+    forgotten = corpus.labels.notes.records()
+    found = [row for row in with_texts(changed, corpus, labels) if row.record not in forgotten]
+    if left_out := len(changed) - len(found):
+        log.info("Left out %d rows of forgotten records", left_out)
+    edited = [row for row in found if not row.is_unedited]  # a text tells its speakers' labels
+    return edited, len(rows) - left_out - len(edited)
 
 
 def _is_stored(row: Row, fresh: bool, label: Record | None) -> bool:

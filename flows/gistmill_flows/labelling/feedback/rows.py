@@ -1,6 +1,5 @@
 """Reads a file of summaries, and finds the text of each."""
 
-import json
 import re
 from collections import defaultdict
 from collections.abc import Iterable
@@ -14,12 +13,12 @@ from gistmill.corpus.files import extension
 from gistmill.corpus.formulas import unescape_cell
 from gistmill.errors import GistmillError
 from gistmill.record import Record
-from gistmill.text.markup import plain_text
-from gistmill.text.words import has_words, tokenize
+from gistmill.summary import Extract
+from gistmill.text.words import has_words
 from gistmill_flows.data.named_corpus import NamedCorpus
+from gistmill_flows.labelling.feedback.edits import is_unedited, read_extracts
 
 _ROWS_IN_MESSAGE = 8
-_SPEAKER = re.compile(r"(?:^|(?<=[.!?。！？\n]))[^.!?。！？\n:：]{1,40}[:：]")
 _EDITED_COLUMN = re.compile(
     r"(?:corrected|correction|edited|revised|fixed|final|new)(?:summary)?s?"
 )
@@ -30,7 +29,11 @@ class Row:
     origin: str  # its file and line
     summary: str
     record: Record
-    is_unedited: bool  # whether it is a row of `score` that still has the model's summary
+    extracts: tuple[Extract, ...]  # what the model picked, if it is a row of `score`
+
+    @property
+    def is_unedited(self) -> bool:
+        return is_unedited(self.summary, self.extracts, self.record)
 
     @property
     def has_text(self) -> bool:
@@ -52,24 +55,14 @@ def read_summaries(file: Path, options: ReadOptions) -> tuple[list[Row], int]:
         elif record.references:
             summary = unescape(record.references[0]).strip()
             record = replace(record, id=unescape(record.id))
-            rows.append(Row(entry.origin, summary, record, _is_unedited(summary, entry)))
+            extracts = read_extracts(entry.cells.get("sentences"))
+            rows.append(Row(entry.origin, summary, record, extracts))
         else:
             empty += 1
     refuse("Some rows can't be read.", faults)
     if not rows:
         raise GistmillError(f"{file} has no summaries.")
     return rows, empty
-
-
-def _is_unedited(summary: str, entry: Entry) -> bool:
-    """Whether the summary has just the words of the row's `sentences`, besides speakers' labels."""
-    cell = entry.cells.get("sentences") or "null"
-    try:
-        picked = [each["text"] for each in (json.loads(cell) if isinstance(cell, str) else cell)]
-    except (ValueError, TypeError, KeyError):
-        return False  # it is no row of `score`
-    own, models = (tokenize(_SPEAKER.sub("", text)) for text in (summary, "\n".join(picked)))
-    return own == models or tokenize(summary) == tokenize(plain_text(" ".join(picked)))
 
 
 def _check_columns(entry: Entry, options: ReadOptions) -> None:
