@@ -9,7 +9,7 @@ from typing import NamedTuple
 from gistmill.hashing import digest
 from gistmill_flows.forgetting.artifacts import Artifact, runs_of
 from gistmill_flows.forgetting.copies import Copy, Erasure
-from gistmill_flows.training.run import REPORT_FILE
+from gistmill_flows.reports.pages import REPORT_FILE
 from gistmill_flows.workspace import Workspace
 from gistmill_flows.workspace.files import write_text
 from gistmill_registry.store.connection import Store

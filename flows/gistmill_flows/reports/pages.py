@@ -16,6 +16,8 @@ if TYPE_CHECKING:  # `summarize --html` shouldn't wait for MLflow
     from gistmill_registry.judging.gate import Verdict
     from gistmill_registry.judging.leaderboard import Leaderboard
 
+REPORT_FILE = "report.html"  # among a retrain's artifacts in MLflow
+
 _EXAMPLES = 3  # of the best records, and of the worst
 _CONTEXT = 250  # characters that an example shows beside a picked sentence
 _TEMPLATES = Environment(

@@ -2,12 +2,12 @@
 
 from gistmill_flows.data.pipeline import PreparedData
 from gistmill_flows.reports.card import model_card
-from gistmill_flows.reports.pages import retrain_page
+from gistmill_flows.reports.pages import REPORT_FILE, retrain_page
 from gistmill_flows.runtime.tasks import step
 from gistmill_flows.runtime.webhook import Event, notify
 from gistmill_flows.training.decision import Decision
 from gistmill_flows.training.result import RetrainResult, StoredOutcome, judged_scores
-from gistmill_flows.training.run import REPORT_FILE, RetrainRun
+from gistmill_flows.training.run import RetrainRun
 from gistmill_flows.workspace.files import write_text
 from gistmill_registry.champion.moves import reconcile_history
 from gistmill_registry.judging.leaderboard import Leaderboard

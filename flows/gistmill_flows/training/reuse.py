@@ -2,10 +2,11 @@
 
 from contextlib import suppress
 
+from gistmill_flows.reports.pages import REPORT_FILE
 from gistmill_flows.training.challenger import set_challenger
 from gistmill_flows.training.decision import reason_to_hold
 from gistmill_flows.training.result import RetrainResult, StoredOutcome
-from gistmill_flows.training.run import REPORT_FILE, RetrainRun
+from gistmill_flows.training.run import RetrainRun
 from gistmill_flows.workspace.files import write_text
 from gistmill_registry.champion.history import History
 from gistmill_registry.champion.moves import reconcile_history

@@ -18,8 +18,6 @@ from gistmill_registry.judging.leaderboard import BASELINE
 from gistmill_registry.store.connection import Store
 from gistmill_registry.store.runs import KEY, KIND, TrackedRun
 
-REPORT_FILE = "report.html"  # among the run's artifacts
-
 
 @dataclass(frozen=True)
 class RetrainRun:
