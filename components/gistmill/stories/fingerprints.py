@@ -1,14 +1,13 @@
 """Recognises copies of some records from hashes alone, so that their text needn't be kept."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 
-from gistmill.record import Record
 from gistmill.stories.near_copies import are_copies, group_near_copies
-from gistmill.stories.sketch import SLOTS, sketches_of
+from gistmill.stories.sketch import SLOTS, Sketch
 
 
 @dataclass(frozen=True)
@@ -19,23 +18,21 @@ class Fingerprints:
     sizes: np.ndarray  # (documents,)
 
     @classmethod
-    def of(cls, named: Iterable[Record], others: Iterable[Record]) -> Self:
-        """Of the `named` records' documents, and of each one that a dataset would call a copy."""
-        own = [sketch for record in named for sketch in sketches_of(record)]
-        sketches, seen = [*own], set()
-        for record in others if own else ():
-            if (key := hash(record.documents)) not in seen:
-                seen.add(key)
-                sketches += sketches_of(record)
+    def of(cls, own: Sequence[Sketch], others: Iterable[Sketch]) -> Self:
+        """Of the `own` documents, and of each of the `others` that a dataset would call a copy."""
+        sketches = [*own, *others] if own else []
         labels = group_near_copies(sketches) if own else []
         stories = set(labels[: len(own)])
         copies = [s for s, label in zip(sketches, labels, strict=True) if label in stories]
         signatures = np.array([sketch.signature for sketch in copies], "<u2").reshape(-1, SLOTS)
         return cls(signatures, np.array([len(sketch.shingles) for sketch in copies]))
 
-    def match(self, record: Record) -> bool:
-        """Whether the signatures say that one of its documents is a near copy of one of these."""
-        for sketch in sketches_of(record) if len(self.sizes) else ():
+    def __len__(self) -> int:
+        return len(self.sizes)
+
+    def match(self, sketches: Iterable[Sketch]) -> bool:
+        """Whether the signatures say that one of the documents is a near copy of one of these."""
+        for sketch in sketches:
             size = len(sketch.shingles)
             similarity = (self.signatures == sketch.signature).mean(axis=1)
             shared = similarity / (1 + similarity) * (self.sizes + size)

@@ -1,15 +1,13 @@
 """`forget`: find the records, list their copies, store a tombstone, remove, store a receipt."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from gistmill.errors import GistmillError, unknown
-from gistmill.record import Record
 from gistmill_flows.data.forgotten.moves import successors
 from gistmill_flows.data.forgotten.notes import ForgottenNotes, ForgottenRecords, Receipt
 from gistmill_flows.data.labels.sharing import share_labels, share_notes
@@ -73,20 +71,18 @@ def _forget(notes: ForgottenNotes, stores: list[Store], ids: list[str], yes: boo
         raise GistmillError("Name the record to forget with --id.")
     log.info("Searching everything that is stored for %s", name)
     data, pages = StoredData(notes, stores), [*read_pages(workspace, name, stores)]
-    corpus = [*corpus_entries(workspace, name)]
+    corpus = [(e.origin, data.cache.add(e.checked())) for e in corpus_entries(workspace, name)]
+    every_record = [*data.records, *(record for _, record in corpus)]
 
-    def every_record() -> Iterator[Record]:
-        return chain(data.records(), (entry.checked() for entry in corpus))
-
-    tombstone = tombstone_for(ids, every_record, pages, earlier)
-    forgotten = ForgottenRecords([*earlier.tombstones, tombstone])
-    records = [*dict.fromkeys(record for record in every_record() if record in forgotten)]
+    tombstone = tombstone_for(ids, every_record, data.cache, pages, earlier)
+    forgotten = ForgottenRecords([*earlier.tombstones, tombstone], data.cache.hashed)
+    records = [*dict.fromkeys(record for record in every_record if record in forgotten)]
     tombstone = with_copies(tombstone, records)
     erasure = Erasure(notes, stores, forgotten, [*earlier.tombstones, tombstone], records)
 
     copies, models = _find_copies(erasure, data, pages), versions_that_saw(erasure)
     found_ids = {record.id for record in records}
-    files = [entry.origin for entry in corpus if entry.record in forgotten]
+    files = [origin for origin, record in corpus if record in forgotten]
     files += scored_files(erasure, found_ids.union(ids))
     others = other_names(erasure, data)
     if yes:
@@ -105,7 +101,7 @@ def _forget(notes: ForgottenNotes, stores: list[Store], ids: list[str], yes: boo
 
 def _find_copies(erasure: Erasure, data: StoredData, pages: list[Page]) -> list[Copy]:
     """In the order of their removal. Those that are found by the records' text go first."""
-    by_text = [*word_list_copies(erasure, data.records()), *report_copies(erasure, pages)]
+    by_text = [*word_list_copies(erasure, data.records), *report_copies(erasure, pages)]
     with_text = [*label_copies(erasure), *dataset_copies(erasure, data)]
     is_new = by_text or with_text or _without_receipt(erasure.notes, erasure.forgotten)
     return [*(leftover_copies(erasure) if is_new else ()), *by_text, *with_text]

@@ -7,7 +7,6 @@ from functools import cache, partial
 from io import BytesIO
 from tempfile import TemporaryFile
 
-from gistmill.record import Record
 from gistmill_flows.data.dvc import data_lock
 from gistmill_flows.data.forgotten.moves import replace_rewritten, successors
 from gistmill_flows.data.forgotten.notes import Rewrite
@@ -24,7 +23,7 @@ def dataset_copies(erasure: Erasure, data: StoredData) -> Iterator[Copy]:
     def holds_one(md5: str) -> bool:
         return any(record in erasure.forgotten for record in data.records_in(md5))
 
-    if any(record in erasure.forgotten for record in data.staged_records()):
+    if any(record in erasure.forgotten for record in data.staged_records):
         yield Copy("the outputs of DVC's stages", partial(_delete_stage_outputs, erasure))
     for md5 in filter(holds_one, data.orphaned_files):
         yield Copy(f"the file {md5} in DVC's cache", partial(data.objects.delete, md5))
@@ -77,7 +76,7 @@ def _rewrite(erasure: Erasure, data: StoredData, version: str, objects: list[str
             continue  # it was lost before, and an empty one in its place would hide that
         with TemporaryFile(dir=erasure.workspace.state) as file:
             for line in data.objects.lines(listing[name]):
-                if (record := Record.from_json(json.loads(line))) not in erasure.forgotten:
+                if (record := data.cache.parse(line)) not in erasure.forgotten:
                     counts.add(split, record)
                     size += file.write(line)
             listing[name] = data.objects.add(file, places)

@@ -1,7 +1,7 @@
 """Finds the records that ids stand for."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from gistmill.corpus.fields import content_id
@@ -9,7 +9,9 @@ from gistmill.errors import GistmillError
 from gistmill.record import Record
 from gistmill.stories.fingerprints import Fingerprints
 from gistmill.stories.grouping import find_stories
+from gistmill.stories.sketch import Sketch
 from gistmill_flows.data.forgotten.notes import ForgottenRecords, Tombstone
+from gistmill_flows.forgetting.record_cache import RecordCache
 from gistmill_flows.forgetting.reports import Page, heading_hash, quoted_keys
 
 _OPENING = 60  # characters that tell two texts apart in a message
@@ -17,7 +19,8 @@ _OPENING = 60  # characters that tell two texts apart in a message
 
 def tombstone_for(
     ids: Sequence[str],
-    records: Callable[[], Iterable[Record]],
+    records: Sequence[Record],
+    cache: RecordCache,
     pages: list[Page],
     earlier: ForgottenRecords,
 ) -> Tombstone:
@@ -26,9 +29,10 @@ def tombstone_for(
     An id may also be a `text_key`, to choose among texts that have had the same id.
     """
     found: dict[str, dict[str, Record]] = defaultdict(dict)
-    for record in records():
-        for key in {record.id, record.text_key}.intersection(ids):
-            found[key][record.text_key] = record
+    for record in records:
+        text_key = cache.hashed(record.documents).key
+        for key in {record.id, text_key}.intersection(ids):
+            found[key][text_key] = record
     asked_before = earlier.ids
     named, keys = [], set()
     for record_id in ids:
@@ -44,8 +48,14 @@ def tombstone_for(
             )
         named += own
         keys |= {*found[record_id], *quoted}
-    fingerprints = Fingerprints.of(named, records()).to_json()
-    return Tombstone([*ids], sorted(keys), [], [], fingerprints)
+    fingerprints = Fingerprints.of([*_sketches(named, cache)], _sketches(records, cache))
+    return Tombstone([*ids], sorted(keys), [], [], fingerprints.to_json())
+
+
+def _sketches(records: Iterable[Record], cache: RecordCache) -> Iterator[Sketch]:
+    """Those of each different text."""
+    for documents in dict.fromkeys(record.documents for record in records):
+        yield from cache.hashed(documents).sketches
 
 
 def with_copies(tombstone: Tombstone, copies: Sequence[Record]) -> Tombstone:

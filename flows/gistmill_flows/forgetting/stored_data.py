@@ -1,9 +1,8 @@
 """Every file of records that gistmill has stored for a name."""
 
 import json
-from collections.abc import Iterator
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from gistmill.corpus import SPLITS
 from gistmill.errors import GistmillError
@@ -16,8 +15,8 @@ from gistmill_flows.data.prepare import sort_key
 from gistmill_flows.data.stage_files import COUNTS_FILE, StageFiles
 from gistmill_flows.data.versions import Pointer, list_datasets, version_of
 from gistmill_flows.forgetting.objects import DvcObjects, Listing
+from gistmill_flows.forgetting.record_cache import RecordCache
 from gistmill_flows.models.latest_data import tagged_pointers
-from gistmill_flows.workspace.files import read_jsonl
 from gistmill_registry.store.connection import Store
 from gistmill_registry.versions.models import Models
 
@@ -25,12 +24,16 @@ SPLIT_FILES = {f"{split}.jsonl": split for split in SPLITS}
 
 
 class StoredData:
-    """It reads from DVC's cache or remote, so no dataset version needs to be checked out."""
+    """It reads from DVC's cache or remote, so no dataset version needs to be checked out.
+
+    Each file is read once, and its records stay in memory.
+    """
 
     def __init__(self, notes: ForgottenNotes, stores: list[Store]) -> None:
         self._workspace, self._name, self._stores = notes.workspace, notes.name, stores
         moved = successors(notes)
-        self.objects = DvcObjects.of(self._workspace)
+        self.objects, self.cache = DvcObjects.of(self._workspace), RecordCache()
+        self._records_by_file: dict[str, list[Record]] = {}
         for dataset in list_datasets(self._workspace):
             if dataset.name == self._name and dataset.version not in moved:
                 dataset.ensure_cached()
@@ -73,28 +76,34 @@ class StoredData:
     def _is_prepared(self, md5: str) -> bool:
         """Unlike a file that the user tracks here, it has records in the order of `prepare`."""
         try:
-            keys = (sort_key(record.text_key) for record in self.records_in(md5))
+            rows = map(json.loads, self.objects.lines(md5))
+            keys = (sort_key(Record.from_json(row).text_key) for row in rows)
             return all(first <= second for first, second in pairwise(keys))
         except (ValueError, TypeError, AttributeError):
             return False
 
-    def records_in(self, md5: str) -> Iterator[Record]:
-        return (Record.from_json(json.loads(line)) for line in self.objects.lines(md5))
+    def records_in(self, md5: str) -> list[Record]:
+        if md5 not in self._records_by_file:
+            self._records_by_file[md5] = [*map(self.cache.parse, self.objects.lines(md5))]
+        return self._records_by_file[md5]
 
-    def staged_records(self) -> Iterator[Record]:
+    @cached_property
+    def staged_records(self) -> list[Record]:
         """Those in the outputs of DVC's stages."""
         files = StageFiles(self._workspace, self._name)
-        if files.entries.exists():
-            yield from (Record.from_json(e.record) for e in read_entries(files.entries) if e.record)
+        entries = read_entries(files.entries) if files.entries.exists() else ()
+        records = [self.cache.add(Record.from_json(e.record)) for e in entries if e.record]
         for path in files.prepared.glob("*.jsonl"):
-            yield from map(Record.from_json, read_jsonl(path))
+            with path.open("rb") as file:
+                records += map(self.cache.parse, file)
+        return records
 
-    def records(self) -> Iterator[Record]:
-        """All of them, many more than once."""
-        for md5 in self.split_files:
-            yield from self.records_in(md5)
-        yield from self.staged_records()
-        yield from LabelStore(self._workspace, self._name).read()
+    @cached_property
+    def records(self) -> list[Record]:
+        """Each different one, from dataset versions, the stages' outputs and labels."""
+        labels = map(self.cache.add, LabelStore(self._workspace, self._name).read())
+        versions = map(self.records_in, sorted(self.split_files))
+        return [*dict.fromkeys(chain(*versions, self.staged_records, labels))]
 
     def _pointers(self, name: str) -> list[Pointer]:
         """With each rewritten version's successor in its place."""

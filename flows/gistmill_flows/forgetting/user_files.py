@@ -55,10 +55,10 @@ def other_names(erasure: Erasure, data: StoredData) -> list[str]:
     found = []
     for name in sorted({*workspace.settings().datasets, *data.of_other_names} - {erasure.name}):
         if name in workspace.settings().datasets:
-            records = StoredData(ForgottenNotes(workspace, name), erasure.stores).records()
+            records = StoredData(ForgottenNotes(workspace, name), erasure.stores).records
         else:
             shared = data.split_files & data.of_other_names[name]
-            records = (record for md5 in shared for record in data.records_in(md5))
+            records = [record for md5 in shared for record in data.records_in(md5)]
         if any(record in erasure.forgotten for record in records):
             found.append(name)
     return found

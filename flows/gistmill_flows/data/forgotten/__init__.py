@@ -1,5 +1,5 @@
 """What `forget` leaves behind, and what other commands do about it.
 
-`notes` has the stored notes, none of which holds text. `moves` replaces the dataset versions that
-were rewritten.
+`notes` has the stored notes, none of which holds text, and `hashes` what they know a text by.
+`moves` replaces the dataset versions that were rewritten.
 """

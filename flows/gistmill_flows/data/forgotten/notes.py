@@ -1,6 +1,7 @@
 """The notes of a name's forgotten records. Each is a file, stored and shared as labels are."""
 
 import json
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -10,6 +11,7 @@ from gistmill.errors import GistmillError
 from gistmill.record import Record
 from gistmill.stories.fingerprints import Fingerprints
 from gistmill_flows.data.file_set import FileSet
+from gistmill_flows.data.forgotten.hashes import HashedText
 
 
 @dataclass(frozen=True)
@@ -75,6 +77,7 @@ class ForgottenRecords:
     """`record in this` says whether it is a forgotten record, or has a near copy of its text."""
 
     tombstones: list[Tombstone]
+    hashed: Callable[[tuple[str, ...]], HashedText] = HashedText  # or a cache of those
     _verdicts: dict[int, bool] = field(default_factory=dict)  # a text is met in many files
 
     def __bool__(self) -> bool:
@@ -84,14 +87,18 @@ class ForgottenRecords:
         if not self or record is None:
             return False
         if (key := hash(record.documents)) not in self._verdicts:
-            is_known = record.text_key in self._text_keys
-            self._verdicts[key] = is_known or self._fingerprints.match(record)
+            self._verdicts[key] = self._matches(self.hashed(record.documents))
         return self._verdicts[key]
 
     @property
     def ids(self) -> set[str]:
         """Those that were asked for."""
         return {record_id for tombstone in self.tombstones for record_id in tombstone.ids}
+
+    def _matches(self, text: HashedText) -> bool:
+        if text.key in self._text_keys:
+            return True
+        return bool(self._fingerprints) and self._fingerprints.match(text.sketches)
 
     @cached_property
     def _text_keys(self) -> set[str]:
