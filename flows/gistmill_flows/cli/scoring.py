@@ -1,6 +1,7 @@
 """`score`, `summarize` and `evaluate`."""
 
 import sys
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, cast
 
@@ -68,6 +69,8 @@ def score(
     with connected(request.workspace):
         from gistmill_flows.team import score_flow
 
+        if request.model and not Path(request.model).is_dir():
+            import_module("gistmill_registry.versions.loading")  # MLflow, while the server starts
         result = score_flow.score.run(request)
     if as_json:
         return print_json(result)
