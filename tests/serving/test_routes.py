@@ -55,9 +55,9 @@ def test_each_record_of_a_list_has_its_own_length_or_error(server):
 
 
 def test_advice_on_columns_names_no_option_of_a_command(server):
-    records = [{"words_here": TEXT}, {"text": TEXT, "title": "A", "Title": "B"}]
+    records = [{"story": TEXT}, {"text": TEXT, "title": "A", "Title": "B"}]
     missing, twice = (row["error"] for row in server.post("/summarize", json=records).json())
-    assert missing.endswith("The columns are 'words_here'. Send it as `text`.")
+    assert missing.endswith("The columns are 'story'. Send it as `text`.")
     assert twice.endswith("Keep one.")
 
 
