@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import tarfile
+from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
 from itertools import count
@@ -19,10 +20,12 @@ from gistmill.corpus import read_corpus, read_records
 from gistmill.neural import cache
 from gistmill.record import Record
 from gistmill_flows import champions, feedback, forget, label, retrain, score
+from gistmill_flows.data.forgotten import hashes
 from gistmill_flows.data.labels.store import LabelStore
 from gistmill_flows.data.named_corpus import NamedCorpus
 from gistmill_flows.data.stages import run_stage
 from gistmill_flows.data.versions import current_dataset, list_datasets
+from gistmill_flows.forgetting.objects import DvcObjects
 from gistmill_flows.labelling.review.queue import build_queue
 from gistmill_flows.labelling.review.service import ReviewService
 from gistmill_flows.models.history import history_rows
@@ -161,6 +164,18 @@ def test_the_same_command_finishes_after_a_kill_at_any_write(place, monkeypatch)
     assert files_with_marker(place.root) == []
     assert all(ids_in(dataset) for dataset in list_datasets(place))
     assert forget("news", workspace=place.root)["copies"] == []
+
+
+def test_a_search_sketches_each_text_once_and_reads_each_file_once(place, monkeypatch):
+    sketched, read = Counter(), Counter()
+    sketches_of, lines = hashes.sketches_of, DvcObjects.lines
+    monkeypatch.setattr(
+        hashes, "sketches_of", lambda r: sketched.update([r.documents]) or sketches_of(r)
+    )
+    monkeypatch.setattr(DvcObjects, "lines", lambda own, md5: read.update([md5]) or lines(own, md5))
+    forget("news", IDS, workspace=place.root)
+    assert {*sketched.values()} == {1}
+    assert {times for md5, times in read.items() if not md5.endswith(".dir")} == {1}
 
 
 def test_an_unknown_id_changes_nothing(place):
