@@ -1,6 +1,7 @@
 """`feedback`, and the loop from a corpus with no summaries to a new champion."""
 
 import csv
+import json
 import os
 from pathlib import Path
 
@@ -11,10 +12,10 @@ from commands import run
 from gistmill import GistmillError
 from gistmill.record import Record
 from gistmill_flows import feedback, forget, label, retrain, score
+from gistmill_flows.data.named_corpus import NamedCorpus
 from gistmill_flows.data.versions import current_dataset
-from gistmill_flows.labelling.review.desk import Desk
 from gistmill_flows.labelling.review.queue import build_queue
-from gistmill_flows.labelling.target import Target
+from gistmill_flows.labelling.review.service import ReviewService
 from gistmill_flows.team.watch import watch
 from gistmill_flows.workspace import Workspace
 from gistmill_registry.versions.models import Models
@@ -23,6 +24,8 @@ from stories import stories, story, write_jsonl
 from teachers import mock_teacher
 
 ONE, TWO = (story(number).references[0] for number in (1, 2))
+MEETING = "Chair: The port must {disfmarker} close.\nClerk: Barges will wait until May.\n" * 3
+VIETNAMESE = "Cảng đã đóng cửa vì bão và các tàu phải chờ đến sáng thứ Hai."
 
 
 @pytest.fixture
@@ -50,7 +53,7 @@ def test_summaries_come_by_id_or_with_their_text(give, tmp_path):
     give("c.xlsx", corpus=write_jsonl(tmp_path / "batch.jsonl", bare([story(60)])))
     expected = {r.id: r.references[0] for r in map(story, (2, 50, 60))}
     assert summaries(tmp_path) == expected | {"story-1": f"- {ONE}"}
-    labels = Target.find(Workspace(tmp_path), "news", None, {}).labels.read()
+    labels = NamedCorpus.resolve(Workspace(tmp_path), "news", None, {}).labels.read()
     assert [each.provenance.suggested for each in labels] == [True, False, False, True]
     assert (labels[0].provenance.author, labels[0].documents) == ("desk", story(1).documents)
 
@@ -66,6 +69,10 @@ def test_summaries_come_by_id_or_with_their_text(give, tmp_path):
         (
             "id,summary\n" + "".join(f"story-{n},Rain fell.\n" for n in range(8)),
             "don't fit their texts",
+        ),
+        (
+            "id,summary\n" + "".join(f"story-{n},{VIETNAMESE}\n" for n in range(8)),
+            "line 2: it is not in its text's language",
         ),
     ],
 )
@@ -94,19 +101,20 @@ def test_from_no_summaries_to_a_champion_and_round_the_loop(prefect, tmp_path, m
     assert watch("news") is None
 
     # The page suggests nothing for what is held out, and marks what began as a suggestion.
-    target = Target.find(workspace, "news", None, {})
-    queue, dataset = build_queue(target), current_dataset(workspace, "news")
+    news = NamedCorpus.resolve(workspace, "news", None, {})
+    queue, dataset = build_queue(news), current_dataset(workspace, "news")
     suggested = {item.record.id for item in queue.values() if item.suggestion}
     assert suggested >= {record.id for record in dataset.records("train")}
     assert suggested.isdisjoint(r.id for s in ("validation", "test") for r in dataset.records(s))
-    desk, best = Desk(target, queue), {record.id: record.references[0] for record in records}
+    service = ReviewService(news, queue)
+    best = {record.id: record.references[0] for record in records}
     for expected in (True, True, False):
-        article = desk.open("desk")["article"]
+        article = service.open("desk")["article"]
         assert (
             bool(article["text"]) == any(s["suggested"] for s in article["sentences"]) == expected
         )
-        desk.save("desk", article["key"], best[article["id"]])
-        assert target.labels.read()[-1].provenance.suggested == expected
+        service.save("desk", article["key"], best[article["id"]])
+        assert news.labels.read()[-1].provenance.suggested == expected
 
     # An editor corrects the output of `score`, and another writes summaries of their own.
     score(write_jsonl(tmp_path / "day.jsonl", bare(stories(5, 3, 300))), tmp_path / "day.csv")
@@ -136,9 +144,8 @@ def test_from_no_summaries_to_a_champion_and_round_the_loop(prefect, tmp_path, m
 
 @pytest.mark.parametrize("output", ["out.csv", "out.jsonl", "out.parquet"])
 def test_unedited_and_forgotten_rows_of_score_are_no_labels(prefect, tmp_path, output):
-    meeting = "Chair: The port must close for repairs.\nClerk: Barges will wait until May.\n" * 3
     page = "<p>The <b>port</b> closed &amp; barges waited for days.</p>"
-    others = [Record((text,), f"other-{n}") for n, text in enumerate((meeting, page))]
+    others = [Record((text,), f"other-{n}") for n, text in enumerate((MEETING, page))]
     named(tmp_path, [*bare(stories(3)), *others])
     score(tmp_path / "news.jsonl", out := tmp_path / output, method="lead", workspace=tmp_path)
     assert feedback("news", out, workspace=tmp_path)["unedited"] == 5
@@ -149,3 +156,22 @@ def test_unedited_and_forgotten_rows_of_score_are_no_labels(prefect, tmp_path, o
         forget("news", ["story-2"], yes=True, workspace=tmp_path)
         feedback("news", out, workspace=tmp_path)
         assert summaries(tmp_path) == {"story-1": ONE}
+
+
+@pytest.mark.parametrize(
+    ("text", "before", "after"),
+    [
+        (story(1).documents[0], "", "Update: "),
+        (MEETING, "", "Update: "),
+        (MEETING, "Chair", "Clerk"),
+    ],
+    ids=["article", "transcript", "another speaker"],
+)
+def test_an_edit_that_looks_like_a_speakers_label_counts(prefect, tmp_path, text, before, after):
+    named(tmp_path, [Record((text,), "one")])
+    score(tmp_path / "news.jsonl", out := tmp_path / "out.jsonl", method="lead", workspace=tmp_path)
+    assert feedback("news", out, workspace=tmp_path)["unedited"] == 1
+    row = json.loads(out.read_text())
+    edited = row["summary"].replace(before, after, 1)
+    feedback("news", write_jsonl(out, [row | {"summary": edited}]), workspace=tmp_path)
+    assert summaries(tmp_path) == {"one": edited}

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import tarfile
+from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
 from itertools import count
@@ -19,12 +20,14 @@ from gistmill.corpus import read_corpus, read_records
 from gistmill.neural import cache
 from gistmill.record import Record
 from gistmill_flows import champions, feedback, forget, label, retrain, score
+from gistmill_flows.data.forgotten import hashes
 from gistmill_flows.data.labels.store import LabelStore
+from gistmill_flows.data.named_corpus import NamedCorpus
 from gistmill_flows.data.stages import run_stage
 from gistmill_flows.data.versions import current_dataset, list_datasets
-from gistmill_flows.labelling.review.desk import Desk
+from gistmill_flows.forgetting.objects import DvcObjects
 from gistmill_flows.labelling.review.queue import build_queue
-from gistmill_flows.labelling.target import Target
+from gistmill_flows.labelling.review.service import ReviewService
 from gistmill_flows.models.history import history_rows
 from gistmill_flows.models.pruning import prune
 from gistmill_flows.workspace import Workspace
@@ -70,9 +73,10 @@ def check_everything_opens(place, name="news"):
 
 
 def test_no_stored_byte_has_a_forgotten_record_and_all_goes_on(used, place):
-    desk = Desk(target := Target.find(place, "news", None, {}), queue := build_queue(target))
+    news = NamedCorpus.resolve(place, "news", None, {})
+    service = ReviewService(news, queue := build_queue(news))
     key = next(key for key, item in queue.items() if item.record.id == "trained-2")
-    desk.draft("desk", key, f"A draft on {MARKER}.")
+    service.draft("desk", key, f"A draft on {MARKER}.")
     cache.write({"an embedding": MARKER.encode()})
     old = {dataset.version: ids_in(dataset) for dataset in list_datasets(place)}
     holding = " ".join(map(str, files_with_marker(place.root)))
@@ -80,7 +84,7 @@ def test_no_stored_byte_has_a_forgotten_record_and_all_goes_on(used, place):
         "remote",
         "cache",
         "labels",
-        "visits",
+        "assignments",
         "reports",
         "report.html",
         "topics",
@@ -106,7 +110,7 @@ def test_no_stored_byte_has_a_forgotten_record_and_all_goes_on(used, place):
     assert new == {result["datasets"][version]: ids - gone for version, ids in old.items()}
     assert summaries(place.root).keys() == {"story-1", "story-951"}
     with pytest.raises(GistmillError, match="no longer offered"):
-        desk.draft("desk", key, f"A draft on {MARKER}.")
+        service.draft("desk", key, f"A draft on {MARKER}.")
 
     first = next(iter(old))
     [found] = report("datasets", "news", first, cwd=place.root)
@@ -160,6 +164,18 @@ def test_the_same_command_finishes_after_a_kill_at_any_write(place, monkeypatch)
     assert files_with_marker(place.root) == []
     assert all(ids_in(dataset) for dataset in list_datasets(place))
     assert forget("news", workspace=place.root)["copies"] == []
+
+
+def test_a_search_sketches_each_text_once_and_reads_each_file_once(place, monkeypatch):
+    sketched, read = Counter(), Counter()
+    sketches_of, lines = hashes.sketches_of, DvcObjects.lines
+    monkeypatch.setattr(
+        hashes, "sketches_of", lambda r: sketched.update([r.documents]) or sketches_of(r)
+    )
+    monkeypatch.setattr(DvcObjects, "lines", lambda own, md5: read.update([md5]) or lines(own, md5))
+    forget("news", IDS, workspace=place.root)
+    assert {*sketched.values()} == {1}
+    assert {times for md5, times in read.items() if not md5.endswith(".dir")} == {1}
 
 
 def test_an_unknown_id_changes_nothing(place):
@@ -220,24 +236,24 @@ def test_a_file_that_another_name_needs_stays(place):
 
 
 def test_an_id_of_two_texts_is_refused_and_their_keys_choose(tmp_path):
-    target = named(tmp_path, [replace(story(1), id="7"), story(3)])
+    news = named(tmp_path, [replace(story(1), id="7"), story(3)])
     add_labels(tmp_path, [replace(story(2), id="7")], "person")
     with pytest.raises(GistmillError, match=f"(?s)Different texts.*{story(2).text_key}"):
         forget("news", ["7"], yes=True, workspace=tmp_path)
     forget("news", [story(2).text_key], yes=True, workspace=tmp_path)
-    assert (summaries(tmp_path), len([*target.entries()])) == ({}, 2)
+    assert (summaries(tmp_path), len([*news.entries()])) == ({}, 2)
 
 
 def test_later_copies_stay_out_and_other_stories_stay_in(tmp_path):
     named(tmp_path, stories(40))
     forget("news", ["story-3"], yes=True, workspace=tmp_path)
     cluster = replace(story(50), documents=(*story(50).documents, *story(3).documents))
-    target = named(tmp_path, [*stories(40), wire_copy(story(3)), cluster])
-    assert {entry.id for entry in target.entries()} == {r.id for r in stories(40)} - {"story-3"}
+    news = named(tmp_path, [*stories(40), wire_copy(story(3)), cluster])
+    assert {entry.id for entry in news.entries()} == {r.id for r in stories(40)} - {"story-3"}
     add_labels(tmp_path, [wire_copy(story(3)), story(4)], "teacher")
-    assert [each.id for each in LabelStore(target.workspace, "news").read()] == ["story-4"]
-    run_stage(target.workspace, "ingest", "news")
-    stored = (target.workspace.state / "data" / "news" / "entries.jsonl").read_text()
+    assert [each.id for each in LabelStore(news.workspace, "news").read()] == ["story-4"]
+    run_stage(news.workspace, "ingest", "news")
+    stored = (news.workspace.state / "data" / "news" / "entries.jsonl").read_text()
     assert story(3).references[0] not in stored and story(5).references[0] in stored
 
 

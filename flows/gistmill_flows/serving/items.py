@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from gistmill.corpus import ReadOptions
-from gistmill.corpus.columns import normalized_name
+from gistmill.corpus.columns import ColumnError, normalized_name
 from gistmill.corpus.fields import make_record, row_id
 from gistmill.errors import GistmillError
 from gistmill.length import Length
 from gistmill.record import Record
-from gistmill_flows.serving.messages import Refusal
+from gistmill_flows.serving.messages import HttpError
 
 MAX_RECORDS = 10_000  # in one request
 
@@ -37,7 +37,10 @@ def make_item(row: dict[str, Any], index: int, length: Length | None, columns: C
 
 def _for_clients(error: GistmillError) -> GistmillError:
     """A client has no command line."""
-    return GistmillError(str(error).replace("Name it with --text-column", "Send it as `text`"))
+    if not isinstance(error, ColumnError):
+        return error
+    advice = "Send it as `text`." if error.field == "documents" else "Keep one."
+    return GistmillError(f"{error.problem} {advice}")
 
 
 def present_columns(names: Iterable[str], columns: Columns) -> dict[str, str]:
@@ -55,9 +58,9 @@ def parse_json(body: bytes) -> Any:
     try:
         return json.loads(body)
     except (ValueError, RecursionError) as error:
-        raise Refusal(400, f"The body isn't valid JSON: {error}.") from None
+        raise HttpError(400, f"The body isn't valid JSON: {error}.") from None
 
 
 def check_count(rows: Sized) -> None:
     if len(rows) > MAX_RECORDS:
-        raise Refusal(413, f"The request is past the limit of {MAX_RECORDS:,} records. Split it.")
+        raise HttpError(413, f"The request is past the limit of {MAX_RECORDS:,} records. Split it.")

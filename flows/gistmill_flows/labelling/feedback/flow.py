@@ -8,12 +8,12 @@ from gistmill.corpus.fields import content_id
 from gistmill.errors import GistmillError
 from gistmill.record import Record
 from gistmill.source import Source
-from gistmill.text.words import tokenize
 from gistmill_flows.data.labels.sharing import share_labels
 from gistmill_flows.data.labels.store import new_label, provenance_of
-from gistmill_flows.data.overlap import overlap
+from gistmill_flows.data.named_corpus import NamedCorpus
 from gistmill_flows.labelling.feedback.request import FeedbackArguments, FeedbackRequest
 from gistmill_flows.labelling.feedback.rows import Row, listed, read_summaries, refuse, with_texts
+from gistmill_flows.labelling.fit import MISFITS, misfit_of
 from gistmill_flows.runtime.flows import name_run, workspace_flow
 from gistmill_flows.workspace.settings import Checks
 from gistmill_registry.store.runs import current_user
@@ -40,28 +40,37 @@ class FeedbackResult:
 @workspace_flow(FeedbackArguments, FeedbackRequest)
 def feedback(request: FeedbackRequest) -> FeedbackResult:
     """Callers pass the fields of `FeedbackArguments`, which says what each means, and get JSON."""
-    target, fresh = request.target, request.arguments.fresh
-    name_run(target.name)
+    corpus, fresh = request.corpus, request.arguments.fresh
+    name_run(corpus.name)
     request.workspace.create()
     rows, empty = read_summaries(request.file, request.options)
-    share_labels(target.labels)
-    stored = target.labels.read()
-    edited = [row for row in rows if not row.is_unedited]
-    unedited, forgotten = len(rows) - len(edited), target.labels.notes.records()
-    rows = [row for row in with_texts(edited, target, stored) if row.record not in forgotten]
-    if left_out := len(edited) - len(rows):
-        log.info("Left out %d rows of forgotten records", left_out)
+    share_labels(corpus.labels)
+    stored = corpus.labels.read()
+    rows, unedited = _edited_rows(rows, corpus, stored)
     _check_fit(rows, request.workspace.settings().checks)
     latest = {content_id(label): label for label in stored if not label.is_model_labelled}
     by_key = {content_id(row.record): row for row in rows}
     new = [row for key, row in by_key.items() if not _is_stored(row, fresh, latest.get(key))]
     author = request.author or current_user()
-    target.labels.add(new_label(r.record, r.summary, "person", author, not fresh) for r in new)
-    share_labels(target.labels)
+    corpus.labels.add(new_label(r.record, r.summary, "person", author, not fresh) for r in new)
+    share_labels(corpus.labels)
     total = len(latest.keys() | by_key.keys())
     return FeedbackResult(
-        target.name, len(new), len(rows) - len(new), unedited, empty, total, fresh
+        corpus.name, len(new), len(rows) - len(new), unedited, empty, total, fresh
     )
+
+
+def _edited_rows(
+    rows: list[Row], corpus: NamedCorpus, labels: list[Record]
+) -> tuple[list[Row], int]:
+    """Each with its text, but none of a forgotten record; and the number of unedited rows."""
+    changed = [row for row in rows if not row.is_unedited]  # the others need no text
+    forgotten = corpus.labels.notes.records()
+    found = [row for row in with_texts(changed, corpus, labels) if row.record not in forgotten]
+    if left_out := len(changed) - len(found):
+        log.info("Left out %d rows of forgotten records", left_out)
+    edited = [row for row in found if not row.is_unedited]  # a text tells its speakers' labels
+    return edited, len(rows) - left_out - len(edited)
 
 
 def _is_stored(row: Row, fresh: bool, label: Record | None) -> bool:
@@ -79,10 +88,8 @@ def _check_fit(rows: list[Row], checks: Checks) -> None:
             source = Source(row.record)
         except GistmillError as error:
             raise GistmillError(f"Nothing was stored. {row.origin}: {error}") from error
-        if overlap(source, [row.summary]) < checks.min_overlap:
-            misfits.append(f"{row.origin}: it shares few words with its text")
-        elif len(tokenize(row.summary)) >= sum(len(each.tokens) for each in source.sentences):
-            misfits.append(f"{row.origin}: it is no shorter than its text")
+        if misfit := misfit_of(row.summary, source, checks.min_overlap):
+            misfits.append(f"{row.origin}: {MISFITS[misfit]}")
     if len(misfits) >= _FEW_MISFITS and len(misfits) > checks.max_misfits * len(rows):
         refuse(
             "Many summaries don't fit their texts. Check the columns, and that the ids are those "
