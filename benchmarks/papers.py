@@ -65,6 +65,12 @@ def vietnews(bench: Bench) -> None:
     against_lead(bench, "vietnews", "hybrid", variants)
 
 
+def large(bench: Bench) -> None:
+    """With the `cpu` profile, this much takes about an hour of one core."""
+    more = {"most_passages": 20_000, "most_steps": 0, "epochs": 2} if bench.profile == "cpu" else {}
+    against_lead(bench, "vietnews-large", "hybrid", {"Scenario 4": more})
+
+
 def patents(bench: Bench) -> None:
     encoders = {
         "us-patents": "google-bert/bert-base-multilingual-cased",
@@ -117,7 +123,7 @@ def precision(bench: Bench) -> None:
 
 TABLES = {
     run.__name__: run
-    for run in (cnn, vietnews, patents, kmeans, precision, extracts, query, topics, words)
+    for run in (cnn, vietnews, large, patents, kmeans, precision, extracts, query, topics, words)
 }
 
 

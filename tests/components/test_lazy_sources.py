@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from gistmill.methods import lazy_sources
-from gistmill.methods.lazy_sources import LazySources, keys_of, records_of
+from gistmill.methods.lazy_sources import LazySources, keys_of, records_of, subset
 from gistmill.record import Record
 from gistmill.source import Source
 from stories import sources, stories, story
@@ -28,3 +28,9 @@ def test_keys_are_those_of_the_records():
     records = [story(0), replace(story(1), story="earlier", references=())]
     expected = [(r.text_key, r.story_key, bool(r.references)) for r in records]
     assert keys_of(LazySources(records)) == keys_of([*map(Source, records)]) == expected
+
+
+def test_a_large_subset_is_not_split():
+    records = [Record(("",), str(number)) for number in range(3000)]  # splitting one would fail
+    assert records_of(subset(LazySources(records), range(0, 3000, 2))) == records[::2]
+    assert records_of(subset(LazySources(stories(3)), [0, 2])) == stories(3)[::2]

@@ -10,11 +10,13 @@ import pytest
 from joblib.externals import loky
 
 from gistmill import GistmillError
-from gistmill_flows.data import measuring, parallel
+from gistmill.corpus import chunks
+from gistmill_flows.data import measuring
 from gistmill_flows.data.entries import read_entries
 from gistmill_flows.data.ingest import ingest
 from gistmill_flows.data.known_stories import KnownStories
 from gistmill_flows.data.labels.store import LabelStore
+from gistmill_flows.runtime.process_pool import parallel_map
 from gistmill_flows.workspace import Workspace
 from gistmill_flows.workspace.settings import Dataset, Settings
 from stories import stories, story, wire_copy, write_jsonl
@@ -22,9 +24,9 @@ from stories import stories, story, wire_copy, write_jsonl
 ENDLESS = """
 import itertools, time
 from joblib.externals import loky
-from gistmill_flows.data import parallel
-loky.cpu_count, parallel._ONE_PROCESS_FOR = lambda: 2, 0
-for _ in parallel.parallel_map(time.sleep, itertools.repeat(0.1)):
+from gistmill_flows.runtime.process_pool import parallel_map
+loky.cpu_count = lambda: 2
+for _ in parallel_map(time.sleep, itertools.repeat(0.1), lambda seconds: True):
     print(flush=True)
 """
 
@@ -32,8 +34,7 @@ for _ in parallel.parallel_map(time.sleep, itertools.repeat(0.1)):
 @pytest.fixture
 def use_cores(monkeypatch):
     def use_cores(count):
-        monkeypatch.setenv("PYTHONSAFEPATH", "")  # so that it is put back
-        monkeypatch.setattr(parallel, "_ONE_PROCESS_FOR", 0)
+        monkeypatch.setattr(measuring, "_ONE_PROCESS_FOR", 0)
         monkeypatch.setattr(loky, "cpu_count", lambda: count)
 
     return use_cores
@@ -50,7 +51,7 @@ def test_the_entries_are_the_same_on_any_number_of_cores(use_cores, monkeypatch,
     rows = [*stories(60), *odd, *map(wire_copy, stories(10))]
     corpus = write_jsonl(tmp_path / "c.jsonl", rows)
     expected = ingested(corpus).read_bytes()
-    monkeypatch.setattr(measuring, "_BATCH_ROWS", 3)
+    monkeypatch.setattr(chunks, "_CHUNK_RECORDS", 3)
     for count in (1, 2):
         use_cores(count)
         assert ingested(corpus).read_bytes() == expected
@@ -71,7 +72,7 @@ def test_an_error_in_the_stream_is_raised_as_it_is(use_cores):
 
     use_cores(2)
     with pytest.raises(GistmillError, match="A bad file"):
-        list(parallel.parallel_map(abs, stream()))
+        list(parallel_map(abs, stream(), lambda seconds: True))
 
 
 def test_no_worker_outlives_a_killed_parent(tmp_path):

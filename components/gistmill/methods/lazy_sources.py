@@ -10,6 +10,7 @@ from gistmill.source import Source
 # Characters. Split into sentences, they take about 200 MB. It is enough for most of the sample that
 # gist's networks learn from, which is read four times.
 _MOST_KEPT = 22_000_000
+_FEW = 1000  # records, which are all kept
 
 
 class RecordKeys(NamedTuple):
@@ -32,7 +33,7 @@ class LazySources(Sequence[Source]):
     """
 
     def __init__(self, records: Sequence[Record], drop: tuple[str, ...] = ()) -> None:
-        self.records, self._drop = records, drop
+        self.records, self.drop = records, drop
         self._kept: dict[int, Source] = {}
         self._kept_characters = 0
 
@@ -54,7 +55,7 @@ class LazySources(Sequence[Source]):
         index = range(len(self))[index]
         if index in self._kept:
             return self._kept[index]
-        source = Source(self.records[index], self._drop)
+        source = Source(self.records[index], self.drop)
         if self._kept_characters < _MOST_KEPT:
             self._kept[index] = source.compact()
             self._kept_characters += sum(map(len, source.record.documents))
@@ -71,3 +72,10 @@ def keys_of(sources: Sequence[Source]) -> list[RecordKeys]:
     if isinstance(sources, LazySources):
         return sources.keys
     return [RecordKeys.of(source.record) for source in sources]
+
+
+def subset(sources: Sequence[Source], indices: Sequence[int]) -> Sequence[Source]:
+    """Those at `indices`. Many stay unsplit, and a few are shared with `sources`."""
+    if isinstance(sources, LazySources) and len(indices) > _FEW:
+        return LazySources([sources.records[index] for index in indices], sources.drop)
+    return [sources[index] for index in indices]

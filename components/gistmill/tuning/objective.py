@@ -11,6 +11,7 @@ from gistmill.editing.slices import render
 from gistmill.hashing import digest
 from gistmill.length import Length
 from gistmill.methods.base import Method, Training
+from gistmill.methods.lazy_sources import keys_of, subset
 from gistmill.parameters import Params, Stage
 from gistmill.rouge.fast import FastRouge, Scores
 from gistmill.rouge.measure import Measure
@@ -86,16 +87,16 @@ def _folds(training: Training) -> list[tuple[Sequence[Source], Sequence[Source]]
     wanted = _MIN_RECORDS - len(training.validation)
     if wanted <= 0:
         return []
-    keys = [source.record.story_key for source in training.train]
+    keys = [each.story_key for each in keys_of(training.train)]
     scored_stories = set(sorted(keys)[:wanted])
     # One fold will do if it leaves the fit three quarters of `train`, as four folds would.
     count = 1 if len(keys) >= _FOLDS * wanted else _FOLDS
     fold_of = {key: number % count for number, key in enumerate(sorted(scored_stories))}
-    keyed, folds = [*zip(training.train, keys, strict=True)], []
+    folds = []
     for fold in range(count):
-        held_out = [source for source, key in keyed if fold_of.get(key) == fold]
-        rest = [source for source, key in keyed if fold_of.get(key) != fold]
-        folds.append((held_out, rest))
+        held_out = [training.train[n] for n, key in enumerate(keys) if fold_of.get(key) == fold]
+        rest = [n for n, key in enumerate(keys) if fold_of.get(key) != fold]
+        folds.append((held_out, subset(training.train, rest)))
     return [(held_out, rest) for held_out, rest in folds if held_out and rest]
 
 

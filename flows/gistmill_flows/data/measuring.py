@@ -7,6 +7,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from gistmill.corpus import Entry
+from gistmill.corpus.chunks import chunks
 from gistmill.errors import GistmillError
 from gistmill.hashing import digest
 from gistmill.record import Record
@@ -18,10 +19,11 @@ from gistmill.text.markup import plain_text
 from gistmill.text.words import has_words, tokenize, visible
 from gistmill_flows.data.entries import IngestedEntry
 from gistmill_flows.data.overlap import token_overlap
-from gistmill_flows.data.parallel import parallel_map
+from gistmill_flows.runtime.process_pool import parallel_map
 
 _SHORT_TEXT = 1000  # characters
-_BATCH_ROWS, _BATCH_CHARACTERS = 200, 500_000  # a batch ends at whichever comes first
+_ONE_PROCESS_FOR = 3.0  # seconds; work that ends sooner isn't worth starting processes for
+_MOST_WORKERS = 4  # more would wait for the process that reads the corpus
 
 
 class Measured(NamedTuple):
@@ -32,22 +34,13 @@ class Measured(NamedTuple):
 
 def measure_all(entries: Iterable[Entry]) -> Iterator[Measured]:
     """Each entry's facts, in order."""
-    return chain.from_iterable(parallel_map(_measure_batch, _batches(entries)))
+    measured = parallel_map(
+        _measure_chunk, chunks(entries), lambda seconds: seconds >= _ONE_PROCESS_FOR, _MOST_WORKERS
+    )
+    return chain.from_iterable(measured)
 
 
-def _batches(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
-    batch, characters = [], 0
-    for entry in entries:
-        batch.append(entry)
-        characters += sum(map(len, entry.record.documents)) if entry.record else 0
-        if len(batch) == _BATCH_ROWS or characters >= _BATCH_CHARACTERS:
-            yield batch
-            batch, characters = [], 0
-    if batch:
-        yield batch
-
-
-def _measure_batch(entries: list[Entry]) -> list[Measured]:
+def _measure_chunk(entries: list[Entry]) -> list[Measured]:
     return [*map(_measure, entries)]
 
 

@@ -13,6 +13,7 @@ from gistmill_flows.forgetting.stored_data import StoredData
 from gistmill_flows.scoring.draft import Draft
 from gistmill_flows.workspace import Workspace
 from gistmill_flows.workspace.files import read_jsonl
+from gistmill_registry.store.connection import BATCHES
 
 log = logging.getLogger("gistmill")
 
@@ -33,7 +34,7 @@ def scored_files(erasure: Erasure, ids: set[str]) -> Iterator[str]:
     """The outputs of `score` that MLflow knows of, and that have a row with one of the `ids`."""
     outputs = set()
     for store in erasure.stores:
-        if experiment := store.find_experiment(f"{erasure.name}.batches"):
+        if experiment := store.find_experiment(erasure.name + BATCHES):
             runs = store.runs(experiment.experiment_id, {}, deleted=True)
             outputs |= {Path(run.data.params["out"]) for run in runs if "out" in run.data.params}
     for path in filter(Path.is_file, sorted(outputs)):

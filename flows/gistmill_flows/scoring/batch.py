@@ -9,6 +9,7 @@ from itertools import islice
 from pathlib import Path
 
 from gistmill.corpus import ReadOptions, read_corpus
+from gistmill.corpus.chunks import chunks
 from gistmill.corpus.folders import corpus_files, stat_hash
 from gistmill.errors import GistmillError
 from gistmill.hashing import digest
@@ -19,7 +20,7 @@ from gistmill_flows.data.drift import BatchSample
 from gistmill_flows.models.choice import choose_model, in_registry
 from gistmill_flows.runtime.tasks import step
 from gistmill_flows.runtime.webhook import reporting_failure
-from gistmill_flows.scoring.chunks import ChunkScorer, chunks
+from gistmill_flows.scoring.chunks import ChunkScorer
 from gistmill_flows.scoring.draft import Draft, ResumeKey, claim_draft
 from gistmill_flows.scoring.formats import publish
 from gistmill_flows.scoring.kept_columns import checking_columns

@@ -1,22 +1,14 @@
 """A batch is summarized in chunks. This is the part that the local and Ray engines share."""
 
 import json
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import islice
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from gistmill.corpus import Entry
 from gistmill.errors import GistmillError
 from gistmill.length import Length
 from gistmill.summarizer import Summarizer
 from gistmill_flows.scoring.kept_columns import kept_cells
-
-Future = TypeVar("Future")
-
-_CHUNK_RECORDS = 128
-_CHUNK_CHARACTERS = 2_000_000
 
 
 class ScoredChunk(NamedTuple):
@@ -51,25 +43,3 @@ def error_message(row: dict[str, Any]) -> str:
     """A failed row's error, with the record's id, which may be its file and line."""
     names_its_id = row["error"].startswith(f"{row['id']}:")
     return row["error"] if names_its_id else f"id {row['id']}: {row['error']}"
-
-
-def chunks(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
-    chunk, size = [], 0
-    for entry in entries:
-        chunk.append(entry)
-        size += sum(map(len, entry.record.documents)) if entry.record else 0
-        if len(chunk) == _CHUNK_RECORDS or size >= _CHUNK_CHARACTERS:
-            yield chunk
-            chunk, size = [], 0
-    if chunk:
-        yield chunk
-
-
-def in_order(
-    futures: Iterator[Future], wait_for: Callable[[Future], ScoredChunk], window: int
-) -> Iterator[ScoredChunk]:
-    """Keeps only `window` chunks in flight, so that memory doesn't grow with the batch."""
-    pending = deque(islice(futures, window))
-    while pending:
-        yield wait_for(pending.popleft())
-        pending.extend(islice(futures, 1))

@@ -7,6 +7,7 @@ from gistmill_flows.data.profile import Profile
 from gistmill_flows.runtime.tasks import step
 from gistmill_flows.scoring.result import ScoreResult
 from gistmill_flows.workspace import Workspace
+from gistmill_registry.store.connection import BATCHES
 from gistmill_registry.store.runs import KIND, TrackedRun
 from gistmill_registry.versions.loading import load_profile
 
@@ -25,7 +26,7 @@ def record_batch(
     drift = None
     if profile := load_profile(store, name, version):
         drift = measure_drift(Profile(**profile), sample.excerpts, workspace.settings().drift)
-    experiment = store.ensure_experiment(f"{name}.batches")
+    experiment = store.ensure_experiment(name + BATCHES)
     run = TrackedRun.create(store, experiment, f"score with {name}/{version}", {KIND: "score"})
     run.log(
         params={"version": version, "out": result.out},

@@ -9,7 +9,8 @@ from typing import Any
 from gistmill.corpus import Entry
 from gistmill_flows.runtime.environment import temporary_variables
 from gistmill_flows.runtime.errors import TransientError
-from gistmill_flows.scoring.chunks import ChunkScorer, ScoredChunk, in_order
+from gistmill_flows.runtime.process_pool import TASKS_PER_WORKER, in_order
+from gistmill_flows.scoring.chunks import ChunkScorer, ScoredChunk
 
 _RETRIES = 5  # for a chunk whose node dies
 
@@ -21,7 +22,7 @@ def run_on_ray(scorer: ChunkScorer, stream: Iterator[list[Entry]]) -> Iterator[S
         # Inside a list, the reference reaches a task as it is, so a worker can keep the model.
         model = [ray.put(scorer)]
         task = ray.remote(max_retries=_RETRIES)(_score_chunk)
-        window = 3 * max(int(ray.cluster_resources().get("CPU", 1)), 1)
+        window = TASKS_PER_WORKER * max(int(ray.cluster_resources().get("CPU", 1)), 1)
         try:
             yield from in_order((task.remote(model, chunk) for chunk in stream), ray.get, window)
         except ray.exceptions.RayTaskError as error:
