@@ -13,6 +13,8 @@ from prefect.flow_engine import load_flow, run_flow
 import gistmill
 from gistmill.corpus import read_records
 from gistmill_flows import champions, retrain
+from gistmill_flows.data.versions import current_dataset
+from gistmill_flows.models.history import history_rows
 from gistmill_flows.team.schedules import unschedule
 from gistmill_flows.workspace import Workspace
 from gistmill_flows.workspace.bundled import SAMPLE
@@ -23,11 +25,15 @@ from stories import wire_copy, write_jsonl
 STORED = Path(__file__).parents[1] / "stored"
 
 
+def unpacked(number, folder):
+    with tarfile.open(STORED / f"format-{number}.tar.xz") as archive:
+        archive.extractall(folder, filter="data")
+    return folder
+
+
 @pytest.fixture(params=range(1, FORMAT + 1))
 def stored(request, tmp_path):
-    with tarfile.open(STORED / f"format-{request.param}.tar.xz") as archive:
-        archive.extractall(tmp_path, filter="data")
-    return tmp_path
+    return unpacked(request.param, tmp_path)
 
 
 def test_models_give_the_summaries_that_they_gave(stored):
@@ -44,6 +50,19 @@ def test_a_workspace_opens_whole_and_goes_on(prefect, stored):
     result = retrain(methods=["lead"], trials=2, workspace=workspace)
     assert (result["version"], result["test"]["stories"]) == (3, 30)
     assert Workspace.open(workspace).settings().gistmill_format == FORMAT
+
+
+@pytest.mark.parametrize("number", range(2, FORMAT + 1))
+def test_a_stored_label_is_trained_on_and_a_forgotten_record_stays_out(prefect, number, tmp_path):
+    workspace = Workspace.open(unpacked(number, tmp_path) / "workspace")
+    corrected, forgotten = read_records(SAMPLE / "train.jsonl")[-2:]
+    [receipt] = [row for row in history_rows(workspace, "sample") if row["action"] == "forget"]
+    assert receipt["ids"] == [forgotten.id]
+    retrain(SAMPLE, "sample", methods=["lead"], trials=1, workspace=workspace.root)
+    train = read_records(current_dataset(workspace, "sample").folder / "train.jsonl")
+    references = {record.id: record.references for record in train}
+    assert references[corrected.id] == ("An editor wrote this.",)
+    assert forgotten.id not in references
 
 
 def test_the_gate_leaves_out_copies_of_what_a_stored_champion_saw(prefect, stored):
