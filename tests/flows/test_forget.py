@@ -23,6 +23,7 @@ from gistmill_flows import champions, feedback, forget, label, retrain, score
 from gistmill_flows.data.forgotten import hashes
 from gistmill_flows.data.labels.store import LabelStore
 from gistmill_flows.data.named_corpus import NamedCorpus
+from gistmill_flows.data.stage_files import StageFiles
 from gistmill_flows.data.stages import run_stage
 from gistmill_flows.data.versions import current_dataset, list_datasets
 from gistmill_flows.forgetting.objects import DvcObjects
@@ -84,7 +85,7 @@ def test_no_stored_byte_has_a_forgotten_record_and_all_goes_on(used, place):
         "remote",
         "cache",
         "labels",
-        "assignments",
+        "visits",
         "reports",
         "report.html",
         "topics",
@@ -176,6 +177,12 @@ def test_a_search_sketches_each_text_once_and_reads_each_file_once(place, monkey
     forget("news", IDS, workspace=place.root)
     assert {*sketched.values()} == {1}
     assert {times for md5, times in read.items() if not md5.endswith(".dir")} == {1}
+
+
+def test_stage_outputs_of_an_earlier_release_are_searched(place):
+    entries = StageFiles(place, "news").entries
+    entries.write_bytes(entries.read_bytes().replace(b'{"id": ', b'{"retired": 1, "id": ', 1))
+    assert "the outputs of DVC's stages" in forget("news", IDS, workspace=place.root)["copies"]
 
 
 def test_an_unknown_id_changes_nothing(place):

@@ -7,7 +7,6 @@ from itertools import chain, pairwise
 from gistmill.corpus import SPLITS
 from gistmill.errors import GistmillError
 from gistmill.record import Record
-from gistmill_flows.data.entries import read_entries
 from gistmill_flows.data.forgotten.moves import successors
 from gistmill_flows.data.forgotten.notes import ForgottenNotes
 from gistmill_flows.data.labels.store import LabelStore
@@ -17,6 +16,7 @@ from gistmill_flows.data.versions import Pointer, list_datasets, version_of
 from gistmill_flows.forgetting.objects import DvcObjects, Listing
 from gistmill_flows.forgetting.record_cache import RecordCache
 from gistmill_flows.models.latest_data import tagged_pointers
+from gistmill_flows.workspace.files import read_jsonl
 from gistmill_registry.store.connection import Store
 from gistmill_registry.versions.models import Models
 
@@ -91,8 +91,9 @@ class StoredData:
     def staged_records(self) -> list[Record]:
         """Those in the outputs of DVC's stages."""
         files = StageFiles(self._workspace, self._name)
-        entries = read_entries(files.entries) if files.entries.exists() else ()
-        records = [self.cache.add(Record.from_json(e.record)) for e in entries if e.record]
+        # Only `record` is read: an earlier release may have written other fields.
+        rows = read_jsonl(files.entries) if files.entries.exists() else ()
+        records = [self.cache.add(Record.from_json(r["record"])) for r in rows if r.get("record")]
         for path in files.prepared.glob("*.jsonl"):
             with path.open("rb") as file:
                 records += map(self.cache.parse, file)

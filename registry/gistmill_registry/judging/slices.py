@@ -1,4 +1,4 @@
-"""Breaks the scores of by_model down by language, topic and month."""
+"""Breaks the scores of models down by language, topic and month."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass

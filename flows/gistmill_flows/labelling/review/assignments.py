@@ -23,7 +23,7 @@ class Assignment:
 @contextmanager
 def changing_assignments(workspace: Workspace, name: str) -> Iterator[list[Assignment]]:
     """Yields every editor's assignments, oldest first, and writes back what is changed."""
-    path = workspace.labelling / name / "assignments.json"
+    path = workspace.labelling / name / "visits.json"
     with workspace.lock(f"review-{name}", "another editor's change"):
         before = path.read_text("utf-8") if path.exists() else "[]"
         assignments = [Assignment(**fields) for fields in json.loads(before)]
