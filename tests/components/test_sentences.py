@@ -127,7 +127,7 @@ def test_language_names():
         language_code("vn")
 
 
-@pytest.mark.parametrize("line_end", ["\r", "\r\n"])
+@pytest.mark.parametrize("line_end", ["\r", "\r\n", "\f", "\v", "\x85", "\u2028", "\u2029"])
 def test_every_kind_of_line_end_gives_the_same_paragraphs_and_speakers(line_end):
     turns = ["Chair: We begin now. Please sit.", "Guest: Thank you for that."] * 4
     expected, found = (Source(Record((end.join(turns),))).sentences for end in ("\n", line_end))

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from gistmill.text.lines import BREAKS
 from gistmill.text.splitting import Sentence
 from gistmill.text.stops import is_ended
 
 ELLIPSIS = "…"
-_WRAP = re.compile(r"(?<!\s)\s*[\r\n]\s*")
+_WRAP = re.compile(rf"(?<!\s)\s*[{BREAKS}]\s*")
 _LOWER_CASE_WORD = re.compile(r"[\"“'‘]?(\w)(?!\w*[A-Z])")  # unlike "iPhone"
 
 
@@ -34,7 +35,7 @@ def render(sentences: Sequence[Sentence], slices: Sequence[Slice]) -> Iterator[s
 def piece(sentence: Sentence, part: Slice, last_speaker: str = "") -> str:
     """One slice as it is printed: on one line, with a capital, its ending and a new speaker."""
     text = sentence.text[part.start : part.end]
-    if not sentence.language.spaced and ("\n" in text or "\r" in text):
+    if not sentence.language.spaced and not text.isprintable():
         text = _WRAP.sub(_unspaced_wrap, text)
     text = " ".join(text.split())
     if part.start and (word := _LOWER_CASE_WORD.match(text)):

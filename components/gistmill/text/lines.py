@@ -10,9 +10,9 @@ from gistmill.text.limits import MAX_LINES, too_many
 from gistmill.text.scripts import CJK_STOPS
 from gistmill.text.stops import is_ended
 
-_BREAKS = "\n\r\f\v\x85\u2028\u2029"
-_LINE = re.compile(rf"\S(?:[^{_BREAKS}]*\S)?")
-_ONE_BREAK = re.compile(r"[ \t]*(?:\r\n|\n|\r)[ \t]*")
+BREAKS = "\n\r\f\v\x85\u2028\u2029"
+_LINE = re.compile(rf"\S(?:[^{BREAKS}]*\S)?")
+_ONE_BREAK = re.compile(r"[ \t]*\r?\n[ \t]*")
 _LIST_ITEM = re.compile(r"[-*+–#>]+\s|[•·▪◦●]|\(?(?:\d{1,2}|[a-z])[.)]\s|\d{1,2}[.、．][^\d\s]")
 _STOP_INSIDE = re.compile(f"[.!?] |[{CJK_STOPS}].")
 _WIDEST_WRAP = 130  # characters
@@ -21,10 +21,13 @@ _FULL_LINE = 0.9  # of the width; type set in a proportional font wraps unevenly
 
 
 def blocks(text: str, language: Language) -> Iterator[tuple[int, int]]:
-    """The spans that no sentence crosses: paragraphs, headings and list items."""
+    """The spans that no sentence crosses: paragraphs, headings and list items.
+
+    The text is `cleaned`, so each line ends with a line feed.
+    """
     if not text or text.isspace():
         return
-    if not any(line_break in text for line_break in _BREAKS):
+    if "\n" not in text:
         yield len(text) - len(text.lstrip()), len(text.rstrip())
         return
     if len(lines := list(islice(_LINE.finditer(text), MAX_LINES + 1))) > MAX_LINES:

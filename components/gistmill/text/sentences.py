@@ -10,7 +10,7 @@ import regex
 from gistmill.text.edits import Edit, EditedText
 from gistmill.text.enclosures import mask_enclosed_stops
 from gistmill.text.languages.base import Language
-from gistmill.text.lines import blocks
+from gistmill.text.lines import BREAKS, blocks
 from gistmill.text.other_languages import sentencex_ends
 from gistmill.text.scripts import HAN, INVISIBLE, LATIN
 from gistmill.text.stops import sentence_ends
@@ -21,7 +21,8 @@ LONGEST = 3000  # characters; text with no sentence end is cut into pieces of th
 _UNCLEAN = regex.compile(rf"\p{{M}}+|[{INVISIBLE}]")
 _MAYBE_UNCLEAN = re.compile(rf"[^{LATIN}\u2010-\u2027{HAN}]+")
 _ODD_SPACE = re.compile(r"[\u00a0\u1680\u2000-\u200a\u202f\u205f\ud800-\udfff]")
-_LONE_CARRIAGE_RETURN = re.compile(r"\r(?!\n)")
+_ODD_BREAKS = BREAKS.replace("\n", "")
+_ODD_BREAK = re.compile(f"(?!\r\n)[{_ODD_BREAKS}]")
 # These tell a wrapped line from a new paragraph, so they stay until the paragraphs are known.
 _LAYOUT_SPACES = "\n\r\t\u3000"
 
@@ -67,8 +68,8 @@ def _cut_long(block: str, ends: Iterable[int]) -> Iterator[int]:
 
 def cleaned(text: str) -> EditedText:
     """The text in NFC, with plain spaces and line ends, and no invisible characters."""
-    if "\r" in text:
-        text = _LONE_CARRIAGE_RETURN.sub("\n", text)
+    if any(line_break in text for line_break in _ODD_BREAKS):
+        text = _ODD_BREAK.sub("\n", text)
     unusual = "" if text.isascii() else "".join(_MAYBE_UNCLEAN.findall(text))
     if _ODD_SPACE.search(unusual):
         text = _ODD_SPACE.sub(" ", text)

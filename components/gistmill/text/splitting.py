@@ -11,10 +11,12 @@ from gistmill.text.furniture import Span, mark_furniture
 from gistmill.text.html_furniture import furniture_elements
 from gistmill.text.languages.base import Language
 from gistmill.text.limits import MAX_SENTENCES, too_many
+from gistmill.text.lines import BREAKS
 from gistmill.text.sentences import clean_spans, cleaned
 from gistmill.text.transcripts import speaker_labels
 from gistmill.text.words import tokenize, visible
 
+_BREAKS = frozenset(BREAKS)
 _LONG_TEXT = 200_000  # characters; interning its tokens saves memory and costs time
 
 
@@ -102,7 +104,7 @@ def _sentences(
         if html_furniture and _is_inside(html_furniture, start, end):
             is_furniture = True
         group = furniture if is_furniture else story
-        opens = not group or "\n" in gap or "\r" in gap
+        opens = not group or not _BREAKS.isdisjoint(gap)
         sentence = Sentence(
             document, len(group), start, end, text, opens, tokens, language, is_furniture, speaker
         )
