@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from gistmill.summary import Summary
 
 __all__ = ["GistmillError", "Summarizer", "Summary", "load", "summarize"]
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 
