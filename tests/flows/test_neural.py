@@ -1,6 +1,8 @@
 """A network goes the whole way: tuned, logged, registered, moved and scored."""
 
 import shutil
+import subprocess
+import sys
 
 from ruamel.yaml import YAML
 
@@ -32,3 +34,16 @@ def test_hybrid_becomes_champion_and_outlives_its_encoders_folder(sample, tmp_pa
     report("score", corpus / "test.jsonl", "--model", "news", "--out", out, cwd=moved)
     expected = [record.references[0] for record in stories(25, key_at=3, start=200)]
     assert [row["summary"] for row in read_jsonl(out)] == expected
+
+
+def test_without_the_extra_a_retrain_of_networks_is_refused_before_it_writes(tmp_path):
+    program = """
+import runpy, sys
+sys.modules.update(torch=None)
+runpy.run_module("gistmill_flows", run_name="__main__")
+"""
+    command = [sys.executable, "-c", program, "retrain", "--methods", "deepgist,rbm"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 1
+    assert "pip install '.[neural]'" in done.stderr
+    assert not [*tmp_path.iterdir()]

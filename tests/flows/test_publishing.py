@@ -52,6 +52,7 @@ def test_a_model_keeps_its_ceiling_and_its_patterns(workspace, monkeypatch):
     params.write_text(settings.replace("drop: []", "drop: ['^Quayside desk']"))
     untrained = run("summarize", "--chars", 45, cwd=workspace, stdin=text)
     assert untrained.stdout == "Floods closed the river port on Friday.\n"
+    assert untrained.stderr == "This is untrained gist. For your own, add --model: sample.\n"
     done = report("retrain", "--chars", 50, "--methods", "lead", "--trials", 1, cwd=workspace)
 
     params.write_text(params.read_text().replace("^Quayside desk", "^Another desk"))

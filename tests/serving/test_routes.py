@@ -231,6 +231,13 @@ def test_a_token_is_needed_beyond_loopback_and_then_by_every_request(folder):
         assert client.post("/summarize", json={"text": TEXT}, headers=headers).status_code == 200
 
 
+@pytest.mark.parametrize(("path", "status"), [("/", 404), ("/summarize", 405)])
+def test_a_browser_is_told_where_to_post(server, path, status):
+    reply = server.get(path)
+    assert reply.status_code == status
+    assert "POST a record to /summarize" in reply.json()["error"]
+
+
 def test_a_server_that_cannot_start_says_why(server, folder, tmp_path):
     assert "Choose another" in refusal("serve", folder, "--port", server.base_url.port)
     assert "no gistmill model" in refusal("serve", tmp_path, "--port", 0)

@@ -9,5 +9,5 @@ _NEEDED = ("torch", "transformers", "diskcache", "platformdirs")
 if missing := [name for name in _NEEDED if not find_spec(name)]:
     raise GistmillError(
         f"This method needs {', '.join(missing)}. Install gistmill with its `neural` extra, "
-        "or choose another method."
+        "as in pip install '.[neural]', or choose another method."
     )

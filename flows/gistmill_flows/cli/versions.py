@@ -121,7 +121,7 @@ def prune(
         things += [f"version {each.name}/{number}" for number in each.versions]
         things += [f"dataset {each.name}/{version}" for version in each.datasets]
         if each.model_files:
-            things.append(f"model files of {each.model_files} runs of {each.name}")
+            things.append(f"model files in MLflow's runs of {each.name}: {each.model_files}")
     if not things:
         return say("Nothing to delete.")
     say("\n  ".join(["Deleted:" if yes else "With --yes, this would delete:", *things]))

@@ -1,5 +1,6 @@
 """Turns `--model` or `--method` into a summarizer."""
 
+import logging
 import os
 from dataclasses import replace
 from pathlib import Path
@@ -10,6 +11,8 @@ from gistmill.saving import MANIFEST, load
 from gistmill.summarizer import Summarizer
 from gistmill_registry.versions.reference import ModelReference
 
+log = logging.getLogger("gistmill")
+
 # The workspace and MLflow are imported late, so that `summarize` with a method starts quickly.
 
 
@@ -18,8 +21,7 @@ def choose_model(model: str | None, method: str | None, workspace: str | Path | 
     if model and method:
         raise GistmillError("Give --model or --method, not both.")
     if not model:
-        untrained = Summarizer.untrained((method or DEFAULT_METHOD).lower())
-        return replace(untrained, drop=_drop_patterns(workspace))
+        return _untrained(method, workspace)
     if not in_registry(model, workspace):
         return load(Path(model).expanduser())
     from gistmill_flows.workspace import Workspace
@@ -30,14 +32,20 @@ def choose_model(model: str | None, method: str | None, workspace: str | Path | 
     return load_reference(store, ModelReference.parse(model)).summarizer
 
 
-def _drop_patterns(workspace: str | Path | None) -> tuple[str, ...]:
-    """The `text.drop` of the workspace, if there is one."""
+def _untrained(method: str | None, workspace: str | Path | None) -> Summarizer:
+    """With the `text.drop` of the workspace, if there is one."""
+    untrained = Summarizer.untrained((method or DEFAULT_METHOD).lower())
     if not (workspace or os.environ.get("GISTMILL_WORKSPACE") or Path("params.yaml").exists()):
-        return ()
+        return untrained
     from gistmill_flows.workspace import Workspace
 
-    place = Workspace.locate(workspace)
-    return place.settings().text.drop if place.exists else ()
+    if not (place := Workspace.locate(workspace)).exists:
+        return untrained
+    settings = place.settings()
+    if settings.datasets and not method:
+        names = ", ".join(settings.datasets)
+        log.warning("This is untrained %s. For your own, add --model: %s.", DEFAULT_METHOD, names)
+    return replace(untrained, drop=settings.text.drop)
 
 
 def in_registry(model: str, workspace: str | Path | None) -> bool:

@@ -6,6 +6,7 @@ from functools import partial
 
 from prometheus_client import CONTENT_TYPE_LATEST
 from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
@@ -20,6 +21,12 @@ from gistmill_flows.serving.openapi import schema
 from gistmill_flows.serving.reloader import Reloader
 
 _HEADERS = {"X-Content-Type-Options": "nosniff"}  # a reply quotes its request, and is never HTML
+
+
+async def _no_route(request: Request, error: Exception) -> Response:
+    assert isinstance(error, HTTPException)
+    message = f"{error.detail}. POST a record to /summarize; /openapi.json has every route."
+    return JSONResponse({"error": message}, error.status_code, error.headers)
 
 
 @dataclass(frozen=True)
@@ -39,7 +46,8 @@ class Service:
             Route("/metrics", self._metrics),
             Route("/openapi.json", self._schema),
         ]
-        return guarded(Starlette(routes=routes), self.token)
+        app = Starlette(routes=routes, exception_handlers={404: _no_route, 405: _no_route})
+        return guarded(app, self.token)
 
     async def _answer(self, route: RouteName, request: Request) -> Response:
         start = time.perf_counter()

@@ -25,7 +25,8 @@ def listen(host: str, port: int) -> socket.socket:
     try:
         listener = socket.create_server((host, port), family=family)
     except OSError as error:
-        raise GistmillError(f"{host}:{port} can't be used ({error}). Choose another.") from error
+        message = f"{host}:{port} can't be used ({error}). Choose another --host or --port."
+        raise GistmillError(message) from error
     # Connections inherit this. Without it, a reply's body waits 40 ms behind its headers.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener

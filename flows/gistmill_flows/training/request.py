@@ -1,18 +1,17 @@
 """Works out what a retrain will do, and refuses a bad request before anything is written."""
 
 from dataclasses import dataclass
+from importlib import import_module
 from typing import Self, get_args
 
 from gistmill.corpus.dates import checked_order
 from gistmill.corpus.folders import corpus_files
 from gistmill.errors import GistmillError
-from gistmill.methods import get_method
+from gistmill.methods import BUILT_IN, get_method
 from gistmill_flows.data.headers import require_text
 from gistmill_flows.data.missing_summaries import require_summaries
 from gistmill_flows.data.named_corpus import NamedCorpus
-from gistmill_flows.data.remembered import (
-    updated_dataset,
-)
+from gistmill_flows.data.remembered import updated_dataset
 from gistmill_flows.training.arguments import RetrainArguments
 from gistmill_flows.training.sample import SAMPLE_CORPUS, SAMPLE_NAME
 from gistmill_flows.workspace import Workspace
@@ -68,10 +67,11 @@ class RetrainRequest:
 def _checked_methods(
     workspace: Workspace, settings: Settings, given: list[str] | None
 ) -> tuple[str, ...]:
-    """Raises for an unknown method, or a bad parameter of any method in the settings."""
+    """Raises if no method can run, one is unknown, or the settings have a bad parameter."""
     chosen = tuple(dict.fromkeys(m.strip().lower() for m in given or settings.tuning.methods))
-    for method in chosen:
-        get_method(method)
+    are_neural = [get_method(method).neural and method in BUILT_IN for method in chosen]
+    if all(are_neural):  # otherwise the rest can still give a model
+        import_module("gistmill.neural")  # raises if the extra is missing
     for method, params in settings.methods.items():
         try:
             get_method(method).resolve(params)

@@ -89,7 +89,8 @@ def _decide(
     if role == "baseline":
         if high < 0:
             return False, clear_loss
-        return True, f"{gain}, which is {'clearly better' if low > 0 else 'not clearly worse'}"
+        finding = "clearly better" if low > 0 else "neither clearly better nor clearly worse"
+        return True, f"{gain}, which is {finding}"
     if ours.stories < rules.min_texts:
         return False, f"{gain}, but a verdict needs {rules.min_texts} texts that neither has seen"
     if low <= rules.margin + 1e-9:

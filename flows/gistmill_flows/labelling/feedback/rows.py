@@ -96,8 +96,8 @@ def with_texts(rows: list[Row], corpus: NamedCorpus, labels: list[Record]) -> li
                 f"{row.origin}: {'it has no id or text' if row.record.id == no_id else cause}"
             )
     refuse(
-        f"Some rows name no one record of {corpus.dataset.corpus}. Give each its id or its text, "
-        "or name the texts' file with --corpus.",
+        f"Some rows don't match exactly one record of {corpus.dataset.corpus}. Give each its id or "
+        "its text, or name the texts' file with --corpus.",
         faults,
     )
     return [row if row.has_text else replace(row, record=found[row.record.id][0]) for row in rows]
