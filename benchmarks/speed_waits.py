@@ -24,7 +24,8 @@ from gistmill_flows.runtime.processes import child_process
 Line = list[str]
 
 BRIEF = {"most_steps": 2, "most_passages": 8}  # a network's speed doesn't depend on its training
-LARGE = {"hybrid": 300, "kmeans": 100, "patbertsum": 100, "rbm": 1000}  # records; else 5,000
+# The records in a batch, for the methods that don't get 5,000.
+LARGE = {"deepgist": 1000, "hybrid": 300, "kmeans": 100, "patbertsum": 100, "rbm": 1000}
 PORT = 5391
 
 
@@ -32,6 +33,19 @@ def seconds(work: Callable[..., object], *arguments: object) -> float:
     start = time.perf_counter()
     work(*arguments)
     return time.perf_counter() - start
+
+
+def briefly_trained(name: str, sources: list[Source]) -> Summarizer:
+    model = Summarizer.untrained(name, BRIEF if name in ("hybrid", "patbertsum") else {})
+    model.method.fit(Training(sources))
+    if name == "deepgist":  # on so few records it would keep no tagger
+        from gistmill.methods.deepgist.corrector import Corrector
+        from gistmill.methods.deepgist.inputs import InputMaker
+        from gistmill.neural.tagger import Tagger
+
+        inputs = InputMaker(model.method.model, model.method.params, None)
+        model.method.corrector = Corrector(Tagger(inputs.config, None).eval(), inputs, 1.0)
+    return model
 
 
 def packaged(model: Summarizer, folder: Path) -> None:
@@ -70,8 +84,7 @@ def method_line(name: str, sources: list[Source], batch: list[Record], folder: P
     few, many = [r.documents[0] for r in batch[-21:]], [r.documents[0] for r in batch[:count]]
     (folder / "one.txt").write_text(few[0], "utf-8")
     afresh("python")
-    model = Summarizer.untrained(name, BRIEF if name in ("hybrid", "patbertsum") else {})
-    model.method.fit(Training(sources))
+    model = briefly_trained(name, sources)
     packaged(model, folder)
     python = median(seconds(model.summarize, text) for text in few)
     python_many = seconds(model.summarize_records, [Record((text,)) for text in many])
