@@ -1,4 +1,4 @@
-"""The error that users see."""
+"""The error that users see, and parts of messages."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -27,3 +27,8 @@ def quoted(cell: str) -> str:
     """A bad cell, for a message. Messages are stored, so one that may be a text isn't shown."""
     is_short = len(cell) <= 40 and len(cell.split()) <= 4 and (cell.isascii() or len(cell) <= 12)
     return repr(cell) if is_short else f"a text of {len(cell):,} characters"
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    """As in "1 row" and "2,000 rows". `plural` is for a noun that doesn't just add an s."""
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"

@@ -44,7 +44,7 @@ def test_the_life_of_a_model(prefect, tmp_path):
     assert again("lead", 2) == (4, False, 3), "worse"
     assert again("fuzzy", 31) == (5, False, 3), "equal"
 
-    assert "clearly worse" in refusal("promote", "news", 4, cwd=workspace)
+    assert "clearly worse" in refusal("promote", "news/4", cwd=workspace)
     assert [report("rollback", "news", cwd=workspace)["version"] for _ in range(2)] == [2, 1]
     assert again("fuzzy", 32) == (6, False, 1), "paused"
     listed = report("models", "news", cwd=workspace)
@@ -153,6 +153,7 @@ def test_a_bad_request_writes_nothing(tmp_path):
     unnamed = refusal("retrain", table, "--text-column", "story", cwd=empty)
     assert "'Story', 'Blurb'. Name it with --summary-column" in unnamed
     assert "no gistmill workspace" in refusal("models", cwd=empty)
+    assert "gistmill promote news 2" in refusal("promote", "news", cwd=empty)
     assert not list(empty.iterdir())
     (empty / "params.yaml").write_text("rate: 0.1\n")
     assert "another project's params.yaml" in refusal("retrain", corpus, cwd=empty)

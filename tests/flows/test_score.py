@@ -56,6 +56,7 @@ def test_other_formats_keep_text_as_text(tmp_path):
     assert pd.read_parquet(tmp_path / "out.parquet")["summary"][0] == record["text"]
     assert json.loads((tmp_path / "out.json").read_text())[0]["summary"] == record["text"]
     assert report("evaluate", corpus, tmp_path / "out.csv")["rouge1"] == 100
+    assert "Name the corpus first" in refusal("evaluate", tmp_path / "out.csv", corpus)
 
 
 def test_worker_processes_give_the_same_rows(tmp_path, monkeypatch):

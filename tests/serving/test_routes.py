@@ -231,11 +231,14 @@ def test_a_token_is_needed_beyond_loopback_and_then_by_every_request(folder):
         assert client.post("/summarize", json={"text": TEXT}, headers=headers).status_code == 200
 
 
-@pytest.mark.parametrize(("path", "status"), [("/", 404), ("/summarize", 405)])
-def test_a_browser_is_told_where_to_post(server, path, status):
+@pytest.mark.parametrize(
+    ("path", "status", "field"),
+    [("/", 404, "error"), ("/summarize", 405, "error"), ("/invocations", 405, "message")],
+)
+def test_a_browser_is_told_where_to_post(server, path, status, field):
     reply = server.get(path)
     assert reply.status_code == status
-    assert "POST a record to /summarize" in reply.json()["error"]
+    assert "POST a record to /summarize" in reply.json()[field]
 
 
 def test_a_server_that_cannot_start_says_why(server, folder, tmp_path):

@@ -11,7 +11,7 @@ from gistmill.text.scripts import CJK_STOPS
 from gistmill.text.stops import is_ended
 
 BREAKS = "\n\r\f\v\x85\u2028\u2029"
-_LINE = re.compile(rf"\S(?:[^{BREAKS}]*\S)?")
+_LINE = re.compile(r"\S(?:.*\S)?")
 _ONE_BREAK = re.compile(r"[ \t]*\r?\n[ \t]*")
 _LIST_ITEM = re.compile(r"[-*+–#>]+\s|[•·▪◦●]|\(?(?:\d{1,2}|[a-z])[.)]\s|\d{1,2}[.、．][^\d\s]")
 _STOP_INSIDE = re.compile(f"[.!?] |[{CJK_STOPS}].")

@@ -4,8 +4,10 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+from gistmill.errors import GistmillError
 from gistmill_flows.cli import options as o
 from gistmill_flows.cli.output import pause_notice, print_json, print_table, say
+from gistmill_registry.versions.reference import ModelReference
 
 if TYPE_CHECKING:
     from gistmill_registry.champion.history import Move
@@ -32,14 +34,19 @@ def history(name: o.Name, workspace: o.WorkspacePath = None, as_json: o.Json = F
 
 
 def promote(
-    name: o.Name,
-    version: Annotated[int, Argument(help="The version to make champion.")],
+    name: Annotated[str, Argument(help="The model's name, or NAME/VERSION.")],
+    version: Annotated[int | None, Argument(help="The version to make champion.")] = None,
     force: Annotated[bool, Option("--force", help="Skip the gate. Needs --reason.")] = False,
     reason: Reason = None,
     workspace: o.WorkspacePath = None,
     as_json: o.Json = False,
 ) -> None:
     """Run the gate, and make a version champion if it passes."""
+    if version is None:
+        reference = ModelReference.parse(name)
+        if not isinstance(reference.target, int):
+            raise GistmillError(f"Name a version, as in: gistmill promote {reference.name} 2")
+        name, version = reference.name, reference.target
     from gistmill_flows.models import promotion
 
     move = promotion.promote(name, version, force=force, reason=reason, workspace=workspace)

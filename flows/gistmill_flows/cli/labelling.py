@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from gistmill.errors import counted
 from gistmill_flows.cli import options as o
 from gistmill_flows.cli.output import print_json, say
 
@@ -78,7 +79,8 @@ def label(
 def _print_label(result: dict[str, Any], limit: int) -> None:
     """`result` is the flow's JSON."""
     name, tokens = result["name"], result["tokens"]
-    say(f"Added {result['added']:,} labels, so {name} has {result['total']:,} from teachers.")
+    added = counted(result["added"], "label")
+    say(f"Added {added}, so {name} has {result['total']:,} from teachers.")
     say(f"Tokens used: {tokens['prompt']:,} in, {tokens['completion']:,} out.")
     if result["shortened"]:
         say(f"Too long, and summarized from their opening: {result['shortened']:,}.")
@@ -168,10 +170,11 @@ def feedback(
         result = flow.feedback.run(request)
     if as_json:
         return print_json(result)
-    kind = "fresh summaries" if fresh else "corrections"
-    say(f"Added {result['added']:,} {kind}, so {name} has {result['total']:,} labels from people.")
+    kind = ("fresh summary", "fresh summaries") if fresh else ("correction",)
+    added, total = counted(result["added"], *kind), counted(result["total"], "label")
+    say(f"Added {added}, so {name} has {total} from people.")
     if result["unedited"]:
-        say(f"Passed over {result['unedited']:,} rows that still have the model's own summary.")
+        say(f"Passed over {counted(result['unedited'], 'row')} with the model's own summary.")
     if result["unchanged"] or result["empty"]:
         say(
             f"Rows with nothing new: {result['unchanged']:,}. With no summary: {result['empty']:,}."

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, cast
 
 from typer import Argument, Option
 
-from gistmill.errors import GistmillError
+from gistmill.errors import GistmillError, counted
 from gistmill_flows.cli import options as o
 from gistmill_flows.cli.output import print_json, print_scores, print_table, say
 
@@ -75,8 +75,8 @@ def score(
     if as_json:
         return print_json(result)
     used = f"{result['model']}/{result['version']}" if result["version"] else result["model"]
-    failed = f"; {result['errors']:,} have an error" if result["errors"] else ""
-    return say(f"Wrote {result['records']:,} rows from {used} to {out}{failed}.")
+    failed = f"; {result['errors']:,} failed" if result["errors"] else ""
+    return say(f"Wrote {counted(result['records'], 'row')} from {used} to {out}{failed}.")
 
 
 def _parse_share(text: str) -> float:
@@ -180,14 +180,14 @@ def evaluate(
 
 
 def _print_evaluation(result: "EvaluateResult") -> None:
-    whole, counted = result.scores, f"{result.records:,} records"
+    whole, size = result.scores, counted(result.records, "record")
     if whole.stories != result.records:
-        counted += f", {whole.stories:,} stories"
+        size += ", " + counted(whole.stories, "story", "stories")
     rows = [
         [metric, mean, "{:.2f} to {:.2f}".format(*whole.intervals[metric])]
         for metric, mean in whole.means.items()
     ]
-    print_table([counted, "F1", "95% interval"], rows)
+    print_table([size, "F1", "95% interval"], rows)
     for column, slices in result.slices.items():
         say()
         lines = [(v, s.means, s.intervals["objective"], s.stories) for v, s in slices.items()]

@@ -28,14 +28,19 @@ def check_output(out: Path, workspace: Workspace) -> None:
 
 def check_replaceable(out: Path) -> None:
     """Refuses a file that may be a corpus, whether or not a workspace knows of it."""
-    if not out.is_file():
+    if not out.is_file() or is_score_output(out):
         return
-    columns = first_columns(out, ReadOptions(text_column="id"))
-    has_texts = first_columns(out, ReadOptions()) & header_names(ReadOptions())
-    if {"sentences", "model"} <= columns or ("error" in columns and not has_texts):
-        return  # an earlier output
-    if has_texts or out.stat().st_size > _PLACEHOLDER:
+    if _has_texts(out) or out.stat().st_size > _PLACEHOLDER:
         raise _refused(out, "holds something other than the rows of `score`")
+
+
+def is_score_output(path: Path) -> bool:
+    columns = first_columns(path, ReadOptions(text_column="id"))
+    return {"sentences", "model"} <= columns or ("error" in columns and not _has_texts(path))
+
+
+def _has_texts(path: Path) -> bool:
+    return bool(first_columns(path, ReadOptions()) & header_names(ReadOptions()))
 
 
 def _refused(out: Path, cause: str) -> GistmillError:

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Self
 
+from gistmill.errors import counted
 from gistmill_flows.workspace.files import write_text
 
 
@@ -46,15 +47,17 @@ class ValidationReport:
         if self.without_reference:
             lines.append(f"Left out {self.without_reference} with no reference")
         if self.corrected:
-            lines.append(f"Took the later summary for {self.corrected} texts that have two")
+            lines.append(f"Took the later summary for {counted(self.corrected, 'text')} with two")
         if self.outranked:
-            lines.append(f"Left out {self.outranked} summaries of texts that have a better one")
+            outranked = counted(self.outranked, "summary", "summaries")
+            lines.append(f"Left out {outranked} whose text has a better one")
         if self.held_out:
-            cause = "whose stories keep their references in validation or test"
-            lines.append(f"Left out {self.held_out} corrections, {cause}")
+            cause = "since a story keeps its reference in validation or test"
+            lines.append(f"Left out {counted(self.held_out, 'correction')}, {cause}")
         if self.copies:
-            counts = f"{len(self.copies):,} copies, and kept {self.stories:,} stories"
-            lines.append(f"Left out {counts}. The report lists the copies.")
+            copies = counted(len(self.copies), "copy", "copies")
+            stories = counted(self.stories, "story", "stories")
+            lines.append(f"Left out {copies}, and kept {stories}. The report lists the copies.")
         if self.set_aside:
             reasons = ", ".join(f"{problem}: {count}" for problem, count in self.problems.items())
             lines.append(f"Set aside {len(self.set_aside)} ({reasons}). The report lists them.")

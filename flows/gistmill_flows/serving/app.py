@@ -26,7 +26,9 @@ _HEADERS = {"X-Content-Type-Options": "nosniff"}  # a reply quotes its request, 
 async def _no_route(request: Request, error: Exception) -> Response:
     assert isinstance(error, HTTPException)
     message = f"{error.detail}. POST a record to /summarize; /openapi.json has every route."
-    return JSONResponse({"error": message}, error.status_code, error.headers)
+    route: RouteName = "invocations" if request.url.path == "/invocations" else "summarize"
+    reply = HttpError(error.status_code, message).reply(route)
+    return Response(reply.body, reply.status, error.headers, "application/json")
 
 
 @dataclass(frozen=True)
