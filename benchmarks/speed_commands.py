@@ -42,7 +42,7 @@ with open("large.jsonl", "rb") as rows, open("bare.jsonl", "w") as out:
 def measured(command: list[str], folder: Path) -> tuple[float, float]:
     """Seconds, and the peak of the memory of all its processes together, in MB."""
     folder.mkdir(exist_ok=True)
-    env = os.environ | {"PREFECT_HOME": str(folder / "prefect")}
+    env = os.environ | {name: str(folder / name) for name in ("PREFECT_HOME", "GISTMILL_CACHE")}
     start, peak = time.perf_counter(), 0
     with (folder / "log").open("w") as log:
         process = psutil.Popen(command, cwd=folder, env=env, stdout=log, stderr=log)

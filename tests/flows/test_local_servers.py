@@ -109,3 +109,17 @@ def test_a_lease_outlives_its_server_and_a_wait_says_why(tmp_path, caplog):
             )
         eventually(entered.is_set)
         waiter.join()
+
+
+@pytest.mark.parametrize("can_cache", [True, False])
+def test_a_new_server_has_no_records_of_another(tmp_path, monkeypatch, can_cache):
+    (tmp_path / "file").touch()
+    cache = tmp_path / ("cache" if can_cache else "file/cache")
+    monkeypatch.setenv("GISTMILL_CACHE", str(cache))
+    for name in ("first", "second") if can_cache else ("only",):
+        with start_prefect(tmp_path / name) as (address, _):
+            login = tuple(ensure_secret(tmp_path / name).split(":"))
+            with httpx.Client(base_url=f"{address}/api", auth=login, timeout=240) as api:
+                api.post("flows/", json={"name": name}).raise_for_status()
+                assert [flow["name"] for flow in api.post("flows/filter").json()] == [name]
+    assert len([*cache.glob("*.db")]) == can_cache

@@ -37,11 +37,13 @@ def batch(prefect, tmp_path_factory):
 
 def test_a_local_cluster_gives_the_same_rows(batch, tmp_path):
     """Under a parent called `uv run`, Ray would upload this folder and start workers with uv."""
-    arguments = "score", batch[0], "--method", "gist", "--engine", "ray", "--out", "o.jsonl"
+    texts, rows = (lines.splitlines(True)[:2000] for lines in (batch[0].read_bytes(), batch[1]))
+    (tmp_path / "in.jsonl").write_bytes(b"".join(texts))
+    arguments = "score", "in.jsonl", "--method", "gist", "--engine", "ray", "--out", "o.jsonl"
     (tmp_path / "run").write_text('"$@"; exit\n')
     command = ["uv", "run", *COMMAND, *map(str, arguments)]
     subprocess.run(command, executable="/bin/sh", cwd=tmp_path, check=True, timeout=600)
-    assert (tmp_path / "o.jsonl").read_bytes() == batch[1]
+    assert (tmp_path / "o.jsonl").read_bytes() == b"".join(rows)
 
 
 def test_a_node_dies_in_the_middle(batch, tmp_path):

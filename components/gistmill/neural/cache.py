@@ -1,7 +1,6 @@
 """Embeddings on disk. It only saves time, so a cache that can't be used is skipped."""
 
 import logging
-import os
 import shutil
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
@@ -10,9 +9,9 @@ from functools import cache
 from pathlib import Path
 
 import diskcache
-import platformdirs
 
 from gistmill.neural.folders import make_private
+from gistmill.runtime.cache_root import cache_root
 from gistmill.runtime.caching import caches_bypassed
 
 _MAX_SIZE = 10 * 2**30  # bytes; past this, the oldest entries go
@@ -20,9 +19,7 @@ _MAX_INLINE_SIZE = 2**17  # bytes; a larger entry gets a file of its own
 
 
 def cache_folder() -> Path:
-    root = os.environ.get("GISTMILL_CACHE") or platformdirs.user_cache_path("gistmill")
-    # Expanded as diskcache would, so that both mean the same folder.
-    return Path(os.path.expandvars(root)).expanduser() / "embeddings"
+    return cache_root() / "embeddings"
 
 
 def read(keys: Sequence[str]) -> dict[str, bytes]:

@@ -1,4 +1,7 @@
-"""The program that `start_prefect` runs: Prefect's server behind the loopback guard."""
+"""The program that `start_prefect` runs: Prefect's server behind the loopback guard.
+
+Its arguments are the listening socket's number, `full` or `temporary`, and the cache folder.
+"""
 
 import socket
 import sys
@@ -24,12 +27,15 @@ location.replace("/runs");
 
 class _Server(uvicorn.Server):
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        from gistmill_flows.runtime.prefect_database import create_database
+
         # Two servers that migrate one database at once would race.
         with FileLock(Path("startup.lock").absolute()):
             if _UNFINISHED.exists() or not Path("prefect.db").exists():
                 _UNFINISHED.touch()
                 for leftover in Path().glob("prefect.db*"):
                     leftover.unlink()
+                await create_database(Path("prefect.db"), cache=Path(sys.argv[3]))
             await super().startup(sockets)
             if self.started:
                 _UNFINISHED.unlink(missing_ok=True)

@@ -9,6 +9,7 @@ from typing import Any
 
 from filelock import FileLock
 
+from gistmill.runtime.cache_root import cache_root
 from gistmill_flows.runtime.loopback import start_server
 from gistmill_flows.workspace.files import PRIVATE, write_text
 from gistmill_flows.workspace.prefect_client import SECRET_FILE
@@ -43,6 +44,7 @@ def start_prefect(
         "PREFECT_SERVER_UI_SHOW_PROMOTIONAL_CONTENT": "false",
         "PREFECT_API_BLOCKS_REGISTER_ON_START": str(full),
     }
-    kind, log = "full" if full else "temporary", home / "server.log"
-    with start_server("gistmill_flows.runtime.prefect_app", [kind], env, port, log) as server:
+    arguments = "full" if full else "temporary", str(cache_root().absolute())
+    log = home / "server.log"
+    with start_server("gistmill_flows.runtime.prefect_app", arguments, env, port, log) as server:
         yield server
