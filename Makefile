@@ -2,11 +2,12 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 GISTMILL := $(BIN)/gistmill --workspace workspace
+PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
-.PHONY: run test lint
+.PHONY: run test test-slow lint
 
-# uv leaves it to Python to compile the modules that are used, so let Python keep what it compiles.
-run: export PYTHONDONTWRITEBYTECODE =
+# Each of these starts many processes, so let Python keep the modules that it compiles.
+run test test-slow: export PYTHONDONTWRITEBYTECODE =
 run: .venv/.installed
 	$(GISTMILL) retrain --name sample
 	$(GISTMILL) score flows/gistmill_flows/sample/test.jsonl --model sample --out workspace/summaries.jsonl
@@ -17,7 +18,10 @@ run: .venv/.installed
 		'gistmill models sample' 'gistmill retrain YOUR_CORPUS.csv --name mine'
 
 test: .venv/.installed-dev
-	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
+	$(PYTEST) -m "not slow"
+
+test-slow: .venv/.installed-dev
+	$(PYTEST) -m slow
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff format --check

@@ -35,6 +35,7 @@ def served(workspace, name):
     return load_reference(Workspace(workspace).ensure_store(), ModelReference(name)).summarizer
 
 
+@pytest.mark.slow
 def test_an_unrelated_corpus_needs_a_name_and_a_verdict_holds_only_for_its_champion(tmp_path):
     first = write_jsonl(tmp_path / "news.a.jsonl", stories(150, key_at=0))
     other = write_jsonl(tmp_path / "news.b.jsonl", stories(150, key_at=2, start=500))

@@ -82,6 +82,7 @@ def test_a_bad_file_stores_nothing(give, tmp_path, content, message):
     assert not summaries(tmp_path)
 
 
+@pytest.mark.slow
 def test_from_no_summaries_to_a_champion_and_round_the_loop(prefect, tmp_path, monkeypatch):
     records, workspace = stories(200, key_at=3), Workspace(tmp_path)
     corpus = write_jsonl(tmp_path / "news.jsonl", bare(records))

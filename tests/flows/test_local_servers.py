@@ -19,6 +19,8 @@ from gistmill_flows.workspace.prefect_client import using_api
 from gistmill_flows.workspace.shared_lock import shared_lock
 from services import answers
 
+pytestmark = pytest.mark.slow
+
 STRANGERS = [
     {"Host": "pages.example"},
     {"Host": "localhost.pages.example"},

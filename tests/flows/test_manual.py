@@ -9,6 +9,7 @@ import tomllib
 from pathlib import Path
 
 import pandas as pd
+import pytest
 import typer
 
 import gistmill
@@ -29,6 +30,7 @@ def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
 
 
+@pytest.mark.slow
 def test_the_commands_and_examples_run(prefect, tmp_path):
     rows = [row for file in sorted(SAMPLE.glob("*.jsonl")) for row in read_jsonl(file)]
     (tmp_path / "article.txt").write_text(rows[0]["text"], "utf-8")
@@ -47,6 +49,7 @@ def test_the_commands_and_examples_run(prefect, tmp_path):
     assert {row["version"] for row in read_jsonl(tmp_path / "summaries.jsonl")} == {1}
 
 
+@pytest.mark.slow
 def test_the_tutorial_goes_as_it_says(prefect, tmp_path):
     env = os.environ | {"PATH": f"{sysconfig.get_path('scripts')}:{os.environ['PATH']}"}
     script = "\n".join(blocks("docs/tutorial.md", "sh"))

@@ -4,6 +4,8 @@ import json
 import signal
 import subprocess
 
+import pytest
+
 from commands import report, started
 from gistmill_flows import champions, retrain, score
 from gistmill_flows.scoring.draft import Draft
@@ -12,6 +14,7 @@ from stories import read_jsonl, stories, write_jsonl
 PIPES = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
 
 
+@pytest.mark.slow
 def test_two_retrains_in_a_new_workspace_and_a_ctrl_c(tmp_path):
     arguments = "retrain", "--methods", "lead", "--trials", 20, "--json"
     alone = {"cwd": tmp_path, "env": {"PREFECT_API_URL": ""}, **PIPES}

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import httpx
 import psutil
+import pytest
 
 from commands import COMMAND
 from services import free_port, program
@@ -52,6 +53,7 @@ def settings_for_other_projects(home, workspace, elsewhere):
     }
 
 
+@pytest.mark.slow
 def test_a_default_run_stays_on_loopback_and_in_its_folders(tmp_path):
     home, temporary, workspace, trace = (tmp_path / name for name in ("home", "tmp", "ws", "trace"))
     temporary.mkdir()

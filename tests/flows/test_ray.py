@@ -11,6 +11,7 @@ from gistmill_flows import score
 from stories import stories, write_jsonl
 
 pytest.importorskip("ray")
+pytestmark = pytest.mark.slow
 
 LOOPBACK = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
 TWO_NODES = """

@@ -107,6 +107,7 @@ def test_a_model_leads_back_to_what_made_it(sample):
     assert store.client.get_parent_run(run.info.run_id).data.metrics["test_objective"] > 0
 
 
+@pytest.mark.slow
 def test_data_versions_are_kept_and_bad_data_stops_the_flow(prefect, tmp_path):
     corpus = write_corpus(tmp_path / "data" / "news")
     options = {"methods": ["lead"], "trials": 1, "workspace": tmp_path}
@@ -162,6 +163,7 @@ def test_a_bad_request_writes_nothing(tmp_path):
     assert [path.name for path in empty.iterdir()] == ["dvc.yaml"]
 
 
+@pytest.mark.slow
 def test_a_retrain_recovers_from_what_a_crash_leaves(workspace, tmp_path, monkeypatch):
     def die(*_):
         raise MemoryError

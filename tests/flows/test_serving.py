@@ -6,6 +6,7 @@ import shutil
 from pathlib import Path
 
 import httpx
+import pytest
 
 import gistmill
 from commands import eventually, refusal, report
@@ -69,6 +70,7 @@ def test_mlflow_serves_a_version(sample):
     assert {(row["model"], row["version"]) for row in (good, empty)} == {("sample", 1)}
 
 
+@pytest.mark.slow
 def test_prune_keeps_what_an_alias_or_a_rollback_needs(workspace, tmp_path):
     options = {
         "name": "sample",

@@ -194,6 +194,7 @@ def test_a_small_topic_is_among_the_first_candidates(tmp_path):
     assert "sport" in {candidate.record.topic for candidate in found[:30]}
 
 
+@pytest.mark.slow
 def test_a_real_server_with_a_tiny_chat_model(ask, tmp_path):
     """So small a model may ramble, and then the next text is tried."""
     records = bare(read_records(SAMPLE / "train.jsonl"))

@@ -38,6 +38,8 @@ from services import PASSWORD, add_remote, free_port, program, team_servers
 from stories import stories, write_jsonl
 from teachers import mock_teacher
 
+pytestmark = pytest.mark.slow
+
 PATHS = str(Path(__file__).parents[1] / "plugin"), os.environ.get("PYTHONPATH")
 PLUGIN = {"PYTHONPATH": os.pathsep.join(filter(None, PATHS))}
 

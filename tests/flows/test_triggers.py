@@ -31,6 +31,7 @@ def set_params(workspace, changes):
     (workspace / "params.yaml").write_text(text)
 
 
+@pytest.mark.slow
 def test_a_worker_retrains_on_new_data_and_on_request(workspace):
     shutil.copytree(workspace / ".gistmill" / "sample", workspace / "news")
     set_params(

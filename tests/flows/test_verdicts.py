@@ -5,6 +5,7 @@ import shutil
 from dataclasses import replace
 
 import pandas as pd
+import pytest
 
 from commands import refusal, report, run
 from gistmill_flows import champions, retrain
@@ -14,6 +15,7 @@ from gistmill_registry.versions.models import Models
 from stories import stories, story, wire_copy, write_jsonl
 
 
+@pytest.mark.slow
 def test_late_copies_move_nothing_and_a_story_that_a_model_saw_is_not_judged(prefect, tmp_path):
     corpus, workspace = tmp_path / "news.jsonl", tmp_path / "workspace"
 
@@ -43,6 +45,7 @@ def test_late_copies_move_nothing_and_a_story_that_a_model_saw_is_not_judged(pre
     assert listed[2]["test_set"] in table and "test scores on one known test set" in table
 
 
+@pytest.mark.slow
 def test_a_champion_of_a_few_records_is_called_unproven(prefect, tmp_path):
     corpus = write_jsonl(tmp_path / "news.jsonl", stories(5))
     options = "--methods", "gist", "--trials", 1, "--fail-unless-promoted"
@@ -57,6 +60,7 @@ def test_a_champion_of_a_few_records_is_called_unproven(prefect, tmp_path):
     assert "Nothing was promoted" in repeated.stderr
 
 
+@pytest.mark.slow
 def test_a_split_by_date_is_remembered_and_follows_the_gates_minimum(prefect, tmp_path):
     rows = [
         {"text": r.documents[0], "summary": r.references[0], "Hed": r.id, "Desk": "<b>Sport</b>"}

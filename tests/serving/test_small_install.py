@@ -43,6 +43,7 @@ def install(folder):
 
 
 @pytest.mark.skipif(not os.environ.get("GISTMILL_TEST_SERVICES"), reason="it downloads packages")
+@pytest.mark.slow
 def test_it_is_small_and_runs_exported_models(tmp_path, monkeypatch):
     monkeypatch.delenv("PYTHONPATH", raising=False)
     venv = install(tmp_path)
