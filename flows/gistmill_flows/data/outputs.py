@@ -30,17 +30,18 @@ def check_replaceable(out: Path) -> None:
     """Refuses a file that may be a corpus, whether or not a workspace knows of it."""
     if not out.is_file() or is_score_output(out):
         return
-    if _has_texts(out) or out.stat().st_size > _PLACEHOLDER:
+    if has_texts(out, ReadOptions()) or out.stat().st_size > _PLACEHOLDER:
         raise _refused(out, "holds something other than the rows of `score`")
 
 
 def is_score_output(path: Path) -> bool:
     columns = first_columns(path, ReadOptions(text_column="id"))
-    return {"sentences", "model"} <= columns or ("error" in columns and not _has_texts(path))
+    has_errors_only = "error" in columns and not has_texts(path, ReadOptions())
+    return {"sentences", "model"} <= columns or has_errors_only
 
 
-def _has_texts(path: Path) -> bool:
-    return bool(first_columns(path, ReadOptions()) & header_names(ReadOptions()))
+def has_texts(path: Path, options: ReadOptions) -> bool:
+    return bool(first_columns(path, options) & header_names(options))
 
 
 def _refused(out: Path, cause: str) -> GistmillError:

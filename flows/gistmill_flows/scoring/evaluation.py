@@ -19,7 +19,7 @@ from gistmill.errors import GistmillError
 from gistmill.rouge.measure import METRICS, Measure
 from gistmill.stories.grouping import find_stories
 from gistmill.stories.scores import slice_means, story_interval, story_means
-from gistmill_flows.data.outputs import is_score_output
+from gistmill_flows.data.outputs import has_texts, is_score_output
 from gistmill_flows.scoring.slice_labels import slice_labels
 
 log = logging.getLogger("gistmill")
@@ -76,7 +76,7 @@ def evaluate(
 
     Each story counts once, or with `per_record` each record. `by` names the columns to slice by.
     """
-    if is_score_output(corpus) and not is_score_output(summaries):
+    if is_score_output(corpus) and not has_texts(corpus, options):
         raise GistmillError(f"{corpus} holds the rows of `score`. Name the corpus first.")
     unmatched = _summaries_by_id(summaries)
     entries, texts, unscored, first_error = [], [], 0, None
