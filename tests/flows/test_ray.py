@@ -38,7 +38,7 @@ def batch(prefect, tmp_path_factory):
 
 def test_a_local_cluster_gives_the_same_rows(batch, tmp_path):
     """Under a parent called `uv run`, Ray would upload this folder and start workers with uv."""
-    texts, rows = (lines.splitlines(True)[:2000] for lines in (batch[0].read_bytes(), batch[1]))
+    texts, rows = (lines.splitlines(True)[-2000:] for lines in (batch[0].read_bytes(), batch[1]))
     (tmp_path / "in.jsonl").write_bytes(b"".join(texts))
     arguments = "score", "in.jsonl", "--method", "gist", "--engine", "ray", "--out", "o.jsonl"
     (tmp_path / "run").write_text('"$@"; exit\n')

@@ -9,7 +9,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from gistmill.corpus import ReadOptions, read_corpus
+from gistmill.corpus import Entry, ReadOptions, read_corpus
 from gistmill.corpus.columns import normalized_name
 from gistmill.corpus.dates import DateOrder
 from gistmill.corpus.files import extension
@@ -76,22 +76,14 @@ def evaluate(
 
     Each story counts once, or with `per_record` each record. `by` names the columns to slice by.
     """
-    if is_score_output(corpus) and not has_texts(corpus, options):
-        raise GistmillError(f"{corpus} holds the rows of `score`. Name the corpus first.")
-    unmatched = _summaries_by_id(summaries)
-    entries, texts, unscored, first_error = [], [], 0, None
-    for entry in read_corpus(corpus, options, keep=by):
-        # Records that share an id are matched with its summaries in turn.
-        text = unmatched[entry.id].popleft() if unmatched[entry.id] else None
-        first_error = first_error or entry.error
-        if entry.record and entry.record.references:
-            entries.append(entry)
-            texts.append(text)
-        else:
-            unscored += 1
-    if not (records := [entry.checked() for entry in entries]):
-        cause = first_error or "Add a `summary` column, or name yours with --summary-column."
-        raise GistmillError(f"No record of {corpus} has a reference. {cause}")
+    try:
+        entries, texts, unscored = _matched(corpus, summaries, options, by)
+    except GistmillError:
+        if is_score_output(corpus) and not has_texts(corpus, options):
+            hint = f"{corpus} holds the rows of `score`. Name the corpus first."
+            raise GistmillError(hint) from None
+        raise
+    records = [entry.checked() for entry in entries]
     if (missing := texts.count(None)) == len(texts):
         raise GistmillError(
             f"No summary in {summaries} has the id of a record in {corpus}. Give the --id-column "
@@ -99,8 +91,6 @@ def evaluate(
         )
     if missing:
         log.warning("%d of %d records have no summary, and score 0", missing, len(records))
-    if unscored:
-        log.warning("Left out %d unreadable or with no reference. %s", unscored, first_error or "")
     labels = {column: slice_labels(entries, column, date_order) for column in by}
     scores = measure.score(records, [text or "" for text in texts], lsum=True)
     scores = np.column_stack([scores, measure.value(scores)])
@@ -117,6 +107,29 @@ def evaluate(
         tokenizer=measure.tokenizer,
         stem=measure.stem,
     )
+
+
+def _matched(
+    corpus: Path, summaries: Path, options: ReadOptions, by: Sequence[str]
+) -> tuple[list[Entry], list[str | None], int]:
+    """The entries that have a reference, the summary of each, and how many others there are."""
+    unmatched = _summaries_by_id(summaries)
+    entries, texts, unscored, first_error = [], [], 0, None
+    for entry in read_corpus(corpus, options, keep=by):
+        # Records that share an id are matched with its summaries in turn.
+        text = unmatched[entry.id].popleft() if unmatched[entry.id] else None
+        first_error = first_error or entry.error
+        if entry.record and entry.record.references:
+            entries.append(entry)
+            texts.append(text)
+        else:
+            unscored += 1
+    if not entries:
+        cause = first_error or "Add a `summary` column, or name yours with --summary-column."
+        raise GistmillError(f"No record of {corpus} has a reference. {cause}")
+    if unscored:
+        log.warning("Left out %d unreadable or with no reference. %s", unscored, first_error or "")
+    return entries, texts, unscored
 
 
 def _summaries_by_id(path: Path) -> defaultdict[str, deque[str | None]]:
