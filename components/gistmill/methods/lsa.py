@@ -12,7 +12,8 @@ from gistmill.runtime.threads import one_thread
 from gistmill.selection import Offer
 from gistmill.source import Source
 
-_MAX_FULL_DECOMPOSITION = 100  # sentences; past this, finding only some topics is quicker
+# Sentences. Past this, finding only some topics is quicker. It needs scipy, a slow import.
+_MAX_FULL_DECOMPOSITION = 150
 
 
 class LSA(Method[np.ndarray]):
