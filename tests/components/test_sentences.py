@@ -71,10 +71,26 @@ def test_wrapped_chinese():
         ["Storm closes the harbour and stops ferries", "Repairs will take about three more weeks."],
         ["Bring these:", "- a rope", "- two lamps", "The boat leaves at noon."],
         ["milk", "eggs", "bread"],
+        ["Storms reach the U.S.", "(AP) Ferries stayed in port."],
+        ["We chose plan B.", "(a) It costs less."],
+        ["Ok.", "guest: the boat is late."],
     ],
 )
 def test_headings_and_list_items_stand_alone(lines):
     assert split("\n".join(lines), "en") == lines
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Chiếc thuyền của anh Tr.\nbị chìm lúc rạng sáng.",
+        "Chủ thuyền là bà N.T. H.\n(40 tuổi), ngụ cùng xã.",
+        "Người lái là ông Lê Văn Đ.\n(SN 1982) và cháu Ng.\n(ở xã bên).",
+    ],
+)
+def test_a_line_break_after_an_initial_ends_no_sentence_that_goes_on(sentence):
+    lines = ["Cứu hộ đã tìm thấy anh T.", sentence, "Công an đang điều tra."]
+    assert split("\n".join(lines), "vi") == lines
 
 
 def test_a_stray_quote_mark_swallows_nothing():

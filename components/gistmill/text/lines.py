@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from itertools import islice, pairwise
 from operator import and_, or_
 
+import regex
+
 from gistmill.text.languages.base import Language
 from gistmill.text.limits import MAX_LINES, too_many
 from gistmill.text.scripts import CJK_STOPS
@@ -15,6 +17,10 @@ _LINE = re.compile(r"\S(?:.*\S)?")
 _ONE_BREAK = re.compile(r"[ \t]*\r?\n[ \t]*")
 _LIST_ITEM = re.compile(r"[-*+–#>]+\s|[•·▪◦●]|\(?(?:\d{1,2}|[a-z])[.)]\s|\d{1,2}[.、．][^\d\s]")
 _STOP_INSIDE = re.compile(f"[.!?] |[{CJK_STOPS}].")
+# After an initial, a lower-case word that is no speaker's label, or "(40 tuổi)" or "(SN 1982)".
+_AFTER_INITIAL = regex.compile(
+    r"(?<=\b\p{Lu}\p{Ll}?\.)\s+(?:\p{Ll}(?!\S{0,40}:)|\((?:\p{Ll}|(?:\p{Lu}{2} )?\d))"
+)
 _WIDEST_WRAP = 130  # characters
 _NARROWEST_WRAP = 30
 _FULL_LINE = 0.9  # of the width; type set in a proportional font wraps unevenly
@@ -34,7 +40,7 @@ def blocks(text: str, language: Language) -> Iterator[tuple[int, int]]:
         raise too_many("lines", MAX_LINES)
     start = lines[0].start()
     for (line, following), wraps in zip(pairwise(lines), _wraps(lines, language), strict=True):
-        if not wraps:
+        if not (wraps or _is_cut_at_initial(line, following)):
             yield start, line.end()
             start = following.start()
     yield start, lines[-1].end()
@@ -66,6 +72,11 @@ def _wraps(lines: list[re.Match[str]], language: Language) -> list[bool]:
         full_without_stop >= 2 and any(_STOP_INSIDE.search(line[0]) for line in lines)
     )
     return [*map(or_, is_full, is_mid_sentence)] if is_wrapped else is_mid_sentence
+
+
+def _is_cut_at_initial(line: re.Match[str], following: re.Match[str]) -> bool:
+    """Corpora with a sentence on each line have often taken an initial for a sentence's end."""
+    return bool(_AFTER_INITIAL.match(line.string, line.end())) and _can_join(line, following)
 
 
 def _length_with_next_word(line: str, following: str, language: Language) -> int:
