@@ -62,9 +62,10 @@ def packaged(model: Summarizer, folder: Path) -> None:
 
 def served(folder: Path, few: list[str], many: list[str]) -> tuple[float, float]:
     arguments = "models", "serve", "-m", "served", "--env-manager", "local", "-p", str(PORT)
+    env = {"MLFLOW_SCORING_SERVER_REQUEST_TIMEOUT": "900"}  # a batch may outlast the usual minute
     patient = httpx.HTTPTransport(retries=10)
     with (
-        child_process("mlflow", arguments, {}, cwd=folder, stdout=DEVNULL, stderr=DEVNULL),
+        child_process("mlflow", arguments, env, cwd=folder, stdout=DEVNULL, stderr=DEVNULL),
         httpx.Client(base_url=f"http://127.0.0.1:{PORT}", transport=patient, timeout=900) as client,
     ):
 
