@@ -31,14 +31,14 @@ cluster.shutdown()
 @pytest.fixture(scope="module")
 def batch(prefect, tmp_path_factory):
     folder = tmp_path_factory.mktemp("batch")
-    corpus = write_jsonl(folder / "in.jsonl", [*stories(24_000), {"id": "blank", "text": ""}])
+    corpus = write_jsonl(folder / "in.jsonl", [{"id": "blank", "text": ""}, *stories(24_000)])
     score(corpus, folder / "local.jsonl", method="gist")
     return corpus, (folder / "local.jsonl").read_bytes()
 
 
 def test_a_local_cluster_gives_the_same_rows(batch, tmp_path):
     """Under a parent called `uv run`, Ray would upload this folder and start workers with uv."""
-    texts, rows = (lines.splitlines(True)[-2000:] for lines in (batch[0].read_bytes(), batch[1]))
+    texts, rows = (lines.splitlines(True)[:2000] for lines in (batch[0].read_bytes(), batch[1]))
     (tmp_path / "in.jsonl").write_bytes(b"".join(texts))
     arguments = "score", "in.jsonl", "--method", "gist", "--engine", "ray", "--out", "o.jsonl"
     (tmp_path / "run").write_text('"$@"; exit\n')
