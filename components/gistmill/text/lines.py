@@ -17,7 +17,7 @@ _LINE = re.compile(r"\S(?:.*\S)?")
 _ONE_BREAK = re.compile(r"[ \t]*\r?\n[ \t]*")
 _LIST_ITEM = re.compile(r"[-*+–#>]+\s|[•·▪◦●]|\(?(?:\d{1,2}|[a-z])[.)]\s|\d{1,2}[.、．][^\d\s]")
 _STOP_INSIDE = re.compile(f"[.!?] |[{CJK_STOPS}].")
-# After an initial, a lower-case word that is no speaker's label, or "(40 tuổi)" or "(SN 1982)".
+# After an initial, a lower-case word that is no speaker's label, or an age or year in brackets.
 _AFTER_INITIAL = regex.compile(
     r"(?<=\b\p{Lu}\p{Ll}?\.)\s+(?:\p{Ll}(?!\S{0,40}:)|\((?:\p{Ll}|(?:\p{Lu}{2} )?\d))"
 )
