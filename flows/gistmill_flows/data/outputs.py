@@ -36,8 +36,9 @@ def check_replaceable(out: Path) -> None:
 
 def is_score_output(path: Path) -> bool:
     columns = first_columns(path, ReadOptions(text_column="id"))
-    has_errors_only = "error" in columns and not has_texts(path, ReadOptions())
-    return {"sentences", "model"} <= columns or has_errors_only
+    if {"sentences", "model"} <= columns:
+        return True
+    return "error" in columns and not has_texts(path, ReadOptions())
 
 
 def has_texts(path: Path, options: ReadOptions) -> bool:
